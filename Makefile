@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup run test lint requirements
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Kortbord needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	@touch $@
+
+run: export KORTBORD_HOME ?= .kortbord
+run: setup
+	@exec $(BIN)/kortbord serve --demo $(ARGS)
+
+test: setup
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+lint: export KORTBORD_HOME = .venv/lint-home
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/kortbord manage makemigrations --check --dry-run
+
+# Needs uv. Add ARGS=--upgrade to move the pins.
+requirements:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --quiet \
+		--no-annotate --custom-compile-command 'make requirements' -o requirements.txt $(ARGS)

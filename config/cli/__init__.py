@@ -1,0 +1,50 @@
+"""The `kortbord` command. Each subcommand is imported on use, and Django only if it needs it."""
+
+import os
+from importlib import import_module
+from typing import NamedTuple
+
+import click
+
+
+class Subcommand(NamedTuple):
+    module: str
+    summary: str
+    needs_django: bool = True
+
+
+SUBCOMMANDS = {
+    "serve": Subcommand("config.cli.serve", "Run the whole service."),
+    "web": Subcommand("config.cli.roles", "Run only the web server."),
+    "worker": Subcommand("config.cli.roles", "Run only the Celery workers."),
+    "beat": Subcommand("config.cli.roles", "Run only the scheduler."),
+    "account": Subcommand("players.cli", "Manage accounts."),
+    "arena": Subcommand("games.cli.arena", "Play bots against each other, offline.", False),
+    "connect": Subcommand("games.cli.connect", "Play a remote player with a local bot.", False),
+    "manage": Subcommand("config.cli.manage", "Run one of Django's commands."),
+}
+
+
+class Kortbord(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUBCOMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, entry.summary) for name, entry in SUBCOMMANDS.items()])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in SUBCOMMANDS:
+            return None
+        entry = SUBCOMMANDS[cmd_name]
+        if entry.needs_django:
+            os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+            import_module("config.cli.startup").load_django()
+        command: click.Command = getattr(import_module(entry.module), cmd_name)
+        return command
+
+
+@click.group("kortbord", cls=Kortbord)
+@click.version_option(package_name="kortbord")
+def main() -> None:
+    """A REST and tournament backend for the card games LAMA and Idiot."""

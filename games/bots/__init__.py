@@ -1,0 +1,1 @@
+"""Bots that play any game, and the loop that seats them. Pure, like the engine."""

@@ -1,0 +1,26 @@
+"""What a bot is."""
+
+import hashlib
+from collections.abc import Callable
+
+from games.engine.game import View
+
+Bot = Callable[[View, list[str], int], str]
+"""Chooses a move from its view, its legal moves and a seed for any randomness it wants."""
+
+
+class BadBot(Exception):
+    """A bot that cannot be found or loaded. The message is fit to show to a user."""
+
+
+class BotFailure(Exception):
+    """A bot that gave no move. The message tells its owner why, so no traceback is added."""
+
+
+def rng_seed(seed: str, seat: int, turn: int) -> int:
+    """The same on every rerun, but one-way, so it says nothing about the cards.
+
+    48 bits, so that it survives JSON in languages whose only number is a double.
+    """
+    digest = hashlib.sha256(f"bot:{seat}:{turn}:{seed}".encode()).digest()
+    return int.from_bytes(digest[:6])

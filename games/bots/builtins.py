@@ -1,0 +1,25 @@
+"""The bots that come with Kortbord. Each is also a house player on every server."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from games.bots.bot import Bot
+from games.bots.simple import greedy_bot, random_bot
+from games.engine.options import Option, clean_options
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    description: str
+    factory: Callable[..., Bot]
+    """Takes the parameters as keywords."""
+    params: tuple[Option, ...] = ()
+
+    def build(self, params: Mapping[str, object]) -> Bot:
+        return self.factory(**clean_options(self.params, params))
+
+
+BUILT_INS = {
+    "random": BuiltIn("Plays any legal move.", lambda: random_bot),
+    "greedy": BuiltIn("Plays the first legal move.", lambda: greedy_bot),
+}

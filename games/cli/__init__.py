@@ -1,0 +1,1 @@
+"""Commands that play without a server of their own. None of them loads Django."""

@@ -1,0 +1,26 @@
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from games.engine.scoring import Row
+
+
+def print_standings(title: str, rows: Sequence[Row]) -> None:
+    table = Table(title=Text(title), title_justify="left", box=box.SIMPLE_HEAD)
+    table.add_column("rank", justify="right")
+    table.add_column("player", overflow="fold")
+    for heading in ("matches", "wins", "score", "95% interval"):
+        table.add_column(heading, justify="right")
+    for row in rows:
+        table.add_row(
+            str(row["rank"]),
+            Text(row["player"]),
+            str(row["matches"]),
+            f"{row['wins']:.1f}",
+            "-" if row["score"] is None else f"{row['score']:.3f}",
+            "-" if row["low"] is None else f"{row['low']:.3f} to {row['high']:.3f}",
+        )
+    Console().print(table)

@@ -1,0 +1,35 @@
+class EngineError(Exception):
+    """Input that the rules refuse. The message is fit to show to a user."""
+
+
+class UnknownGame(EngineError):
+    pass
+
+
+class BadSeatCount(EngineError):
+    pass
+
+
+class BadOptions(EngineError):
+    def __init__(self, faults: dict[str, str]) -> None:
+        super().__init__(faults)
+        self.faults = faults
+
+    def __str__(self) -> str:
+        return " ".join(f"{name}: {fault}" for name, fault in self.faults.items())
+
+
+class BadMove(EngineError):
+    pass
+
+
+class MalformedMove(BadMove):
+    """The text is not a move of this game in any position."""
+
+
+class IllegalMove(BadMove):
+    """The text is a move, but not one that this position allows."""
+
+
+class BadRecord(EngineError):
+    """A record that is not what its seed and moves produce."""

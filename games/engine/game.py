@@ -1,0 +1,72 @@
+"""What a game gives the engine."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypedDict, TypeVar
+
+from games.engine.errors import BadSeatCount
+from games.engine.notation import Notation
+from games.engine.options import Option, Options
+
+View = dict[str, Any]
+"""What one seat, or a spectator, could know at a real table."""
+
+Effects = Mapping[str, Any]
+"""What the whole table saw follow a move."""
+
+NO_EFFECTS: Effects = {}
+
+
+class Result(TypedDict):
+    places: list[int]
+    scores: list[int] | None
+    reason: str
+
+
+class GameState(Protocol):
+    """A mutable dataclass of JSON values. It holds secrets, so only views leave the engine."""
+
+    to_move: int | None
+
+
+State = TypeVar("State", bound=GameState)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(Generic[State]):
+    name: str
+    title: str
+    seats: range
+    options: tuple[Option, ...]
+    notation: Notation
+    state_type: type[State]
+
+    view_type: type
+    """A TypedDict of what `view` returns. The API's schema is made from it."""
+
+    effects_type: type
+    """Likewise for what `apply` returns."""
+
+    start: Callable[[int, Options, str], State]
+    """The opening position for a seat count, complete options and a seed."""
+
+    legal_moves: Callable[[State], list[str]]
+    """The moves of the seat to move: never none, and a passable one first."""
+
+    apply: Callable[[State, str], Effects]
+    """Make a legal move, in place."""
+
+    view: Callable[[State, int | None], Mapping[str, Any]]
+    """The game's own view fields, built from what is allowed and sharing no list with the state."""
+
+    result: Callable[[State], Result]
+    """The ranking, were the match to stop here."""
+
+    def check_seats(self, seats: int) -> None:
+        if seats not in self.seats:
+            raise BadSeatCount(
+                f"{self.title} takes {self.seats[0]} to {self.seats[-1]} seats, not {seats}."
+            )
+
+
+AnyGame = Game[Any]

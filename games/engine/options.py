@@ -1,0 +1,91 @@
+"""Named settings with a default and bounds: a game's options and a bot's parameters."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from games.engine.errors import BadOptions
+
+Options = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Flag:
+    name: str
+    help: str
+    default: bool
+
+    def clean(self, value: object) -> bool:
+        if not isinstance(value, bool):
+            raise ValueError("Must be true or false.")
+        return value
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "boolean"}
+
+
+@dataclass(frozen=True)
+class Number:
+    name: str
+    help: str
+    default: int
+    least: int
+    most: int
+
+    def clean(self, value: object) -> int:
+        if type(value) is not int or not self.least <= value <= self.most:
+            raise ValueError(f"Must be a whole number from {self.least} to {self.most}.")
+        return value
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "integer", "minimum": self.least, "maximum": self.most}
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    help: str
+    choices: tuple[str, ...]
+
+    @property
+    def default(self) -> str:
+        return self.choices[0]
+
+    def clean(self, value: object) -> str:
+        if not isinstance(value, str) or value.lower() not in self.choices:
+            raise ValueError(f"Must be one of: {', '.join(self.choices)}.")
+        return value.lower()
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "string", "enum": list(self.choices)}
+
+
+Option = Flag | Number | Choice
+
+
+def clean_options(known: Sequence[Option], given: Mapping[str, object]) -> Options:
+    """Every option's value, the defaults filled in. Reports all the faults at once."""
+    names = [option.name for option in known]
+    hint = f"The known ones are: {', '.join(names)}." if names else "There are none to set."
+    faults = {name: f"Unknown name. {hint}" for name in given if name not in names}
+    values = {}
+    for option in known:
+        try:
+            values[option.name] = option.clean(given.get(option.name, option.default))
+        except ValueError as fault:
+            faults[option.name] = str(fault)
+    if faults:
+        raise BadOptions(faults)
+    return values
+
+
+def options_schema(known: Sequence[Option]) -> dict[str, Any]:
+    """The JSON Schema of what `clean_options` accepts."""
+    return {
+        "type": "object",
+        "additionalProperties": False,
+        "properties": {
+            option.name: {**option.schema(), "default": option.default, "description": option.help}
+            for option in known
+        },
+    }

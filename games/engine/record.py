@@ -1,0 +1,41 @@
+"""A finished match as a document that anyone can replay."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from games.engine.game import Result
+from games.engine.options import Options
+from games.engine.referee import Forfeit, Referee
+from games.engine.shuffle import seed_hash
+
+RECORD_FORMAT = 1
+
+
+class Record(TypedDict):
+    format: int
+    id: str
+    game: str
+    options: Options
+    players: list[str | None]
+    seed: str
+    seed_hash: str
+    moves: list[str]
+    forced: list[int]
+    forfeits: list[Forfeit]
+    result: Result | None
+
+
+def record(referee: Referee, match_id: str, players: Sequence[str | None]) -> Record:
+    return {
+        "format": RECORD_FORMAT,
+        "id": match_id,
+        "game": referee.game.name,
+        "options": referee.options,
+        "players": list(players),
+        "seed": referee.seed,
+        "seed_hash": seed_hash(referee.seed),
+        "moves": referee.moves,
+        "forced": referee.forced,
+        "forfeits": referee.forfeits,
+        "result": referee.result(),
+    }

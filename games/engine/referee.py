@@ -1,0 +1,130 @@
+"""The one way to play a match, whoever is asking: a request, a worker, the arena or a replay."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self, TypedDict
+
+from games.engine.errors import IllegalMove
+from games.engine.game import AnyGame, Effects, Result, View
+from games.engine.options import Options, clean_options
+from games.engine.ranking import places
+
+STRIKES_TO_FORFEIT = 3
+
+
+class Forfeit(TypedDict):
+    seat: int
+    turn: int
+    """How many moves had been made."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Referee:
+    """A game's state, plus what all games share: the move log, forced moves and forfeits."""
+
+    game: AnyGame
+    options: Options
+    seed: str
+    state: Any
+    strikes: list[int]
+    """By seat, how many of its latest moves in a row were forced."""
+    moves: list[str] = field(default_factory=list)
+    forced: list[int] = field(default_factory=list)
+    forfeits: list[Forfeit] = field(default_factory=list)
+
+    @classmethod
+    def start(cls, game: AnyGame, seats: int, options: Mapping[str, object], seed: str) -> Self:
+        game.check_seats(seats)
+        cleaned = clean_options(game.options, options)
+        state = game.start(seats, cleaned, seed)
+        return cls(game=game, options=cleaned, seed=seed, state=state, strikes=[0] * seats)
+
+    @property
+    def seats(self) -> int:
+        return len(self.strikes)
+
+    @property
+    def turn(self) -> int:
+        return len(self.moves)
+
+    @property
+    def to_move(self) -> int | None:
+        seat: int | None = self.state.to_move
+        return None if self.forfeits and self._one_seat_remains else seat
+
+    @property
+    def _one_seat_remains(self) -> bool:
+        return len(self.forfeits) == self.seats - 1
+
+    def has_forfeited(self, seat: int) -> bool:
+        return any(forfeit["seat"] == seat for forfeit in self.forfeits)
+
+    def legal_moves(self) -> list[str]:
+        return [] if self.to_move is None else self.game.legal_moves(self.state)
+
+    def view(self, seat: int | None) -> View:
+        """The table as `seat` sees it, or as a spectator does for None."""
+        return {
+            "game": self.game.name,
+            "options": dict(self.options),
+            "seat": seat,
+            "to_move": self.to_move,
+            **self.game.view(self.state, seat),
+        }
+
+    def play(self, text: str) -> Effects:
+        """Make the move that the seat chose. A `BadMove` changes nothing."""
+        seat = self._mover()
+        legal = self.game.legal_moves(self.state)
+        move = text if text in legal else self.game.notation.normalise(text)
+        if move not in legal:
+            raise IllegalMove(f"{move!r} is not legal now. Legal moves: {', '.join(legal)}.")
+        self.strikes[seat] = 0
+        return self._apply(move)
+
+    def force(self) -> Effects:
+        """Make the first legal move for a seat that failed to choose."""
+        seat = self._mover()
+        self.forced.append(self.turn)
+        effects = self._apply(self.game.legal_moves(self.state)[0])
+        self.strikes[seat] += 1
+        if self.strikes[seat] == STRIKES_TO_FORFEIT:
+            self._record_forfeit(seat)
+        return effects
+
+    def forfeit(self, seat: int) -> None:
+        if self.to_move is None:
+            raise IllegalMove("The match is over.")
+        self._record_forfeit(seat)
+
+    def play_forfeited_seats(self) -> None:
+        """Force moves until the match ends or a seat that is still competing is to move."""
+        while self.forfeits and (seat := self.to_move) is not None and self.has_forfeited(seat):
+            self.force()
+
+    def result(self) -> Result | None:
+        if self.to_move is not None:
+            return None
+        result = self.game.result(self.state)
+        if self.forfeits:
+            keys = [(0, place) for place in result["places"]]
+            for order, forfeit in enumerate(self.forfeits):
+                keys[forfeit["seat"]] = (1, -order)
+            result["places"] = places(keys)
+            if self._one_seat_remains:
+                result["reason"] = "forfeit"
+        return result
+
+    def _mover(self) -> int:
+        seat = self.to_move
+        if seat is None:
+            raise IllegalMove("The match is over.")
+        return seat
+
+    def _apply(self, move: str) -> Effects:
+        self.moves.append(move)
+        return self.game.apply(self.state, move)
+
+    def _record_forfeit(self, seat: int) -> None:
+        if not self.has_forfeited(seat):
+            self.forfeits.append({"seat": seat, "turn": self.turn})

@@ -1,0 +1,65 @@
+"""A match is its seed and its moves. Everything else is rebuilt from them here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from games.engine.errors import BadMove, BadRecord
+from games.engine.game import AnyGame
+from games.engine.options import Options
+from games.engine.referee import Forfeit, Referee
+
+Event = dict[str, Any]
+"""`turn`, `seat`, `move`, `forced`, and the move's effects."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class History:
+    game: AnyGame
+    seats: int
+    options: Options
+    seed: str
+    moves: Sequence[str] = ()
+    forced: Sequence[int] = ()
+    forfeits: Sequence[Forfeit] = ()
+
+    def replay(self) -> Referee:
+        """The match after its last move. Raises `BadRecord` at the first impossible step."""
+        referee = self._start()
+        for _event in self._play_through(referee):
+            pass
+        return referee
+
+    def events(self) -> Iterator[Event]:
+        """One public event for each move."""
+        return self._play_through(self._start())
+
+    def _start(self) -> Referee:
+        return Referee.start(self.game, self.seats, self.options, self.seed)
+
+    def _play_through(self, referee: Referee) -> Iterator[Event]:
+        forced = set(self.forced)
+        try:
+            self._resign_seats(referee)
+            for turn, move in enumerate(self.moves):
+                yield _step(referee, move, forced=turn in forced)
+                self._resign_seats(referee)
+        except BadMove as error:
+            raise BadRecord(f"Turn {referee.turn}: {error}") from error
+        if referee.forced != list(self.forced) or referee.forfeits != list(self.forfeits):
+            raise BadRecord("The forced moves and forfeits do not follow from the moves.")
+
+    def _resign_seats(self, referee: Referee) -> None:
+        for forfeit in self.forfeits:
+            if forfeit["turn"] == referee.turn and not referee.has_forfeited(forfeit["seat"]):
+                referee.forfeit(forfeit["seat"])
+
+
+def _step(referee: Referee, move: str, *, forced: bool) -> Event:
+    turn, seat = referee.turn, referee.to_move
+    if forced and referee.legal_moves()[:1] != [move]:
+        raise BadMove(f"{move!r} is marked as forced but is not the first legal move.")
+    if not forced and seat is not None and referee.has_forfeited(seat):
+        raise BadMove(f"Seat {seat} has forfeited, so its move must be a forced one.")
+    effects = referee.force() if forced else referee.play(move)
+    return {"turn": turn, "seat": seat, "move": referee.moves[-1], "forced": forced, **effects}

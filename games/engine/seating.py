@@ -1,0 +1,34 @@
+"""Who sits where in a rotation, and which seed each match gets."""
+
+import hmac
+from collections.abc import Sequence
+from math import factorial
+from typing import TypeVar
+
+Sitter = TypeVar("Sitter")
+
+
+def seatings(table: Sequence[Sitter], rotation: int) -> list[list[Sitter]]:
+    """One seating for each match of a rotation, in which everyone takes every seat once.
+
+    Who sits after whom matters, so successive rotations go through every order round the table.
+    """
+    circle = _circle(table, rotation)
+    return [circle[shift:] + circle[:shift] for shift in range(len(circle))]
+
+
+def _circle(table: Sequence[Sitter], rotation: int) -> list[Sitter]:
+    # Decoded so that the first player's neighbour changes with every rotation.
+    first, *others = table
+    code = rotation % factorial(len(others))
+    circle = [first]
+    while others:
+        code, choice = divmod(code, len(others))
+        circle.append(others.pop(choice))
+    return circle
+
+
+def match_seed(seed: str, round: int, table: int, rotation: int, match: int) -> str:
+    """One-way, so that a match's record reveals no other deal of its tournament."""
+    label = f"{round}:{table}:{rotation}:{match}"
+    return hmac.digest(seed.encode(), label.encode(), "sha256").hex()

@@ -1,0 +1,21 @@
+"""Seeds and deals. Stored matches replay by these functions, so they never change."""
+
+import hashlib
+import secrets
+import struct
+from collections.abc import Sequence
+
+
+def new_seed() -> str:
+    return secrets.token_hex(32)
+
+
+def seed_hash(seed: str) -> str:
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
+def shuffled(deck: Sequence[str], seed: str, deal: int) -> list[str]:
+    """The deck sorted by 64-bit SHAKE-256 keys, which any language can reproduce."""
+    stream = hashlib.shake_256(f"{seed}:{deal}".encode()).digest(8 * len(deck))
+    keys = struct.unpack(f">{len(deck)}Q", stream)
+    return [deck[position] for position in sorted(range(len(deck)), key=keys.__getitem__)]

@@ -1,0 +1,33 @@
+"""A position as text, to save replaying the match for every move."""
+
+import json
+from dataclasses import fields
+
+from games.engine.referee import Referee
+from games.engine.replay import History
+
+
+def snapshot(referee: Referee) -> str:
+    state = {field.name: getattr(referee.state, field.name) for field in fields(referee.state)}
+    return json.dumps({"state": state, "strikes": referee.strikes}, separators=(",", ":"))
+
+
+def resume(history: History, saved: str) -> Referee:
+    """The match after `history`.
+
+    A snapshot is only a cache. One that is missing, or was written when the game's state had
+    other fields, is passed over for a replay, so a change of state needs no migration.
+    """
+    cached = json.loads(saved) if saved else {"state": {}}
+    if cached["state"].keys() != {field.name for field in fields(history.game.state_type)}:
+        return history.replay()
+    return Referee(
+        game=history.game,
+        options=history.options,
+        seed=history.seed,
+        state=history.game.state_type(**cached["state"]),
+        strikes=cached["strikes"],
+        moves=list(history.moves),
+        forced=list(history.forced),
+        forfeits=list(history.forfeits),
+    )

@@ -1,0 +1,27 @@
+"""Idiot, the Norwegian member of the Shithead family."""
+
+from games.engine.game import Game
+from games.engine.notation import Notation
+from games.engine.options import Flag, Number
+from games.rules.idiot import cards, moves, rules, view
+from games.rules.idiot.state import IdiotState
+
+IDIOT = Game(
+    name="idiot",
+    title="Idiot",
+    seats=range(2, 6),
+    options=(
+        Flag("swap", "Each seat chooses its face-up cards before play starts.", default=True),
+        Flag("two_plays_again", "Playing a 2 gives the same seat another move.", default=False),
+        Number("move_limit", "The most moves in a match.", default=1000, least=50, most=10_000),
+    ),
+    notation=Notation(verbs=("faceup", "play", "blind", "chance", "pickup"), cards=cards.BY_WORTH),
+    state_type=IdiotState,
+    view_type=view.IdiotView,
+    effects_type=rules.IdiotEffects,
+    start=rules.start,
+    legal_moves=moves.legal_moves,
+    apply=rules.apply,
+    view=view.view,
+    result=rules.result,
+)

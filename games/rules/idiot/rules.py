@@ -1,0 +1,142 @@
+"""What a move does."""
+
+from collections import Counter
+from typing import TypedDict
+
+from games.engine.game import Result
+from games.engine.options import Options
+from games.engine.ranking import places
+from games.engine.shuffle import shuffled
+from games.rules.idiot.cards import DECK, WORTH, burns, by_worth, fitting
+from games.rules.idiot.state import IdiotState
+
+HAND_SIZE = 3
+CARDS_PER_SEAT = 9
+
+
+class IdiotEffects(TypedDict, total=False):
+    turned: str
+    picked_up: list[str]
+    burned: list[str]
+    drew: int
+    place: int
+
+
+def start(seats: int, options: Options, seed: str) -> IdiotState:
+    deck = shuffled(DECK, seed, deal=0)
+    dealt = CARDS_PER_SEAT * seats
+    shares = [deck[first : first + CARDS_PER_SEAT] for first in range(0, dealt, CARDS_PER_SEAT)]
+    state = IdiotState(
+        options=options,
+        moves_left=options["move_limit"],
+        face_down=[share[:3] for share in shares],
+        face_up=[share[3:6] for share in shares],
+        hands=[share[6:] for share in shares],
+        known=[[] for _share in shares],
+        stock=deck[dealt:],
+    )
+    if not options["swap"]:
+        _find_leader(state)
+    return state
+
+
+def apply(state: IdiotState, move: str) -> IdiotEffects:
+    seat = state.to_move
+    assert seat is not None
+    verb, *cards = move.split()
+    effects: IdiotEffects = {}
+    if verb == "faceup":
+        _swap(state, seat, cards)
+    else:
+        state.phase = "play"
+        again = _take_turn(state, seat, verb, cards, effects)
+        _refill_hand(state, seat, effects)
+        if not state.cards_left(seat):
+            state.out.append(seat)
+            effects["place"] = len(state.out)
+            again = False
+        if not again:
+            _pass_turn(state, seat)
+    state.moves_left -= 1
+    if not state.moves_left or _one_seat_is_left(state):
+        state.to_move = None
+    return effects
+
+
+def result(state: IdiotState) -> Result:
+    keys = [
+        (0, state.out.index(seat)) if seat in state.out else (1, state.cards_left(seat))
+        for seat in range(len(state.hands))
+    ]
+    reason = "completed" if _one_seat_is_left(state) else "move_limit"
+    return {"places": places(keys), "scores": None, "reason": reason}
+
+
+def _swap(state: IdiotState, seat: int, chosen: list[str]) -> None:
+    shown = Counter(state.face_up[seat])
+    state.hands[seat] = list((shown + Counter(state.hands[seat]) - Counter(chosen)).elements())
+    state.known[seat] = list((shown - Counter(chosen)).elements())
+    state.face_up[seat] = chosen
+    if seat + 1 < len(state.hands):
+        state.to_move = seat + 1
+    else:
+        _find_leader(state)
+
+
+def _find_leader(state: IdiotState) -> None:
+    least = [min(WORTH[card] for card in hand) for hand in state.hands]
+    state.phase = "lead"
+    state.to_move = least.index(min(least))
+
+
+def _take_turn(
+    state: IdiotState, seat: int, verb: str, cards: list[str], effects: IdiotEffects
+) -> bool:
+    """Move the cards, and say whether the seat has earned another move."""
+    if verb == "play":
+        source, known = state.hands[seat] or state.face_up[seat], state.known[seat]
+        for card in cards:
+            source.remove(card)
+            if card in known:
+                known.remove(card)
+        return _add_to_pile(state, cards, effects)
+    if verb != "pickup":
+        source = state.face_down[seat] if verb == "blind" else state.stock
+        card = effects["turned"] = source.pop(0)
+        if card in fitting(state.pile):
+            return _add_to_pile(state, [card], effects)
+        state.pile.append(card)
+    effects["picked_up"] = by_worth(state.pile)
+    state.hands[seat] += state.pile
+    state.known[seat] += state.pile
+    state.pile = []
+    return False
+
+
+def _add_to_pile(state: IdiotState, cards: list[str], effects: IdiotEffects) -> bool:
+    state.pile += cards
+    if burns(state.pile):
+        effects["burned"] = by_worth(state.pile)
+        state.burned += state.pile
+        state.pile = []
+        return True
+    return cards[0] == "2" and bool(state.options["two_plays_again"])
+
+
+def _refill_hand(state: IdiotState, seat: int, effects: IdiotEffects) -> None:
+    missing = HAND_SIZE - len(state.hands[seat])
+    if missing > 0 and state.stock:
+        drawn, state.stock = state.stock[:missing], state.stock[missing:]
+        state.hands[seat] += drawn
+        effects["drew"] = len(drawn)
+
+
+def _pass_turn(state: IdiotState, seat: int) -> None:
+    seat = (seat + 1) % len(state.hands)
+    while seat in state.out:
+        seat = (seat + 1) % len(state.hands)
+    state.to_move = seat
+
+
+def _one_seat_is_left(state: IdiotState) -> bool:
+    return len(state.out) == len(state.hands) - 1

@@ -1,0 +1,26 @@
+from dataclasses import dataclass, field
+from typing import Literal
+
+from games.engine.options import Options
+
+Phase = Literal["swap", "lead", "play"]
+
+
+@dataclass(slots=True, kw_only=True)
+class IdiotState:
+    options: Options
+    moves_left: int
+    hands: list[list[str]]
+    face_up: list[list[str]]
+    face_down: list[list[str]]
+    known: list[list[str]]
+    """By seat, the cards that everyone saw go into its hand and has not seen come out."""
+    stock: list[str]
+    phase: Phase = "swap"
+    to_move: int | None = 0
+    pile: list[str] = field(default_factory=list)
+    burned: list[str] = field(default_factory=list)
+    out: list[int] = field(default_factory=list)
+
+    def cards_left(self, seat: int) -> int:
+        return len(self.hands[seat]) + len(self.face_up[seat]) + len(self.face_down[seat])
