@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from games.bots.bot import Bot
+from games.bots.careful import careful_bot
+from games.bots.search import SearchBot
 from games.bots.simple import greedy_bot, random_bot
-from games.engine.options import Option, clean_options
+from games.engine.options import Number, Option, clean_options
 
 
 @dataclass(frozen=True)
@@ -22,4 +24,10 @@ class BuiltIn:
 BUILT_INS = {
     "random": BuiltIn("Plays any legal move.", lambda: random_bot),
     "greedy": BuiltIn("Plays the first legal move.", lambda: greedy_bot),
+    "careful": BuiltIn("Follows the game's rules of thumb.", lambda: careful_bot),
+    "search": BuiltIn(
+        "Guesses the hidden cards and plays each move out.",
+        SearchBot,
+        (Number("simulations", "The most playouts for a move.", default=200, least=1, most=2000),),
+    ),
 }

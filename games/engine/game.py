@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from random import Random
 from typing import Any, Generic, Protocol, TypedDict, TypeVar
 
 from games.engine.errors import BadSeatCount
@@ -30,6 +31,10 @@ class GameState(Protocol):
 
 
 State = TypeVar("State", bound=GameState)
+
+
+def first_move(view: View, legal_moves: list[str]) -> str:
+    return legal_moves[0]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +66,15 @@ class Game(Generic[State]):
 
     result: Callable[[State], Result]
     """The ranking, were the match to stop here."""
+
+    strategy: Callable[[View, list[str]], str] = first_move
+    """A quick choice among the legal moves: the `careful` bot, and `search`'s playouts."""
+
+    imagine: Callable[[View, Random], State] | None = None
+    """A random state that the seat to move, with this view, cannot tell from the real one.
+
+    Without it, `search` plays as `careful` does.
+    """
 
     def check_seats(self, seats: int) -> None:
         if seats not in self.seats:

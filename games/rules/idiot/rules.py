@@ -7,7 +7,7 @@ from games.engine.game import Result
 from games.engine.options import Options
 from games.engine.ranking import places
 from games.engine.shuffle import shuffled
-from games.rules.idiot.cards import DECK, WORTH, burns, by_worth, fitting
+from games.rules.idiot.cards import BY_WORTH, DECK, WORTH, burns, by_worth, fitting
 from games.rules.idiot.state import IdiotState
 
 HAND_SIZE = 3
@@ -48,6 +48,8 @@ def apply(state: IdiotState, move: str) -> IdiotEffects:
     if verb == "faceup":
         _swap(state, seat, cards)
     else:
+        if state.phase == "lead":
+            state.floors = lead_floors(seat, cards[0], state.known)
         state.phase = "play"
         again = _take_turn(state, seat, verb, cards, effects)
         _refill_hand(state, seat, effects)
@@ -72,6 +74,14 @@ def result(state: IdiotState) -> Result:
     return {"places": places(keys), "scores": None, "reason": reason}
 
 
+def lead_floors(leader: int, led: str, known: list[list[str]]) -> list[list[str]]:
+    """What a lead tells: no hand holds a worse card, and no earlier seat an equal one."""
+    return [
+        [BY_WORTH[WORTH[led] + (seat < leader)]] * (HAND_SIZE - len(seen))
+        for seat, seen in enumerate(known)
+    ]
+
+
 def _swap(state: IdiotState, seat: int, chosen: list[str]) -> None:
     shown = Counter(state.face_up[seat])
     state.hands[seat] = list((shown + Counter(state.hands[seat]) - Counter(chosen)).elements())
@@ -94,11 +104,14 @@ def _take_turn(
 ) -> bool:
     """Move the cards, and say whether the seat has earned another move."""
     if verb == "play":
-        source, known = state.hands[seat] or state.face_up[seat], state.known[seat]
+        source = state.hands[seat] or state.face_up[seat]
+        known, floors = state.known[seat], state.floors[seat]
         for card in cards:
             source.remove(card)
             if card in known:
                 known.remove(card)
+            elif floors and WORTH[card] >= WORTH[floors[-1]]:
+                floors.pop()
         return _add_to_pile(state, cards, effects)
     if verb != "pickup":
         source = state.face_down[seat] if verb == "blind" else state.stock

@@ -21,6 +21,11 @@ class IdiotState:
     pile: list[str] = field(default_factory=list)
     burned: list[str] = field(default_factory=list)
     out: list[int] = field(default_factory=list)
+    floors: list[list[str]] = field(default_factory=list)
+    """By seat, the least that each unseen card it has held since the lead can be worth."""
+
+    def __post_init__(self) -> None:
+        self.floors = self.floors or [[] for _hand in self.hands]
 
     def cards_left(self, seat: int) -> int:
         return len(self.hands[seat]) + len(self.face_up[seat]) + len(self.face_down[seat])

@@ -15,6 +15,7 @@ class IdiotView(TypedDict):
     face_up: list[list[str]]
     face_down: list[int]
     known: list[list[str]]
+    floors: list[list[str]]
     moves_left: int
 
 
@@ -30,5 +31,6 @@ def view(state: IdiotState, seat: int | None) -> IdiotView:
         "face_up": [by_worth(cards) for cards in state.face_up],
         "face_down": [len(cards) for cards in state.face_down],
         "known": [by_worth(cards) for cards in state.known],
+        "floors": [list(cards) for cards in state.floors],
         "moves_left": state.moves_left,
     }
