@@ -1,0 +1,70 @@
+"""The `BOT` argument of the commands: a built-in's name, a Python file or an executable."""
+
+import math
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from games.bots.bot import BadBot, Bot
+from games.bots.builtins import BUILT_INS
+from games.bots.child import Echo
+from games.bots.files import DEFAULT_SECONDS, FileBot
+from games.engine.errors import BadOptions
+
+
+def load_bot(spec: str, echo: Echo | None = None) -> Bot:
+    """The bot that `spec` names. A built-in's name wins over a file's: write ./search for that."""
+    name, _, params = spec.partition(":")
+    if built_in := BUILT_INS.get(name.strip().lower()):
+        try:
+            return built_in.build(parse_settings(params.split(",") if params else []))
+        except BadOptions as error:
+            raise BadBot(f"Bad parameter for {name}. {error}") from None
+    path = Path(os.path.expanduser(spec))  # noqa: PTH111 (Path's raises for an unknown user)
+    with suppress(OSError):
+        if path.is_file():
+            return FileBot(path, bot_seconds(), echo=echo)
+        if spec and path.is_dir():
+            raise BadBot(f"{spec!r} is a folder. Name the bot's file.")
+    raise BadBot(f"{spec!r} is neither a file nor a built-in bot ({', '.join(BUILT_INS)}).")
+
+
+@contextmanager
+def running_bot(spec: str, echo: Echo | None = None) -> Iterator[Bot]:
+    """`load_bot`, with a file's process started at once and stopped afterwards."""
+    bot = load_bot(spec, echo)
+    if isinstance(bot, FileBot):
+        with bot:
+            bot.start()
+            yield bot
+    else:
+        yield bot
+
+
+def bot_seconds() -> float:
+    """How long a bot file may take over a move."""
+    text = os.environ.get("KORTBORD_BOT_SECONDS", "").strip()
+    with suppress(ValueError):
+        if 0 < (seconds := float(text or DEFAULT_SECONDS)) < math.inf:
+            return seconds
+    raise BadBot(f"KORTBORD_BOT_SECONDS must be a number above 0, such as 2.5, not {text!r}.")
+
+
+def parse_settings(pairs: Iterable[str]) -> dict[str, object]:
+    """Read `name=value` pairs as they are typed on a command line."""
+    settings: dict[str, object] = {}
+    for pair in pairs:
+        name, equals, value = (part.strip() for part in pair.lower().partition("="))
+        if not (name and equals):
+            raise BadOptions({repr(pair): "Write it as name=value."})
+        if name in settings:
+            raise BadOptions({name: "Given twice."})
+        settings[name] = _typed(value)
+    return settings
+
+
+def _typed(value: str) -> object:
+    with suppress(ValueError):
+        return int(value)
+    return {"true": True, "false": False}.get(value, value)
