@@ -17,7 +17,8 @@ class Notation:
 
     def normalise(self, text: str) -> str:
         """The move in its one written form, whatever its letter case, spacing and card order."""
-        verb, *words = text.lower().split() or [""]
+        # A bot can answer with anything, such as None when it forgets to return.
+        verb, *words = text.lower().split() if isinstance(text, str) and text.strip() else [""]
         if verb not in self.verbs:
             raise MalformedMove(
                 f"{text!r} is not a move. Moves start with one of: {', '.join(self.verbs)}."

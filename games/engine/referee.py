@@ -75,6 +75,8 @@ class Referee:
     def play(self, text: str) -> Effects:
         """Make the move that the seat chose. A `BadMove` changes nothing."""
         seat = self._mover()
+        if self.forfeits and self.has_forfeited(seat):
+            raise IllegalMove(f"Seat {seat} has forfeited, so its move must be a forced one.")
         legal = self.game.legal_moves(self.state)
         move = text if text in legal else self.game.notation.normalise(text)
         if move not in legal:
@@ -95,6 +97,8 @@ class Referee:
     def forfeit(self, seat: int) -> None:
         if self.to_move is None:
             raise IllegalMove("The match is over.")
+        if seat not in range(self.seats):
+            raise IllegalMove(f"There is no seat {seat} to forfeit.")
         self._record_forfeit(seat)
 
     def play_forfeited_seats(self) -> None:

@@ -59,7 +59,5 @@ def _step(referee: Referee, move: str, *, forced: bool) -> Event:
     turn, seat = referee.turn, referee.to_move
     if forced and referee.legal_moves()[:1] != [move]:
         raise BadMove(f"{move!r} is marked as forced but is not the first legal move.")
-    if not forced and seat is not None and referee.has_forfeited(seat):
-        raise BadMove(f"Seat {seat} has forfeited, so its move must be a forced one.")
     effects = referee.force() if forced else referee.play(move)
     return {"turn": turn, "seat": seat, "move": referee.moves[-1], "forced": forced, **effects}

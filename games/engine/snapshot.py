@@ -15,17 +15,20 @@ def snapshot(referee: Referee) -> str:
 def resume(history: History, saved: str) -> Referee:
     """The match after `history`.
 
-    A snapshot is only a cache. One that is missing, or was written when the game's state had
-    other fields, is passed over for a replay, so a change of state needs no migration.
+    A snapshot is only a cache. One that is missing, or was written when the game had other state
+    fields or fewer options, is passed over for a replay, so neither change needs a migration.
     """
+    game = history.game
     cached = json.loads(saved) if saved else {"state": {}}
-    if cached["state"].keys() != {field.name for field in fields(history.game.state_type)}:
+    same_fields = cached["state"].keys() == {field.name for field in fields(game.state_type)}
+    same_options = history.options.keys() == {option.name for option in game.options}
+    if not (same_fields and same_options):
         return history.replay()
     return Referee(
-        game=history.game,
+        game=game,
         options=history.options,
         seed=history.seed,
-        state=history.game.state_type(**cached["state"]),
+        state=game.state_type(**cached["state"]),
         strikes=cached["strikes"],
         moves=list(history.moves),
         forced=list(history.forced),
