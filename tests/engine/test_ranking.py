@@ -1,0 +1,17 @@
+import pytest
+
+from games.engine.ranking import places
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ([7, 2, 9], [2, 1, 3]),
+        ([5, 5, 9], [1, 1, 3]),
+        ([9, 4, 1, 4], [4, 2, 1, 2]),
+        ([3, 3, 3], [1, 1, 1]),
+        ([(1, 0), (0, 9)], [2, 1]),
+    ],
+)
+def test_the_lowest_key_is_first_and_a_tie_leaves_a_gap_after_it(keys, expected):
+    assert places(keys) == expected

@@ -1,0 +1,99 @@
+"""What the contract suite needs: matches of every kind, and where each game keeps its cards."""
+
+from itertools import product
+from random import Random
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+
+from games.engine.options import Choice, Flag, Number
+from games.engine.referee import Referee
+from games.rules import GAMES
+from tests.toy_game import TOY
+
+ALL_GAMES = [*GAMES.values(), TOY]
+
+
+class Zones(NamedTuple):
+    """The state fields that hold cards, besides `hands`."""
+
+    public: tuple[str, ...]
+    secret: tuple[str, ...]
+
+
+# Stated here, not asked of the game, so that a game cannot vouch for its own secrecy.
+ZONES = {
+    "lama": Zones(public=("discards",), secret=("stock",)),
+    "idiot": Zones(public=("pile", "burned", "face_up"), secret=("stock", "face_down")),
+    "toy": Zones(public=("pile",), secret=("stock",)),
+}
+
+
+def piles(state, names):
+    """The lists of cards in these fields, each of which is one list or one for each seat."""
+    for name in names:
+        value = getattr(state, name)
+        yield from value if value and isinstance(value[0], list) else [value]
+
+
+def variants(game):
+    """Every combination of the game's flags and choices."""
+    values = {
+        option.name: (False, True) if isinstance(option, Flag) else option.choices
+        for option in game.options
+        if isinstance(option, Flag | Choice)
+    }
+    return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
+
+
+def playthrough(match, rng):
+    """Yield the effects of each move. Most are the first legal one, so that endgames are met."""
+    while match.to_move is not None:
+        legal = match.legal_moves()
+        yield match.play(legal[0] if rng.random() < 0.8 else rng.choice(legal))
+
+
+def positions(match, rng):
+    """Yield the match at the start and after each move."""
+    yield match
+    for _effects in playthrough(match, rng):
+        yield match
+
+
+every_table = pytest.mark.parametrize(
+    ("game", "seats", "variant"),
+    [
+        pytest.param(game, seats, variant, id="-".join(map(str, label)))
+        for game in ALL_GAMES
+        for seats in game.seats
+        for variant in variants(game)
+        for label in [(game.name, seats, *variant.values())]
+    ],
+)
+
+
+def for_every_match(check):
+    """Run `check(match, rng)` on new matches of each game, seat count and variant."""
+
+    @every_table
+    @settings(
+        max_examples=3,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        phases=[Phase.generate],
+        suppress_health_check=[HealthCheck.too_slow],
+    )
+    @given(data=st.data())
+    def test(game, seats, variant, data):
+        numbers = {
+            option.name: data.draw(st.integers(option.least, option.default), option.name)
+            for option in game.options
+            if isinstance(option, Number)
+        }
+        seed = str(data.draw(st.integers(), "seed"))
+        check(Referee.start(game, seats, variant | numbers, seed), Random(seed))
+
+    return test

@@ -1,0 +1,129 @@
+"""What every game owes the engine, checked for each seat count and option."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from games.engine.game import Result
+from games.engine.options import Number
+from games.engine.ranking import places
+from games.engine.referee import Referee
+from games.engine.snapshot import resume, snapshot
+from tests.engine.matches import history_of
+from tests.rules.contract import (
+    ALL_GAMES,
+    ZONES,
+    every_table,
+    for_every_match,
+    piles,
+    playthrough,
+    positions,
+)
+from tests.rules.shapes import conforms, containers, hints_of
+
+GIVE_UP_AFTER = 200_000  # moves
+
+
+@for_every_match
+def test_no_card_appears_or_vanishes(match, rng):
+    zones = ZONES[match.game.name]
+
+    def cards():
+        everywhere = piles(match.state, ["hands", *zones.public, *zones.secret])
+        return Counter(card for pile in everywhere for card in pile)
+
+    deck = cards()
+    assert deck.keys() <= set(match.game.notation.cards)
+    for _ in playthrough(match, rng):
+        assert cards() == deck
+
+
+@for_every_match
+def test_the_seat_to_move_has_legal_moves_each_listed_once_in_normal_form(match, rng):
+    for _ in positions(match, rng):
+        if match.to_move is not None:
+            legal = match.legal_moves()
+            assert match.to_move in range(match.seats)
+            assert len(legal) == len(set(legal)) > 0
+            assert legal == [match.game.notation.normalise(move.upper()) for move in legal]
+
+
+@every_table
+@pytest.mark.parametrize("choice", [0, -1], ids=["first move", "last move"])
+def test_every_match_ends_in_a_ranking_even_at_the_highest_limits(game, seats, variant, choice):
+    limits = {option.name: option.most for option in game.options if isinstance(option, Number)}
+    match = Referee.start(game, seats, variant | limits, "endless")
+
+    while match.to_move is not None:
+        assert match.turn < GIVE_UP_AFTER
+        match.play(match.legal_moves()[choice])
+
+    result = match.result()
+    assert conforms(result, Result)
+    assert len(result["places"]) == seats
+    assert result["places"] == places(result["places"])
+
+
+@for_every_match
+def test_a_match_stored_as_text_after_every_move_equals_its_replay(match, rng):
+    stored = history_of(match).replay()
+    for _ in playthrough(match, rng):
+        stored.play(match.moves[-1])
+        stored = resume(history_of(stored), snapshot(stored))
+        assert stored == match
+    assert stored == history_of(match).replay()
+
+
+@for_every_match
+def test_rearranging_unseen_cards_changes_nothing_that_is_sent(match, rng):
+    for _ in positions(match, rng):
+        for seat in {match.to_move, rng.choice([None, *range(match.seats)])}:
+            other = rearranged(match, seat, rng)
+            assert other.view(seat) == match.view(seat)
+            if seat == match.to_move:
+                assert other.legal_moves() == match.legal_moves()
+
+
+@for_every_match
+def test_nothing_that_is_sent_shares_a_list_or_dict_with_the_match(match, rng):
+    for effects in playthrough(match, rng):
+        sent = [effects, match.view(match.to_move), match.legal_moves(), match.result()]
+        fields = [getattr(match.state, name) for name in match.state.__dataclass_fields__]
+        kept = [match.options, *fields]
+        assert containers(sent).isdisjoint(containers(kept))
+
+
+@for_every_match
+def test_views_and_effects_are_what_their_types_declare(match, rng):
+    game = match.game
+    for effects in playthrough(match, rng):
+        assert conforms(effects, game.effects_type)
+        assert conforms(game.view(match.state, rng.choice([None, 0])), game.view_type)
+
+
+@pytest.mark.parametrize("game", ALL_GAMES, ids=lambda game: game.name)
+def test_every_declared_effect_happens(game):
+    matches = (Referee.start(game, game.seats[-1], {}, str(seed)) for seed in range(5))
+
+    happened = {
+        name for match in matches for effects in playthrough(match, Random(0)) for name in effects
+    }
+
+    assert happened == hints_of(game.effects_type).keys()
+
+
+def rearranged(match, seat, rng):
+    """The match with another seed, and the cards that `seat` cannot see in other places."""
+    state = match.game.state_type(**json.loads(snapshot(match))["state"])
+    unseen = [hand for owner, hand in enumerate(state.hands) if owner != seat]
+    unseen += piles(state, ZONES[match.game.name].secret)
+    cards = [card for pile in unseen for card in pile]
+    rng.shuffle(cards)
+    for pile in unseen:
+        pile[:] = [cards.pop() for _ in pile]
+    if hasattr(state, "seed"):
+        state.seed = "another seed"
+    return replace(match, state=state, seed="another seed")
