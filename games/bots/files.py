@@ -141,7 +141,9 @@ class FileBot:
     def _reason(self, child: Child, error: Exception, heading: str = "") -> str:
         match error:
             case TimeoutError():
-                reason = f"The bot did not answer within {self.seconds:g} seconds."
+                reason = f"The bot did not answer within {self.seconds:g} s."
+                if not self._is_python:
+                    reason += " An answer is a move alone on a line, ended and flushed."
             case Exited():
                 reason = f"The bot {error}."
             case _:

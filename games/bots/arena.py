@@ -1,0 +1,98 @@
+"""Many matches between a few bots, with no server. The seed alone decides every one of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from games.bots.autoplay import Fault, autoplay
+from games.bots.bot import Bot
+from games.bots.child import Echo
+from games.bots.loading import running_bot
+from games.bots.parallel import in_parallel
+from games.bots.text import printable
+from games.engine.game import AnyGame
+from games.engine.options import Options
+from games.engine.record import Record, record
+from games.engine.referee import Referee
+from games.engine.scoring import Row, Tally, standings
+from games.engine.seating import match_seed, seatings
+
+
+class Played(NamedTuple):
+    record: Record
+    faults: list[Fault]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arena:
+    game: AnyGame
+    options: Options
+    bots: dict[str, str]
+    """Each seat's bot, as `load_bot` takes it, by player name."""
+    seed: str
+    rotations: int
+    duplicate: bool = False
+    """Whether a rotation's matches share their deals."""
+    echo: Echo | None = None
+
+    @property
+    def matches(self) -> int:
+        return self.rotations * len(self.bots)
+
+    def run(self, jobs: int) -> AbstractContextManager[Iterator[Played]]:
+        """The matches, in the same order however many processes play them."""
+        return in_parallel(self._play_share, self.matches, jobs)
+
+    def _play_share(self, numbers: range) -> Iterator[Played]:
+        with ExitStack() as stack:
+            bots = {
+                name: stack.enter_context(running_bot(spec, self.echo))
+                for name, spec in self.bots.items()
+            }
+            for number in numbers:
+                yield self._play(number, bots)
+
+    def _play(self, number: int, bots: dict[str, Bot]) -> Played:
+        rotation, match = divmod(number, len(bots))
+        players = seatings(list(bots), rotation)[match]
+        seed = match_seed(self.seed, 0, 0, rotation, 0 if self.duplicate else match)
+        referee = Referee.start(self.game, len(bots), self.options, seed)
+        faults = autoplay(referee, [bots[name] for name in players])
+        return Played(record(referee, f"arena-{number + 1}", players), faults)
+
+
+class Scoreboard:
+    """Sums an arena's matches, which must be added in their order."""
+
+    def __init__(self) -> None:
+        self.moves = 0
+        self.faults: Counter[str] = Counter()
+        self._tallies: dict[str, Tally] = defaultdict(Tally)
+        self._rotation: dict[str, list[tuple[list[int], int]]] = defaultdict(list)
+
+    def add(self, played: Played) -> None:
+        players, result = list(map(str, played.record["players"])), played.record["result"]
+        assert result
+        self.moves += len(played.record["moves"])
+        self.faults.update(players[fault.seat] for fault in played.faults)
+        for seat, name in enumerate(players):
+            self._rotation[name].append((result["places"], seat))
+            if len(self._rotation[name]) == len(players):
+                self._tallies[name].add_rotation(self._rotation.pop(name))
+
+    def standings(self) -> list[Row]:
+        return standings(self._tallies)
+
+
+def name_bots(specs: Sequence[str]) -> dict[str, str]:
+    """A name for each seat's bot: `greedy`, then `greedy#2` for the same again."""
+    bots: dict[str, str] = {}
+    for spec in specs:
+        name, copy = printable(spec), 1
+        while name in bots:
+            copy += 1
+            name = f"{printable(spec)}#{copy}"
+        bots[name] = spec
+    return bots

@@ -1,0 +1,73 @@
+import signal
+import time
+from contextlib import closing
+
+import click
+
+from games.bots.bot import BadBot
+from games.bots.loading import running_bot
+from games.bots.text import one_line, printable
+from games.cli.client import Client, ClientError, Json
+from games.cli.output import counted, echo_prints, show_prints_option
+from games.cli.session import Session
+
+
+@click.command()
+@click.argument("spec", metavar="BOT")
+@click.option(
+    "--url", envvar="KORTBORD_URL", show_envvar=True, required=True, help="The server's address."
+)
+@click.option(
+    "--key", envvar="KORTBORD_KEY", show_envvar=True, required=True, help="The player's key."
+)
+@click.option("--matches", type=click.IntRange(min=1), metavar="N", help="Exit once N have ended.")
+@show_prints_option
+def connect(spec: str, url: str, key: str, matches: int | None, show_prints: bool) -> None:
+    """Play a remote player's turns with a local bot, and print a line for each match that ends.
+
+    BOT is a built-in's name, with any parameters (search:simulations=500), a Python file that
+    defines choose(view, legal_moves, rng), or an executable that answers JSON lines.
+    """
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with (
+            closing(Client(url, key, lambda text: _log(one_line(text)))) as client,
+            running_bot(spec, echo_prints if show_prints else None) as bot,
+        ):
+            _follow(Session(client, bot, _log), matches)
+    except KeyboardInterrupt:
+        _log("Stopped.")
+    except BadBot as error:
+        raise click.ClickException(printable(str(error))) from None
+    except ClientError as error:
+        raise click.ClickException(one_line(str(error))) from None
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _follow(session: Session, matches: int | None) -> None:
+    count = 0
+    for ended in session.play():
+        for match in ended:
+            click.echo(one_line(_outcome(match)))
+        count += len(ended)
+        if matches and count >= matches:
+            return
+
+
+def _outcome(match: Json) -> str:
+    players = ", ".join(name or "(open)" for name in match["players"])
+    result, seat = match["result"], match["seat"]
+    facts = [result["reason"] if result else match.get("end_reason") or match["status"]]
+    if result and seat is not None:
+        places = result["places"]
+        shared = "shared " if places.count(places[seat]) > 1 else ""
+        facts.insert(0, f"{shared}place {places[seat]} of {len(places)} in seat {seat}")
+    if forced := match.get("forced"):
+        facts.append(f"{counted(len(forced), 'forced move')} at the table")
+    facts += [f"seat {forfeit['seat']} forfeited" for forfeit in match.get("forfeits", [])]
+    return f"{match['id']} {match['game']} ({players}): {', '.join(facts)}"
+
+
+def _log(text: str) -> None:
+    click.echo(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {text}", err=True)

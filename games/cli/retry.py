@@ -1,0 +1,29 @@
+"""How long to wait before trying a server again."""
+
+import random
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
+FIRST_PAUSE = 0.1
+LONGEST_PAUSE = 2.0
+"""A restarted server gives five seconds of grace, and a client must be back within them."""
+
+LONGEST_RETRY_AFTER = 3600.0
+
+
+def backoff(failures: int) -> float:
+    """Doubling, with jitter so that a server's clients do not all come back at once."""
+    ceiling = min(LONGEST_PAUSE, FIRST_PAUSE * 2.0 ** min(failures, 10))
+    return random.uniform(ceiling / 2, ceiling)
+
+
+def retry_after(header: str) -> float:
+    """The seconds that a Retry-After header asks for, as a count or a date. 0 if it is neither."""
+    seconds = 0.0
+    try:
+        seconds = float(header)
+    except ValueError:
+        with suppress(ValueError, OverflowError):
+            seconds = parsedate_to_datetime(header).timestamp() - time.time()
+    return min(seconds, LONGEST_RETRY_AFTER) if seconds > 0 else 0.0

@@ -1,0 +1,166 @@
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from games.cli.arena import FAULTS_SHOWN, arena
+from games.engine.replay import History
+from games.engine.scoring import score
+from games.rules import GAMES
+
+EXAMPLE = str(Path(__file__).parents[2] / "examples" / "bot.py")
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("KORTBORD_BOT_SECONDS", "30")
+
+
+def run(line, *more):
+    return CliRunner().invoke(arena, [*line.split(), *more], catch_exceptions=False)
+
+
+def play(line, *more):
+    result = run(f"{line} --json --records records.jsonl", *more)
+    assert result.exit_code == 0, result.stderr
+    records = [json.loads(line) for line in Path("records.jsonl").read_text().splitlines()]
+    return json.loads(result.stdout), records
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_seed_alone_decides_the_matches(game):
+    line = f"{game} random greedy --matches 6"
+    alone = play(f"{line} --seed a --jobs 1", EXAMPLE)
+    assert alone[0]["faults"] == {}
+    assert play(f"{line} --seed a --jobs 2", EXAMPLE) == alone
+    assert play(f"{line} --seed b --jobs 1", EXAMPLE)[0]["moves"] != alone[0]["moves"]
+
+
+def test_a_new_seed_is_reported_so_that_the_run_can_be_repeated():
+    first, second = (play("lama random greedy --matches 2") for _ in range(2))
+    assert first[0]["seed"] != second[0]["seed"]
+    assert play(f"lama random greedy --matches 2 --seed {first[0]['seed']}") == first
+
+
+def test_the_records_replay_and_add_up_to_the_standings():
+    summary, records = play("lama random greedy --matches 20 --seed a --option edition=party")
+    for record in records:
+        assert record["options"]["edition"] == "party"
+        fields = {name: record[name] for name in ("options", "seed", "moves")}
+        assert History(game=GAMES["lama"], seats=2, **fields).replay().result() == record["result"]
+    total = sum(score(r["result"]["places"], r["players"].index("greedy")) for r in records)
+    best = summary["standings"][0]
+    assert (best["player"], best["matches"], best["score"]) == ("greedy", 20, float(total / 20))
+    assert 0.5 < best["low"] < best["high"]
+    assert summary["moves"] == sum(len(record["moves"]) for record in records)
+
+
+def test_each_bot_has_each_seat_equally_often_even_when_named_twice():
+    summary, records = play("lama greedy random greedy --matches 4 --seed a")
+    names = ["greedy", "greedy#2", "random"]
+    assert sorted(row["player"] for row in summary["standings"]) == names
+    seats = Counter(place for record in records for place in enumerate(record["players"]))
+    assert seats == {(seat, name): 2 for seat in range(3) for name in names}
+
+
+@pytest.mark.parametrize(("deals", "seeds"), [("fresh", 4), ("duplicate", 2)])
+def test_deals(deals, seeds):
+    _, records = play(f"lama greedy random --matches 4 --seed a --deals {deals}")
+    assert len({record["seed"] for record in records}) == seeds
+
+
+def test_the_table_shows_names_as_they_are_and_prints_go_to_stderr():
+    Path("[red]x.py").write_text("print('hi\\x1b[2J')\nchoose = lambda v, moves, r: moves[0]\n")
+    line = "-m config arena lama [red]x.py greedy --matches 3 --seed [b] --show-prints"
+    result = subprocess.run([sys.executable, *line.split()], capture_output=True, text=True)
+    assert "LAMA, 4 matches, seed [b]" in result.stdout
+    assert "[red]x.py" in result.stdout
+    assert "hi\\x1b[2J\n" in result.stderr
+    assert "Played 4 matches" in result.stderr
+
+
+def test_the_first_faults_are_shown_with_their_positions_and_all_are_counted():
+    Path("bad.py").write_text("def choose(view, moves, rng):\n    raise KeyError(view['hand'])\n")
+    result = run("lama bad.py greedy --matches 4 --seed a --json")
+    summary = json.loads(result.stdout)
+    assert summary["faults"] == {"bad.py": 12}
+    assert [row["score"] for row in summary["standings"]] == [1, 0]
+    assert "bad.py failed 12 times" in result.stderr
+    lines = [line.strip().partition(": ") for line in result.stderr.splitlines()]
+    seen = [text for label, _, text in lines if label == "KeyError"]
+    shown = [str(json.loads(text)["hand"]) for label, _, text in lines if label == "view"]
+    assert len(seen) == FAULTS_SHOWN
+    assert shown == seen
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("poker greedy greedy", "Unknown game 'poker'"),
+        ("lama greedy", "takes 2 to 6 seats, not 1"),
+        ("lama greedy nobody", "'nobody' is neither"),
+        ("lama greedy greedy --option colour=red", "colour: Unknown name"),
+        ("idiot greedy greedy --option swap", "name=value"),
+        ("idiot greedy greedy --option swap=7", "true or false"),
+        ("lama greedy greedy --seed \udcff", "printable"),
+        ("lama greedy greedy --records no/where.jsonl", "cannot be saved"),
+    ],
+)
+def test_bad_input_gets_one_line(line, expected):
+    result = run(line)
+    assert (result.exit_code, result.stdout) == (1, "")
+    (message,) = result.stderr.splitlines()
+    assert expected in message
+
+
+def test_a_bot_that_cannot_load_leaves_earlier_records_alone():
+    Path("records.jsonl").write_text("earlier")
+    Path("bad.py").write_text("def choose(:\n")
+    result = run("lama bad.py greedy --records records.jsonl")
+    assert result.exit_code == 1
+    assert "SyntaxError" in result.stderr
+    assert Path("records.jsonl").read_text() == "earlier"
+
+
+def test_a_killed_worker_ends_the_run():
+    Path("bad.py").write_text("import os\nos.kill(os.getppid(), 9)\n")
+    result = run("lama bad.py greedy --jobs 2")
+    assert result.exit_code == 1
+    assert "worker process was killed" in result.stderr
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_stopping_the_arena_stops_its_workers(stop):
+    line = "-m config arena lama greedy random --matches 200000 --jobs 2 --records /dev/stdout"
+    with subprocess.Popen(
+        [sys.executable, *line.split()],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        process_group=0,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert select.select([process.stdout], [], [], 30)[0]
+        # A terminal sends Ctrl-C to the whole group.
+        (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
+        _, stderr = process.communicate(timeout=30)  # The workers hold these pipes too.
+    assert process.returncode != 0
+    assert b"Traceback" not in stderr
+
+
+def test_it_loads_no_django():
+    line = "-X importtime -m config arena lama greedy random --matches 2"
+    result = subprocess.run([sys.executable, *line.split()], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    packages = {line.split("|")[-1].strip().split(".")[0] for line in result.stderr.splitlines()}
+    assert "games" in packages
+    assert not packages & {"django", "rest_framework", "celery"}
