@@ -3,7 +3,7 @@
 from games.engine.game import Game
 from games.engine.notation import Notation
 from games.engine.options import Flag, Number
-from games.rules.idiot import cards, moves, rules, sampling, view
+from games.rules.idiot import cards, moves, rules, sampling, strategy, view
 from games.rules.idiot.state import IdiotState
 
 IDIOT = Game(
@@ -24,5 +24,6 @@ IDIOT = Game(
     apply=rules.apply,
     view=view.view,
     result=rules.result,
+    strategy=strategy.choose,
     imagine=sampling.imagine,
 )

@@ -3,7 +3,7 @@
 from games.engine.game import Game
 from games.engine.notation import Notation
 from games.engine.options import Choice, Number
-from games.rules.lama import cards, rules, sampling, view
+from games.rules.lama import cards, rules, sampling, strategy, view
 from games.rules.lama.state import LamaState
 
 LAMA = Game(
@@ -29,5 +29,6 @@ LAMA = Game(
     apply=rules.apply,
     view=view.view,
     result=rules.result,
+    strategy=strategy.choose,
     imagine=sampling.imagine,
 )

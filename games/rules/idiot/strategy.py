@@ -1,0 +1,57 @@
+"""Rules of thumb. The thresholds were tuned by playing against `greedy`."""
+
+from games.engine.game import View
+from games.rules.idiot.cards import WORTH, burns
+
+KEEP_FROM_WITH_STOCK = WORTH["9"]
+KEEP_FROM_WITHOUT_STOCK = WORTH["Q"]
+"""Cards this good are spent one at a time, since each can answer a pile of its own."""
+
+CHANCE_TO_SAVE = WORTH["K"]
+SMALL_PILE = 4
+"""Rather than spend a card this good on a pile this small, take a chance on the stock."""
+
+BLOCK_BELOW = WORTH["A"]
+
+RELENT_EVERY = 11
+"""Two seats that always block each other can pass the same cards to and fro for ever."""
+
+
+def choose(view: View, legal_moves: list[str]) -> str:
+    verb, *cards = legal_moves[0].split()
+    if verb != "play":
+        return legal_moves[0]  # the best cards face up; a chance before a pickup
+    if view["stock"]:
+        worth = WORTH[cards[0]]
+        if worth >= CHANCE_TO_SAVE and len(view["pile"]) <= SMALL_PILE and "chance" in legal_moves:
+            return "chance"
+        return _spend(view, cards, KEEP_FROM_WITH_STOCK)
+    if view["moves_left"] % RELENT_EVERY:
+        cards = _block(view, legal_moves) or cards
+    if len(cards) == len(view["hand"] or view["face_up"][view["seat"]]):
+        return " ".join(["play", *cards])
+    return _spend(view, cards, KEEP_FROM_WITHOUT_STOCK)
+
+
+def _spend(view: View, cards: list[str], keep_from: int) -> str:
+    """Play all of these equal cards if they are poor or complete a four, and otherwise one."""
+    card = cards[0]
+    if WORTH[card] < keep_from or (WORTH[card] <= WORTH["A"] and burns(view["pile"] + cards)):
+        return " ".join(["play", *cards])
+    return f"play {card}"
+
+
+def _block(view: View, legal_moves: list[str]) -> list[str] | None:
+    """The cheapest cards that make the last rival pick up, if all that it can play is public."""
+    seats, out = len(view["hand_sizes"]), view["out"]
+    if not view["pile"] or seats - len(out) > 2:
+        return None
+    (rival,) = set(range(seats)) - {view["seat"], *out}
+    answers = view["known"][rival] or view["face_up"][rival]
+    if not answers or len(view["known"][rival]) < view["hand_sizes"][rival]:
+        return None
+    for move in legal_moves:
+        _verb, *cards = move.split()
+        if cards and WORTH[answers[-1]] < WORTH[cards[0]] < BLOCK_BELOW:
+            return cards
+    return None

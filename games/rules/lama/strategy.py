@@ -1,0 +1,103 @@
+"""Rules of thumb for both editions. The weights were tuned by playing against `greedy`."""
+
+from typing import NamedTuple
+
+from games.engine.game import View
+from games.rules.lama.cards import POINTS, RING, VALUE, penalty
+
+
+class Weights(NamedTuple):
+    """What each fact says for quitting rather than drawing, in points."""
+
+    bias: float
+    cards: float
+    values: float
+    two_ahead: float
+    three_ahead: float
+    threat: float
+    rival_points: float
+    black_token: float
+    lead: float
+    bust: float
+    victory: float
+
+
+HEAD_TO_HEAD = Weights(
+    bias=4.8,
+    cards=4,
+    values=-6,
+    two_ahead=-6.5,
+    three_ahead=-4,
+    threat=13,
+    rival_points=0,
+    black_token=-1,
+    lead=0.3,
+    bust=-22,
+    victory=16,
+)
+FULL_TABLE = Weights(
+    bias=12.2,
+    cards=3.4,
+    values=-4,
+    two_ahead=-6.5,
+    three_ahead=-6,
+    threat=10,
+    rival_points=-0.7,
+    black_token=-3.5,
+    lead=0,
+    bust=-6,
+    victory=0,
+)
+
+# About what an unseen hand of each size costs: each card misses a given value six times in seven.
+_LIKELY_POINTS = [sum(POINTS.values()) * (1 - (6 / 7) ** size) for size in range(56)]
+
+# _AHEAD["5"][2] is "llama".
+_AHEAD = {card: (RING * 2)[RING.index(value) :] for card, value in VALUE.items()}
+
+
+def choose(view: View, legal_moves: list[str]) -> str:
+    if legal_moves[0] == "draw":
+        return "quit" if _should_quit(view) else "draw"
+    # The first play repeats the top value. That keeps the next value playable for a later turn,
+    # offers the others nothing new, and leaves the pink llama, which always fits, until last.
+    plus = f"{legal_moves[0]}+"
+    if plus in legal_moves:
+        return plus  # its plain twin can follow at once
+    return legal_moves[0]
+
+
+def _should_quit(view: View) -> bool:
+    """Whether the case for quitting outweighs the points in the hand."""
+    seat, hand, scores, sizes = view["seat"], view["hand"], view["scores"], view["hand_sizes"]
+    weights = HEAD_TO_HEAD if len(scores) == 2 else FULL_TABLE
+    target = view["options"]["target_score"]
+    values, ahead = {VALUE[card] for card in hand}, _AHEAD[view["discards"][-1]]
+    points = penalty(hand)
+
+    rivals = [rival for rival in range(len(scores)) if rival != seat]
+    rival_points = [_LIKELY_POINTS[sizes[rival]] for rival in rivals]
+    rival_totals = [scores[rival] + _LIKELY_POINTS[sizes[rival]] for rival in rivals]
+    shortest_hand = min([sizes[rival] for rival in rivals if not view["quit"][rival]])
+    total = scores[seat] + points
+    lead = sum(rival_totals) / len(rivals) - total
+
+    case: float = (
+        weights.bias
+        # Duplicates cost nothing, but each takes a turn to shed.
+        + weights.cards * len(hand)
+        + weights.values * len(values)
+        # The discards creep round the ring, so these will soon be playable.
+        + weights.two_ahead * (ahead[2] in values)
+        + weights.three_ahead * (ahead[3] in values)
+        # A card drawn near the end of the round stays in the hand.
+        + weights.threat / shortest_hand
+        + weights.rival_points * sum(rival_points) / len(rivals)
+        # Going out is worth far more with ten points to give back.
+        + weights.black_token * (scores[seat] >= 10)
+        + weights.lead * lead
+        # Never settle for a loss, and do settle for a win.
+        + weights.bust * (total >= target)
+        + weights.victory * (lead > 0 and max(rival_totals) >= target)
+    )
+    return case > points
