@@ -1,5 +1,7 @@
 import json
 from fractions import Fraction
+from math import sqrt
+from statistics import stdev
 
 import pytest
 
@@ -52,6 +54,15 @@ def test_a_short_unbeaten_run_claims_no_certainty():
 
 def test_matches_of_one_rotation_are_one_observation():
     assert tally(*[[WIN] * 6, [LOSS] * 6] * 5).interval() == tally(*[[WIN], [LOSS]] * 5).interval()
+
+
+def test_a_small_sample_is_joined_by_one_win_and_one_loss():
+    sample = [1] * 7 + [0] * 3
+    margin = 1.96 * stdev(sample) / sqrt(len(sample))
+
+    interval = tally(*[[WIN]] * 6, *[[LOSS]] * 2).interval()
+
+    assert interval == pytest.approx((0.7 - margin, 0.7 + margin))
 
 
 def test_a_large_sample_has_the_textbook_interval():
