@@ -1,0 +1,1 @@
+"""Settings, routes, the servers and the root command. Importing it loads no Django."""

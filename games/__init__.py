@@ -1,0 +1,1 @@
+"""Matches, and the engine, rules and bots that play them."""

@@ -1,0 +1,1 @@
+"""Scheduling many matches and ranking their players."""

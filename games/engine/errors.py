@@ -15,8 +15,12 @@ class BadOptions(EngineError):
         super().__init__(faults)
         self.faults = faults
 
+    @property
+    def lines(self) -> list[str]:
+        return [f"{name}: {fault}" for name, fault in self.faults.items()]
+
     def __str__(self) -> str:
-        return " ".join(f"{name}: {fault}" for name, fault in self.faults.items())
+        return " ".join(self.lines)
 
 
 class BadMove(EngineError):

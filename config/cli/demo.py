@@ -1,0 +1,78 @@
+"""`serve --demo`: an admin to look around with, and a tournament of each game to look at."""
+
+import json
+import secrets
+import shlex
+from collections.abc import Callable
+
+import click
+from django.db import transaction
+from django.utils import timezone
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from games.bots.builtins import BUILT_INS
+from games.cli.tables import print_standings
+from games.rules import GAMES
+from players.models import Account
+from players.services.accounts import create_account
+from tournaments.models import Tournament
+from tournaments.services import organising
+
+ADMIN = "admin"
+ROTATIONS = 5
+
+
+def run(url: str, pause: Callable[[], None]) -> None:
+    """On a later start, shows the same tournaments, which go on from where they were."""
+    click.echo(f"API docs     {url}/api/docs/\nDashboard    {url}/admin/")
+    if not Account.objects.filter(username__iexact=ADMIN).exists():
+        _first_start(url)
+    demos = Tournament.objects.filter(organiser__username=ADMIN, name__in=_names().values())
+    with Progress(
+        *Progress.get_default_columns()[:2],
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+    ) as progress:
+        bars = {t.pk: progress.add_task(t.name, total=t.total_matches) for t in demos}
+        while not all(tournament.is_over for tournament in demos):
+            pause()
+            demos = demos.all()
+            for tournament in demos:
+                progress.update(bars[tournament.pk], completed=tournament.finished_matches)
+    for tournament in demos.order_by("created_at"):
+        click.echo()
+        print_standings(tournament.name, tournament.standings())
+        click.echo(f"{url}/api/v1/tournaments/{tournament.pk}/standings/")
+
+
+def _names() -> dict[str, str]:
+    return {game.name: f"{game.title} demo" for game in GAMES.values()}
+
+
+def _first_start(url: str) -> None:
+    password = secrets.token_urlsafe(12)
+    with transaction.atomic():
+        key = create_account(ADMIN, password, admin=True)
+        admin = key.stored.account
+        for game, name in _names().items():
+            tournament = organising.create_tournament(
+                admin,
+                name=name,
+                game=game,
+                format="round_robin",
+                seats=GAMES[game].seats[0],
+                rotations=ROTATIONS,
+                entrants=list(BUILT_INS),
+            )
+            organising.start(admin, tournament.pk, timezone.now())
+    match = json.dumps({"game": next(iter(GAMES)), "players": list(BUILT_INS)[:2]})
+    headers = ["-H", f"Authorization: Bearer {key.secret}", "-H", "Content-Type: application/json"]
+    click.echo(
+        f"Username     {ADMIN}\n"
+        f"Password     {password}\n"
+        f"Account key  {key.secret}\n"
+        "The password and the key are shown only this once. Start a match with:\n\n"
+        f"{shlex.join(['curl', f'{url}/api/v1/matches/', *headers, '-d', match])}\n"
+    )

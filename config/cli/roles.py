@@ -1,0 +1,75 @@
+"""One role a command, for production. `serve` runs these same commands."""
+
+import os
+import socket
+import warnings
+from importlib import import_module
+
+import click
+from celery.exceptions import SecurityWarning
+
+from config.celery import app
+from config.cli.startup import listen_on
+from config.cli.supervisor import Supervisor, die_with_supervisor
+from games.models import Queue
+from players.services.database import require_migrated
+
+host_option = click.option("--host", default="127.0.0.1", show_default=True)
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 for any."
+)
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1),
+    default=lambda: min(os.cpu_count() or 1, 8),
+    show_default="one a core, up to 8",
+    help="Worker processes for each queue.",
+)
+
+
+@click.command()
+@host_option
+@port_option
+@click.option("--fd", type=int, hidden=True, help="A listening socket to use instead.")
+def web(host: str, port: int, fd: int | None) -> None:
+    """Run the web server."""
+    die_with_supervisor()
+    require_migrated()
+    listener = listen_on(host, port) if fd is None else socket.socket(fileno=fd)
+    import_module("config.web.server").run(listener)  # the other roles need not load it
+
+
+@click.command()
+@workers_option
+@click.option("--queue", type=click.Choice(Queue.values), help="Serve this queue only.")
+def worker(workers: int, queue: str | None) -> None:
+    """Run the Celery workers: one for live matches, one for bulk work."""
+    die_with_supervisor()
+    require_migrated()
+    if queue is None:
+        with Supervisor() as supervisor:
+            supervisor.start_workers(workers)
+            supervisor.run_until_stopped()
+        return
+    if queue == Queue.BULK:
+        os.nice(5)
+    # Its warning about root recommends a flag that this command does not have.
+    warnings.simplefilter("ignore", SecurityWarning)
+    celery = app.Worker(
+        hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
+        queues=[queue],
+        concurrency=workers,
+        quiet=True,
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    )
+    celery.start()
+    raise SystemExit(celery.exitcode)
+
+
+@click.command()
+def beat() -> None:
+    """Run the scheduler, which sends the sweeps. One is enough."""
+    die_with_supervisor()
+    app.Beat(quiet=True).run()

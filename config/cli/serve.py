@@ -1,0 +1,46 @@
+import os
+
+import click
+import httpx
+from django.conf import settings
+
+from config.cli import demo as demonstration
+from config.cli.roles import host_option, port_option, workers_option
+from config.cli.startup import listen_on
+from config.cli.supervisor import Supervisor
+from players.services.database import migrate
+
+ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+@click.command()
+@host_option
+@port_option
+@workers_option
+@click.option("--demo", is_flag=True, help="Create an admin and play a tournament of each game.")
+def serve(host: str, port: int, workers: int, demo: bool) -> None:
+    """Migrate, then run the web server, the workers and the scheduler until stopped."""
+    with listen_on(host, port) as listener, Supervisor() as supervisor:
+        address = ANY_ADDRESS.get(host, host)
+        address = f"[{address}]" if ":" in address else address
+        url = f"http://{address}:{listener.getsockname()[1]}"
+        os.environ["ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, address])
+
+        migrate()
+        fd = listener.fileno()
+        supervisor.start("web server", "web", "--fd", fd, pass_fds=[fd])
+        supervisor.start_workers(workers)
+        supervisor.start("scheduler", "beat")
+        while not _answers(url):
+            supervisor.pause()
+        click.echo(f"Kortbord is serving at {url} (Ctrl-C stops it)", err=True)
+        if demo:
+            demonstration.run(url, supervisor.pause)
+        supervisor.run_until_stopped()
+
+
+def _answers(url: str) -> bool:
+    try:
+        return httpx.get(f"{url}/healthz", timeout=1, trust_env=False).is_success
+    except httpx.TransportError:
+        return False

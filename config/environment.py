@@ -1,0 +1,97 @@
+"""Reading settings from the environment, with errors that name the variable."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+SQLITE_OPTIONS = {
+    # IMMEDIATE takes the write lock at BEGIN, and so stands in for SELECT ... FOR UPDATE.
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 30,
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+}
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def items(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def flag(name: str) -> bool:
+    value = text(name).lower()
+    if value in ("1", "true", "yes", "on"):
+        return True
+    if value in ("", "0", "false", "no", "off"):
+        return False
+    raise ImproperlyConfigured(f"{name} must be true or false, not {value!r}.")
+
+
+def seconds(name: str, default: float) -> float:
+    with suppress(ValueError):
+        if 0 < (value := float(text(name) or default)) <= 86_400:
+            return value
+    raise ImproperlyConfigured(f"{name} must be a positive number of seconds, not {text(name)!r}.")
+
+
+def existing_folder(name: str) -> Path | None:
+    if not text(name):
+        return None
+    folder = Path(text(name)).expanduser().resolve()
+    if not folder.is_dir():
+        raise ImproperlyConfigured(f"{name} is {folder}, which is not a folder.")
+    return folder
+
+
+def home() -> Path:
+    """The data folder. It is made on first use, so a server that needs none has none."""
+    folder = Path(text("KORTBORD_HOME") or platformdirs.user_data_dir("kortbord"))
+    folder = folder.expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"KORTBORD_HOME cannot be {folder}: {error.strerror}.") from None
+    return folder
+
+
+def generated_secret_key() -> str:
+    file = home() / "secret-key"
+    if not file.exists():
+        # A link appears whole or not at all, so processes that start together agree.
+        with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft, suppress(FileExistsError):
+            print(secrets.token_urlsafe(50), file=draft, flush=True)
+            os.link(draft.name, file)
+    return file.read_text().strip()
+
+
+def redis_url() -> str:
+    url = text("REDIS_URL")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
+    return url
+
+
+def database() -> dict[str, Any]:
+    url = text("DATABASE_URL")
+    config: dict[str, Any]
+    if url.startswith(("postgres://", "postgresql://")):
+        config = environ.Env.db_url_config(url)
+        config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+    elif url.startswith("sqlite:///"):
+        config = environ.Env.db_url_config(url) | {"OPTIONS": SQLITE_OPTIONS}
+    elif url:
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite:///.")
+    else:
+        name = str(home() / "kortbord.sqlite3")
+        config = {"ENGINE": "django.db.backends.sqlite3", "NAME": name, "OPTIONS": SQLITE_OPTIONS}
+    # Threads are few and long-lived, so each keeps its connection.
+    return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}

@@ -1,0 +1,65 @@
+"""Every error that the API gives, as an RFC 9457 problem."""
+
+import logging
+from typing import Any
+
+from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views import defaults
+from rest_framework import exceptions
+
+from players import refusals
+from players.api.common.schema import PROBLEM_JSON, problem
+from players.refusals import Refusal
+
+logger = logging.getLogger(__name__)
+
+
+def problem_response(status: int, code: str, detail: str, **extra: Any) -> JsonResponse:
+    body = problem(status, code, detail, **extra)
+    response = JsonResponse(body, status=status, content_type=PROBLEM_JSON)
+    if status == 401:
+        response["WWW-Authenticate"] = "Bearer"
+    if status == 503:
+        response["Retry-After"] = "1"
+    return response
+
+
+def refusal_response(refusal: Refusal) -> JsonResponse:
+    return problem_response(refusal.status, refusal.code, refusal.detail, **refusal.extra)
+
+
+def handle_api_error(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
+    match error:
+        case Refusal():
+            return refusal_response(error)
+        case exceptions.UnsupportedMediaType():
+            return refusal_response(refusals.UnsupportedMediaType())
+        case exceptions.PermissionDenied():
+            return refusal_response(refusals.Forbidden(str(error.detail)))
+        case exceptions.APIException():
+            return problem_response(error.status_code, error.default_code, str(error.detail))
+        case OperationalError() | InterfaceError():
+            logger.warning("The database did not answer: %s", error)
+            return refusal_response(refusals.Unavailable())
+    return None
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        detail = "This server does not answer to that host name. Add it to ALLOWED_HOSTS."
+        return problem_response(400, "disallowed_host", detail)
+    return problem_response(400, "bad_request", "The request cannot be read.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return refusal_response(refusals.NotFound(f"There is nothing at {request.path}"))
+    return defaults.page_not_found(request, exception)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return problem_response(500, "server_error", "The server failed, and has logged why.")
+    return defaults.server_error(request)

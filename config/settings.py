@@ -1,0 +1,126 @@
+"""Everything that an operator can set comes from the environment; see docs/operating.md."""
+
+from importlib.metadata import version
+from typing import Any
+
+from config import environment as env
+
+# Kortbord
+
+OPEN_SIGNUP = env.flag("KORTBORD_OPEN_SIGNUP")
+BOTS_DIR = env.existing_folder("KORTBORD_BOTS_DIR")
+BOT_SECONDS = env.seconds("KORTBORD_BOT_SECONDS", 5)
+BOT_RESOLVER = "games.services.bots.resolve"
+# A lease is renewed between moves, so it has to outlast a bot file's start and slowest move.
+LEASE_SECONDS = env.seconds("KORTBORD_LEASE_SECONDS", max(20, 4 * BOT_SECONDS))
+REDIS_URL = env.redis_url()
+REDIS_PREFIX = env.text("KORTBORD_REDIS_PREFIX") or "kortbord:"
+WEB_THREADS = 8
+
+# Django
+
+SECRET_KEY = env.text("SECRET_KEY") or env.generated_secret_key()
+ALLOWED_HOSTS = env.items("ALLOWED_HOSTS") or ["localhost", "127.0.0.1", "[::1]"]
+DATABASES = {"default": env.database()}
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+ROOT_URLCONF = "config.urls"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+AUTH_USER_MODEL = "players.Account"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+]
+
+INSTALLED_APPS = [
+    "corsheaders",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "config",
+    "tournaments",
+    "games",
+    "players",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.middleware.optional_api_slash",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # straight from the installed packages, with no collectstatic
+
+LOGGING: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}},  # a client's 4xx is no news to an operator
+}
+
+# The API
+
+_origins = env.items("KORTBORD_CORS_ORIGINS")
+CORS_ALLOW_ALL_ORIGINS = "*" in _origins
+CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in _origins if origin != "*"]
+CORS_EXPOSE_HEADERS = ["Retry-After"]
+CORS_URLS_REGEX = r"^/api/"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "players.api.common.authentication.KeyAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PAGINATION_CLASS": "players.api.common.pagination.Pagination",
+    "DEFAULT_PARSER_CLASSES": ["players.api.common.parser.JsonObjectParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "players.api.common.schema.EndpointSchema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "config.errors.handle_api_error",
+    "UNICODE_JSON": False,  # an error may quote input that is not valid Unicode
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Kortbord",
+    "DESCRIPTION": "Play LAMA and Idiot, and run bot tournaments.",
+    "VERSION": version("kortbord"),
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_PATCH": False,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "POSTPROCESSING_HOOKS": ["games.api.schema.add_game_components"],
+}

@@ -1,0 +1,26 @@
+import socket
+
+import uvicorn
+
+from config.asgi import application
+
+
+class Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvicorn tells the application only after its requests have ended, too late for a poll.
+        application.stop()
+        await super().shutdown(sockets)
+
+
+def run(listener: socket.socket) -> None:
+    config = uvicorn.Config(
+        application,
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=75,  # longer than clients keep an idle connection, so they close first
+        timeout_graceful_shutdown=3,
+    )
+    Server(config).run([listener])

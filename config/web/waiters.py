@@ -1,0 +1,51 @@
+"""Which parked requests wait for which topics."""
+
+import asyncio
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class Waiter:
+    """One request. It is made and awaited on the event loop, and woken from any thread."""
+
+    def __init__(self) -> None:
+        self.woken = asyncio.Event()
+        self.topics: set[str] = set()
+        self._loop = asyncio.get_running_loop()
+
+    def wake(self) -> None:
+        self._loop.call_soon_threadsafe(self.woken.set)
+
+
+class Waiters:
+    def __init__(self) -> None:
+        self._by_topic: defaultdict[str, set[Waiter]] = defaultdict(set)
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def waiter(self) -> Iterator[Waiter]:
+        waiter = Waiter()
+        try:
+            yield waiter
+        finally:
+            with self._lock:
+                for topic in waiter.topics:
+                    self._by_topic[topic].discard(waiter)
+                    if not self._by_topic[topic]:
+                        del self._by_topic[topic]
+
+    def subscribe(self, waiter: Waiter, topic: str) -> None:
+        with self._lock:
+            waiter.topics.add(topic)
+            self._by_topic[topic].add(waiter)
+
+    def wake(self, topics: Iterable[str]) -> None:
+        with self._lock:
+            for topic in topics:
+                for waiter in self._by_topic.get(topic, ()):
+                    waiter.wake()
+
+    def wake_all(self) -> None:
+        self.wake(self._by_topic)

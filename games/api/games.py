@@ -1,0 +1,59 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.engine.errors import UnknownGame
+from games.engine.game import AnyGame
+from games.engine.options import options_schema
+from games.rules import GAMES, get_game
+from games.services import bots
+from players.api.common.endpoint import Endpoint
+from players.api.common.pagination import PageQuery
+from players.api.common.schema import operation
+from players.refusals import NotFound
+
+
+class BotSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(help_text="A hosted player's `bot`.")
+    description = serializers.CharField()
+    params = serializers.DictField(help_text="A JSON Schema.")
+
+
+class GameSerializer(serializers.Serializer[AnyGame]):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    seats = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Every seat count that it takes."
+    )
+    options = serializers.SerializerMethodField(help_text="A JSON Schema.")
+    bots = serializers.SerializerMethodField()
+
+    def get_options(self, game: AnyGame) -> dict[str, Any]:
+        return options_schema(game.options)
+
+    @extend_schema_field(BotSerializer(many=True))
+    def get_bots(self, game: AnyGame) -> list[dict[str, Any]]:
+        return bots.catalogue()
+
+
+class Games(Endpoint):
+    query_class = PageQuery
+
+    @operation("list_games", returns=GameSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Every game, always on one page."""
+        games = [GameSerializer(game).data for game in GAMES.values()]
+        return Response({"next": None, "previous": None, "results": games})
+
+
+class GameDetail(Endpoint):
+    @operation("get_game", returns=GameSerializer, refuses=[NotFound])
+    def get(self, request: Request, game: str) -> Response:
+        """A game's seat counts, its options, and the bots that can be hosted."""
+        try:
+            return self.show(GameSerializer, get_game(game))
+        except UnknownGame as error:
+            raise NotFound(str(error)) from None

@@ -1,0 +1,116 @@
+from uuid import UUID
+
+from django.utils import timezone
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api.inputs import GameName, MoveSeconds, Setup
+from games.api.serializers import MatchSerializer, RecordSerializer
+from games.models import Match, MatchStatus
+from games.refusals import BotChanged, NoOpenSeat, NotCancellable, NotSeated, RecordSealed
+from games.services import matches, store
+from players.api.common.endpoint import Endpoint
+from players.api.common.inputs import Choice, Input, PlayerName
+from players.api.common.pagination import PageQuery
+from players.api.common.schema import operation
+from players.refusals import Forbidden, NoConsent, NotFound
+
+
+class NewMatch(Setup):
+    players = serializers.ListField(
+        child=PlayerName(allow_null=True), help_text="By seat; null leaves a seat open."
+    )
+    move_seconds = MoveSeconds(allow_null=True, help_text="Without it there is no clock.")
+
+
+class Joiner(Input):
+    player = PlayerName()
+
+
+class MatchQuery(PageQuery):
+    game = GameName(required=False)
+    status = Choice(MatchStatus.choices, required=False)
+    player = PlayerName(required=False)
+    tournament = serializers.UUIDField(required=False, source="tournament_id")
+
+
+class SeatQuery(Input):
+    seat = serializers.IntegerField(required=False, help_text="Another of your own seats.")
+
+
+class Matches(Endpoint):
+    query_class = MatchQuery
+
+    @operation("list_matches", returns=MatchSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Matches, newest first."""
+        found = Match.objects.filter(**self.filters("game", "status", "tournament_id"))
+        if "player" in self.query:
+            found = found.seating(self.query["player"])
+        return self.page(MatchSerializer, found.with_players().order_by("-created_at", "pk"))
+
+    @operation(
+        "create_match",
+        body=NewMatch,
+        examples={
+            "Against a house bot": {"game": "lama", "players": ["my-bot", "greedy"]},
+            "With an open seat and a clock": {
+                "game": "idiot",
+                "players": ["my-bot", None],
+                "options": {"two_plays_again": True},
+                "move_seconds": 10,
+            },
+        },
+        returns=MatchSerializer,
+        status=201,
+        refuses=[Forbidden, NoConsent, BotChanged],
+    )
+    def post(self, request: Request) -> Response:
+        """Seat your own players and house bots. The match starts when no seat is open."""
+        creator = self.caller.manager()
+        match = matches.create_match(creator, **NewMatch.read(request.data), now=timezone.now())
+        return self.show(MatchSerializer, match, 201)
+
+
+class MatchDetail(Endpoint):
+    query_class = SeatQuery
+
+    @operation("get_match", returns=MatchSerializer, refuses=[NotSeated, NotFound])
+    def get(self, request: Request, id: UUID) -> Response:
+        """The match from your seat (the one to move, else your first), or as a spectator."""
+        return self.show(MatchSerializer, store.get_match(id), seat=self.query.get("seat"))
+
+
+class Join(Endpoint):
+    @operation(
+        "join_match",
+        body=Joiner,
+        examples={"Join": {"player": "my-bot"}},
+        returns=MatchSerializer,
+        refuses=[Forbidden, NoConsent, NotFound, NoOpenSeat, BotChanged],
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Take the first open seat. A player key may join as its own player."""
+        name = Joiner.read(request.data)["player"]
+        return self.show(MatchSerializer, matches.join(self.caller, id, name, timezone.now()))
+
+
+class Cancel(Endpoint):
+    @operation(
+        "cancel_match",
+        body=Input,
+        returns=MatchSerializer,
+        refuses=[Forbidden, NotFound, NotCancellable],
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Call off a match of yours that is waiting, or that seats nobody else's player."""
+        Input.read(request.data)
+        return self.show(MatchSerializer, matches.cancel(self.caller.manager(), id, timezone.now()))
+
+
+class MatchRecord(Endpoint):
+    @operation("get_record", returns=RecordSerializer, refuses=[NotFound, RecordSealed])
+    def get(self, request: Request, id: UUID) -> Response:
+        """The seed and the moves, once the match is over."""
+        return Response(matches.get_record(store.get_match(id)))

@@ -1,0 +1,116 @@
+from typing import Any
+from uuid import UUID
+
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games import refusals
+from games.api.serializers import MatchSerializer
+from games.services import moves
+from players.api.common.endpoint import Endpoint
+from players.api.common.inputs import Id, Input, Text, WholeNumber
+from players.api.common.schema import operation
+from players.refusals import NotFound, Refusal
+
+LARGEST_BATCH = 100
+
+
+class Move(Input):
+    turn = WholeNumber(min_value=0, help_text="The match's `turn` that this move answers.")
+    move = Text(max_length=200, allow_blank=True, help_text="One of `legal_moves`.")
+
+
+class BatchedMove(Move):
+    match = Id()
+
+
+@extend_schema_field(BatchedMove)
+class UncheckedMove(serializers.DictField):
+    """Checked when its turn comes, so that a bad one does not stop the others."""
+
+
+class Batch(Input):
+    moves = serializers.ListField(child=UncheckedMove(), max_length=LARGEST_BATCH)
+
+
+class Resignation(Input):
+    seat = WholeNumber(required=False, help_text="Which one, if you hold several.")
+
+
+class MoveOutcomeSerializer(serializers.Serializer[Any]):
+    match = serializers.CharField(allow_null=True)
+    status = serializers.IntegerField(help_text="What this move alone would have been answered.")
+    code = serializers.CharField(required=False)
+    detail = serializers.CharField(required=False)
+    legal_moves = serializers.ListField(child=serializers.CharField(), required=False)
+
+
+class BatchOutcomeSerializer(serializers.Serializer[Any]):
+    results = MoveOutcomeSerializer(many=True)
+
+
+class MatchMoves(Endpoint):
+    @operation(
+        "make_move",
+        body=Move,
+        examples={"Play a card": {"turn": 12, "move": "play 3"}},
+        returns=MatchSerializer,
+        refuses=[
+            NotFound,
+            refusals.NotSeated,
+            refusals.MoveForced,
+            refusals.StaleTurn,
+            refusals.MatchNotRunning,
+            refusals.NotYourTurn,
+            refusals.MoveNotLegal,
+        ],
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Safe to retry: a repeat of your own move is answered 200 again and changes nothing."""
+        match, seat = moves.submit(self.caller, id, **Move.read(request.data), now=timezone.now())
+        return self.show(MatchSerializer, match, seat=seat)
+
+
+class BatchMoves(Endpoint):
+    @operation(
+        "make_moves",
+        body=Batch,
+        examples={
+            "One move": {
+                "moves": [
+                    {"match": "0b9c5f6e-3d1a-4c58-9a27-5e8f1c2d7b40", "turn": 12, "move": "draw"}
+                ]
+            }
+        },
+        returns=BatchOutcomeSerializer,
+    )
+    def post(self, request: Request) -> Response:
+        """Up to 100 moves, answered in order. One bad move does not stop the others."""
+        results = [self.attempt(sent) for sent in Batch.read(request.data)["moves"]]
+        return self.show(BatchOutcomeSerializer, {"results": results})
+
+    def attempt(self, sent: dict[str, Any]) -> dict[str, Any]:
+        named = {"match": sent["match"] if isinstance(sent.get("match"), str) else None}
+        try:
+            move = BatchedMove.read(sent)
+            moves.submit(self.caller, move.pop("match"), **move, now=timezone.now())
+        except Refusal as no:
+            return {**named, "status": no.status, "code": no.code, "detail": no.detail, **no.extra}
+        return {**named, "status": 200}
+
+
+class Resign(Endpoint):
+    @operation(
+        "resign",
+        body=Resignation,
+        returns=MatchSerializer,
+        refuses=[NotFound, refusals.NotSeated, refusals.MatchNotRunning],
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Forfeit a seat. The server plays it on, so that the others can finish."""
+        wanted = Resignation.read(request.data).get("seat")
+        match, seat = moves.resign(self.caller, id, wanted, timezone.now())
+        return self.show(MatchSerializer, match, seat=seat)

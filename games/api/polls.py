@@ -1,0 +1,85 @@
+"""The two routes that can wait."""
+
+from itertools import islice
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api.polling import WaitQuery, poll_of
+from games.api.schema import ForfeitsField, any_games
+from games.api.serializers import MatchSerializer, ResultField
+from games.models import MatchStatus
+from games.services import store, turns, wakeups
+from players.api.common.endpoint import Endpoint
+from players.api.common.schema import operation
+from players.refusals import NotFound
+
+
+class TurnsQuery(WaitQuery):
+    since = serializers.RegexField(
+        r"^[0-9]{1,18}$",
+        required=False,
+        allow_blank=True,
+        help_text="The `cursor` of the last answer.",
+        error_messages={"invalid": "Must be the `cursor` of an earlier answer."},
+    )
+
+
+class EventsQuery(WaitQuery):
+    after = serializers.IntegerField(
+        default=0, min_value=0, help_text="How many moves you already know of."
+    )
+
+
+class NewsSerializer(serializers.Serializer[turns.News]):
+    turns = MatchSerializer(many=True, help_text="Where you are to move, the most urgent first.")
+    ended = MatchSerializer(many=True, help_text="What has ended since the cursor that you sent.")
+    cursor = serializers.CharField(help_text="Send it as `since` next time.")
+
+
+@extend_schema_field(any_games("Event"))
+class EventField(serializers.JSONField):
+    pass
+
+
+class EventsSerializer(serializers.Serializer[Any]):
+    events = serializers.ListField(child=EventField())
+    status = serializers.ChoiceField(MatchStatus.choices)
+    forfeits = ForfeitsField()
+    result = ResultField()
+
+
+class Turns(Endpoint):
+    public_methods = ()
+    query_class = TurnsQuery
+
+    @operation("poll_turns", returns=NewsSerializer)
+    def get(self, request: Request) -> Response:
+        """One long poll for all your matches: up to 100 to move in, and those that have ended."""
+        poll = poll_of(request)
+        poll.watch(turns.topic_of(self.caller))
+        since = int(self.query["since"]) if self.query.get("since") else poll.cursor
+        news = turns.news_for(self.caller, since)
+        if not news.turns and not news.ended:
+            poll.wait, poll.cursor = self.query["wait"], news.cursor
+        return self.show(NewsSerializer, news)
+
+
+class Events(Endpoint):
+    query_class = EventsQuery
+
+    @operation("poll_events", returns=EventsSerializer, refuses=[NotFound])
+    def get(self, request: Request, id: UUID) -> Response:
+        """The moves after the first `after`, with what the whole table saw follow each."""
+        poll = poll_of(request)
+        poll.watch(wakeups.match_topic(id))
+        match, after = store.get_match(id), self.query["after"]
+        events = list(islice(match.history().events(), after, None)) if after < match.turn else []
+        if not events and not match.is_over:
+            poll.wait = self.query["wait"]
+        state = {"status": match.status, "forfeits": match.forfeits, "result": match.result}
+        return self.show(EventsSerializer, {"events": events, **state})

@@ -1,0 +1,72 @@
+"""Each game's options, view and events in the OpenAPI schema, made from the game itself."""
+
+from typing import Any, Literal, TypedDict
+
+from drf_spectacular.plumbing import resolve_type_hint
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from games.engine.game import AnyGame
+from games.engine.options import options_schema
+from games.engine.referee import Forfeit
+from games.rules import GAMES
+
+Schema = dict[str, Any]
+
+
+class ViewBasics(TypedDict):
+    seat: int | None
+    to_move: int | None
+
+
+class EventBasics(TypedDict):
+    turn: int
+    seat: int
+    move: str
+    forced: bool
+
+
+def _name(game: AnyGame, part: str) -> str:
+    return game.name.title() + part
+
+
+def _reference(game: AnyGame, part: str) -> Schema:
+    return {"$ref": f"#/components/schemas/{_name(game, part)}"}
+
+
+def any_games(part: Literal["Options", "View", "Event"], *, nullable: bool = False) -> Schema:
+    choices = [_reference(game, part) for game in GAMES.values()]
+    return {"anyOf": [*choices, {"type": "null"}] if nullable else choices}
+
+
+@extend_schema_field(any_games("Options"))
+class OptionsField(serializers.DictField):
+    pass
+
+
+@extend_schema_field(list[Forfeit])  # type: ignore[arg-type]
+class ForfeitsField(serializers.ListField):
+    pass
+
+
+def add_game_components(result: Schema, **_hook: Any) -> Schema:
+    """A drf-spectacular post-processing hook."""
+    for game in GAMES.values():
+        view = _merge(ViewBasics, game.view_type)
+        view["properties"] |= {"game": {"const": game.name}, "options": _reference(game, "Options")}
+        view["required"] += ["game", "options"]
+        result["components"]["schemas"] |= {
+            _name(game, "Options"): options_schema(game.options),
+            _name(game, "View"): view,
+            _name(game, "Event"): _merge(EventBasics, game.effects_type),
+        }
+    return result
+
+
+def _merge(*typed_dicts: type) -> Schema:
+    parts = [resolve_type_hint(each) for each in typed_dicts]  # type: ignore[no-untyped-call]
+    return {
+        "type": "object",
+        "properties": {name: kind for part in parts for name, kind in part["properties"].items()},
+        "required": [name for part in parts for name in part.get("required", [])],
+    }

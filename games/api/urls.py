@@ -1,0 +1,19 @@
+from django.urls import path
+
+from games.api import faults, games, matches, moves, polls
+
+urlpatterns = [
+    path("games/", games.Games.as_view()),
+    path("games/<slug:game>/", games.GameDetail.as_view()),
+    path("matches/", matches.Matches.as_view()),
+    path("matches/<uuid:id>/", matches.MatchDetail.as_view()),
+    path("matches/<uuid:id>/join/", matches.Join.as_view()),
+    path("matches/<uuid:id>/cancel/", matches.Cancel.as_view()),
+    path("matches/<uuid:id>/record/", matches.MatchRecord.as_view()),
+    path("matches/<uuid:id>/moves/", moves.MatchMoves.as_view()),
+    path("matches/<uuid:id>/resign/", moves.Resign.as_view()),
+    path("matches/<uuid:id>/events/", polls.Events.as_view()),
+    path("moves/", moves.BatchMoves.as_view()),
+    path("turns/", polls.Turns.as_view()),
+    path("players/<slug:name>/faults/", faults.Faults.as_view()),
+]

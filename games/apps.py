@@ -1,0 +1,12 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class GamesConfig(AppConfig):
+    name = "games"
+
+    def ready(self) -> None:
+        # Like Django's permissions, the house bots follow the code, so no migration lists them.
+        post_migrate.connect(import_module("games.services.bots").create_house_bots, sender=self)

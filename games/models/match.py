@@ -1,0 +1,177 @@
+import uuid
+from functools import cached_property
+from typing import Self
+
+from django.db import models
+from django.db.models import Prefetch, Q
+from django.utils import timezone
+
+from games.engine.referee import Referee
+from games.engine.replay import History
+from games.engine.snapshot import resume
+from games.rules import game_choices, get_game
+from players.models import Account, Player
+
+
+class MatchStatus(models.TextChoices):
+    WAITING = "waiting"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def with_players(self) -> Self:
+        seats = Seat.objects.select_related("player")
+        return self.prefetch_related(Prefetch("seats", seats))
+
+    def seating(self, player_name: str) -> Self:
+        # A subquery, as a join would repeat a match in which the player holds several seats.
+        return self.filter(pk__in=Seat.objects.filter(player__name=player_name).values("match"))
+
+    def unfinished(self) -> Self:
+        return self.filter(status__in=[MatchStatus.WAITING, MatchStatus.RUNNING])
+
+    def locked(self) -> Self:
+        """Always in id order, so that two transactions cannot wait for each other."""
+        return self.select_for_update(no_key=True).order_by("pk")
+
+
+class Match(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    game = models.CharField(max_length=40, choices=game_choices)
+    options = models.JSONField()
+    creator = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
+    # Not a foreign key: tournaments know about matches, never the other way round.
+    tournament_id = models.UUIDField(null=True)
+    move_seconds = models.FloatField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    seed = models.CharField(max_length=200)
+    chosen_seed = models.BooleanField(default=False)
+    duplicate_deal = models.BooleanField(default=False, help_text="Its tournament unseals it.")
+    sealed = models.BooleanField(default=True, help_text="The seed is still a secret.")
+
+    # With the seed, these are the match.
+    moves = models.JSONField(default=list)
+    forced = models.JSONField(default=list)
+    forfeits = models.JSONField(default=list)
+
+    # These follow from their replay, and are kept for speed and for queries.
+    snapshot = models.TextField(blank=True)
+    turn = models.PositiveIntegerField(default=0)
+    to_move = models.PositiveSmallIntegerField(null=True)
+    mover = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    result = models.JSONField(null=True)
+
+    status = models.CharField(max_length=10, choices=MatchStatus, default=MatchStatus.WAITING)
+    deadline = models.DateTimeField(null=True, help_text="When the server moves for the mover.")
+    expires_at = models.DateTimeField(null=True, help_text="When it is cancelled if left alone.")
+    ended_at = models.DateTimeField(null=True)
+    end_reason = models.CharField(max_length=40, blank=True)
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "matches"
+        indexes = [
+            models.Index(fields=["created_at"], name="match_newest"),
+            models.Index(fields=["tournament_id", "created_at"], name="match_by_tournament"),
+            models.Index(fields=["status", "created_at"], name="match_by_status"),
+            *(
+                models.Index(
+                    fields=[field],
+                    condition=Q(**{f"{field}__isnull": False}),
+                    name=f"match_{field}",
+                )
+                for field in ("mover", "deadline", "expires_at")
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(status="running", mover__isnull=False, to_move__isnull=False)
+                | (~Q(status="running") & Q(mover=None, to_move=None, deadline=None)),
+                name="only_a_running_match_has_a_mover",
+            ),
+            models.CheckConstraint(
+                condition=Q(status="finished", result__isnull=False)
+                | (~Q(status="finished") & Q(result__isnull=True)),
+                name="only_a_finished_match_has_a_result",
+            ),
+            models.CheckConstraint(
+                condition=Q(sealed=True) | Q(status__in=["finished", "cancelled"]),
+                name="a_live_match_is_sealed",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.game} {self.id}"
+
+    @cached_property
+    def players(self) -> list[Player | None]:
+        """By seat; None is an open seat."""
+        return [seat.player for seat in self.seats.all()]
+
+    @property
+    def player_names(self) -> list[str | None]:
+        return [player.name if player else None for player in self.players]
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in (MatchStatus.FINISHED, MatchStatus.CANCELLED)
+
+    def history(self) -> History:
+        return History(
+            game=get_game(self.game),
+            seats=len(self.players),
+            options=self.options,
+            seed=self.seed,
+            moves=self.moves,
+            forced=self.forced,
+            forfeits=self.forfeits,
+        )
+
+    def referee(self) -> Referee:
+        """The current position. Playing on it changes nothing here until it is stored."""
+        return resume(self.history(), self.snapshot)
+
+
+class Seat(models.Model):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="seats")
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="seat_number")]
+
+    def __str__(self) -> str:
+        return f"seat {self.number} of {self.match_id}"
+
+
+class Ending(models.Model):
+    """News for a remote player that its match is over. An account's ids rise in commit order."""
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="+", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(fields=["account", "id"], name="ending_by_account")]
+
+    def __str__(self) -> str:
+        return f"end of {self.match_id}"
+
+
+class BotFault(models.Model):
+    """Why a hosted bot's move was forced. It may name cards, so it is sealed with its match."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="faults")
+    seat = models.PositiveSmallIntegerField()
+    turn = models.PositiveIntegerField()
+    reason = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"turn {self.turn} of {self.match_id}"

@@ -1,0 +1,23 @@
+"""What the web processes and the workers tell each other through the database."""
+
+from django.db import models
+from django.utils import timezone
+
+
+class Heartbeat(models.Model):
+    """One row: when a web process was last able to take a move."""
+
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.at.isoformat()
+
+
+class Wakeup(models.Model):
+    """A message to waiting long polls, on a server that has no Redis to carry it."""
+
+    topics = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.topics

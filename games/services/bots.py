@@ -1,0 +1,106 @@
+"""The bots that this server can host: the built-in ones and the operator's files."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from django.apps.registry import Apps
+from django.conf import settings
+
+from games.bots.bot import Bot
+from games.bots.builtins import BUILT_INS
+from games.bots.files import FileBot, file_digest
+from games.engine.errors import BadOptions
+from games.engine.options import clean_options, options_schema
+from games.refusals import BotChanged
+from players.models import Player
+from players.refusals import Invalid
+from players.services.players import PinnedBot
+
+MOST_CHILDREN = 40
+
+_children: dict[tuple[int, str], FileBot] = {}
+"""This process's running bot files, the least recently used first."""
+
+
+def catalogue() -> list[dict[str, Any]]:
+    return [
+        {"name": name, "description": bot.description, "params": options_schema(bot.params)}
+        for name, bot in BUILT_INS.items()
+    ] + [
+        {"name": name, "description": "A file on this server.", "params": options_schema(())}
+        for name in _files()
+    ]
+
+
+def resolve(name: str, params: Mapping[str, object]) -> PinnedBot:
+    """Pin every parameter, and a file's content, so that the player never changes."""
+    try:
+        if built_in := BUILT_INS.get(name.lower()):
+            return PinnedBot(name.lower(), clean_options(built_in.params, params))
+        file = _find_file(name)
+        return PinnedBot(file.name, clean_options((), params), file_digest(file))
+    except BadOptions as error:
+        raise Invalid({"params": error.lines}) from None
+
+
+def check_unchanged(player: Player) -> None:
+    if not player.bot_digest:
+        return
+    file = _files().get(player.bot)
+    if file is None or file_digest(file) != player.bot_digest:
+        raise BotChanged(
+            f"The file {player.bot} has changed or gone since {player} was made from it. "
+            "Put it back, or make a new player."
+        )
+
+
+def bot_of(player: Player) -> Bot:
+    if not player.bot_digest:
+        return BUILT_INS[player.bot].build(player.params)
+    if settings.BOTS_DIR is None:
+        raise RuntimeError(f"{player} is a bot file, but this worker has no KORTBORD_BOTS_DIR.")
+    key = (player.pk, player.bot_digest)
+    child = _children.pop(key, None) or FileBot(
+        settings.BOTS_DIR / player.bot, settings.BOT_SECONDS, player.bot_digest
+    )
+    _children[key] = child
+    if len(_children) > MOST_CHILDREN:
+        _children.pop(next(iter(_children))).close()
+    return child
+
+
+def create_house_bots(apps: Apps | None = None, **_signal: Any) -> None:
+    """Give each built-in bot a player. After a migration, `apps` has the models of that moment."""
+    try:
+        players = apps.get_model("players", "Player") if apps else Player
+    except LookupError:
+        return  # migrated back to before there were players
+    for name, built_in in BUILT_INS.items():
+        players.objects.get_or_create(
+            name=name, defaults={"bot": name, "params": clean_options(built_in.params, {})}
+        )
+
+
+def _files() -> dict[str, Path]:
+    folder: Path | None = settings.BOTS_DIR
+    return {
+        file.name: file
+        for file in (sorted(folder.iterdir()) if folder else [])
+        if file.is_file()
+        and not file.name.startswith((".", "_"))
+        and os.access(file, os.R_OK if file.suffix == ".py" else os.R_OK | os.X_OK)
+    }
+
+
+def _find_file(name: str) -> Path:
+    """By its name, with or without the extension. The name is never used as a path."""
+    files = _files()
+    if name in files:
+        return files[name]
+    alike = [f for f in files.values() if name.lower() in (f.name.lower(), f.stem.lower())]
+    if len(alike) == 1:
+        return alike[0]
+    choices = ", ".join([file.name for file in alike] or [*BUILT_INS, *files])
+    raise Invalid({"bot": [f"{name!r} does not name one bot. Choose from: {choices}."]})

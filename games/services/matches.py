@@ -1,0 +1,103 @@
+"""Making, joining and calling off matches."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from uuid import UUID
+
+from games.engine.errors import BadOptions, BadSeatCount
+from games.engine.options import Options, clean_options
+from games.engine.record import Record, record
+from games.engine.shuffle import new_seed
+from games.models import Match, MatchStatus, Seat
+from games.refusals import NoOpenSeat, NotCancellable, RecordSealed
+from games.rules import get_game
+from games.services import bots, store
+from players.models import Account, Player
+from players.refusals import Forbidden, Invalid
+from players.services.caller import Caller
+from players.services.players import check_consent, find_players
+
+
+def check_setup(
+    game: str, options: Mapping[str, object], seats: int, *, seats_field: str
+) -> Options:
+    """The game's complete options, if it can be played this way."""
+    rules = get_game(game)
+    try:
+        rules.check_seats(seats)
+        return clean_options(rules.options, options)
+    except BadSeatCount as error:
+        raise Invalid({seats_field: [str(error)]}) from None
+    except BadOptions as error:
+        raise Invalid({"options": error.lines}) from None
+
+
+def create_match(
+    creator: Account,
+    *,
+    game: str,
+    players: Sequence[str | None],
+    options: Mapping[str, object] | None = None,
+    seed: str | None = None,
+    move_seconds: float | None = None,
+    now: datetime,
+) -> Match:
+    match = Match(
+        creator=creator,
+        game=game,
+        options=check_setup(game, options or {}, len(players), seats_field="players"),
+        seed=seed or new_seed(),
+        chosen_seed=bool(seed),
+        move_seconds=move_seconds,
+    )
+    named = find_players(filter(None, players), field="players")
+    for player in named.values():
+        _check_may_seat(creator, player)
+    match.players = [named[name] if name else None for name in players]
+    store.open_match(match, now)
+    return match
+
+
+def join(caller: Caller, match_id: UUID, name: str, now: datetime) -> Match:
+    """Put a player in the first open seat."""
+    player = find_players([name], field="player")[name]
+    if not caller.plays_as(player):
+        _check_may_seat(caller.manager(), player)
+    with store.locked(match_id) as match:
+        if match.status != MatchStatus.WAITING:
+            raise NoOpenSeat(f"The match is {match.status}, so it has no open seat.")
+        seat = match.players.index(None)
+        Seat.objects.filter(match=match, number=seat).update(player=player)
+        match.players[seat] = player
+        if all(match.players):
+            store.store_position(match, match.referee(), now)
+    return match
+
+
+def cancel(by: Account, match_id: UUID, now: datetime) -> Match:
+    with store.locked(match_id) as match:
+        if match.tournament_id:
+            raise Forbidden("A tournament's match is only cancelled with its tournament.")
+        if not by.manages(match.creator_id):
+            raise Forbidden("Only the match's creator can cancel it.")
+        if match.status == MatchStatus.FINISHED:
+            raise NotCancellable("The match has finished.")
+        owners = {player.owner_id for player in match.players if player} - {None, by.pk}
+        if match.status == MatchStatus.RUNNING and owners and not by.is_superuser:
+            raise NotCancellable("The match has started with somebody else's player. Resign it.")
+        if not match.is_over:
+            store.call_off(match, "cancelled", now)
+    return match
+
+
+def get_record(match: Match) -> Record:
+    if not match.is_over:
+        raise RecordSealed("The record is sealed until the match is over.")
+    if match.sealed:
+        raise RecordSealed("The record is sealed until every match with the same seed is over.")
+    return record(match.referee(), str(match.pk), match.player_names)
+
+
+def _check_may_seat(by: Account, player: Player) -> None:
+    check_consent(by, player)
+    bots.check_unchanged(player)

@@ -1,0 +1,95 @@
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from players.api.common.endpoint import Endpoint
+from players.api.common.inputs import Input, PlayerName, Text
+from players.api.common.pagination import PageQuery
+from players.api.common.schema import operation
+from players.models import Key
+from players.refusals import BadCredentials, Forbidden, NameTaken, NotFound, SignupClosed
+from players.services import accounts, keys
+
+EXAMPLES = {"Credentials": {"username": "my-account", "password": "a long passphrase"}}
+
+
+class Credentials(Input):
+    username = Text(max_length=150)
+    password = Text(max_length=1000, trim_whitespace=False)
+
+
+class KeyQuery(PageQuery):
+    account = Text(required=False, help_text="For admins: another account's keys.")
+    player = PlayerName(required=False, help_text="This player's key, not the account's own.")
+
+
+class KeySerializer(serializers.Serializer[Key]):
+    id = serializers.IntegerField()
+    prefix = serializers.CharField(help_text="The key's start, to recognise it by.")
+    username = serializers.CharField(source="account.username")
+    player = serializers.CharField(source="player.name", allow_null=True)
+    created_at = serializers.DateTimeField()
+
+
+class NewKeySerializer(KeySerializer):
+    key = serializers.SerializerMethodField(help_text="Shown this once.")
+
+    def get_key(self, _key: Key) -> str:
+        return str(self.context["secret"])
+
+
+class Accounts(Endpoint):
+    public_methods = ("POST",)
+
+    @operation(
+        "sign_up",
+        body=Credentials,
+        examples=EXAMPLES,
+        returns=NewKeySerializer,
+        status=201,
+        refuses=[SignupClosed, NameTaken],
+    )
+    def post(self, request: Request) -> Response:
+        """Create an account, on a server whose sign-up is open."""
+        key = accounts.sign_up(**Credentials.read(request.data))
+        return self.show(NewKeySerializer, key.stored, 201, secret=key.secret)
+
+
+class Keys(Endpoint):
+    public_methods = ("POST",)
+    query_class = KeyQuery
+
+    @operation("list_keys", returns=KeySerializer(many=True), refuses=[Forbidden])
+    def get(self, request: Request) -> Response:
+        """Your account keys, without their secrets."""
+        account = self.caller.manager()
+        wanted: dict[str, Any] = {"player__name": self.query.get("player")}
+        if "account" in self.query:
+            wanted["account__username__iexact"] = self.query["account"]
+        if not (account.is_superuser and self.query.keys() & {"account", "player"}):
+            wanted["account"] = account
+        found = Key.objects.filter(**wanted).select_related("account", "player")
+        return self.page(KeySerializer, found.order_by("-id"))
+
+    @operation(
+        "create_key",
+        body=Credentials,
+        examples=EXAMPLES,
+        returns=NewKeySerializer,
+        status=201,
+        refuses=[BadCredentials],
+    )
+    def post(self, request: Request) -> Response:
+        """Trade a username and password for a new account key."""
+        key = accounts.sign_in(**Credentials.read(request.data))
+        return self.show(NewKeySerializer, key.stored, 201, secret=key.secret)
+
+
+class KeyDetail(Endpoint):
+    @operation("revoke_key", returns=None, status=204, refuses=[Forbidden, NotFound])
+    def delete(self, request: Request, id: int) -> Response:
+        """Revoke one of your keys or, as an admin, anyone's."""
+        keys.revoke_key(self.caller.manager(), id)
+        return Response(status=204)

@@ -1,0 +1,1 @@
+"""The conventions that every endpoint of every app follows."""

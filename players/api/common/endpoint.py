@@ -1,0 +1,58 @@
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+
+from players.api.common.inputs import Input
+from players.models import Account, Key
+from players.services.caller import Caller
+
+
+class Endpoint(GenericAPIView[Any]):
+    """Anyone may read, writing takes a key, and the services decide the rest."""
+
+    query_class: type[Input] = Input
+    """The query string that GET accepts."""
+    public_methods: Sequence[str] = SAFE_METHODS
+    query: dict[str, Any]
+
+    @cached_property
+    def caller(self) -> Caller:
+        account, key = self.request.user, self.request.auth
+        if not isinstance(account, Account):
+            return Caller()
+        return Caller(account, key.player if isinstance(key, Key) else None)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method not in self.allowed_methods:
+            return
+        if request.method not in self.public_methods:
+            self.caller.signed_in()
+        accepted = self.query_class if request.method in SAFE_METHODS else Input
+        self.query = accepted.read(request.query_params.dict())
+
+    def filters(self, *names: str) -> dict[str, Any]:
+        """Those of these query parameters that were given."""
+        return {name: self.query[name] for name in names if name in self.query}
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {"caller": self.caller}
+
+    def show(
+        self, shape: type[BaseSerializer[Any]], instance: object, status: int = 200, **context: Any
+    ) -> Response:
+        serializer = shape(instance, context=self.get_serializer_context() | context)
+        return Response(serializer.data, status)
+
+    def page(self, shape: type[BaseSerializer[Any]], ordered: QuerySet[Any]) -> Response:
+        rows = self.paginate_queryset(ordered)
+        return self.get_paginated_response(
+            shape(rows, many=True, context=self.get_serializer_context()).data
+        )

@@ -1,0 +1,135 @@
+from typing import Literal
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from players.api.common.endpoint import Endpoint
+from players.api.common.inputs import Flag, Input, PlayerName, Text, WholeNumber
+from players.api.common.pagination import PageQuery
+from players.api.common.schema import operation
+from players.models import Player
+from players.refusals import Forbidden, HostedPlayer, NameTaken, NoConsent, NotFound
+from players.services.keys import replace_player_key
+from players.services.players import create_player, get_player, update_player
+
+
+class Profile(Input):
+    """What can change about a player."""
+
+    display_name = Text(required=False, allow_blank=True, max_length=100)
+    invitable = Flag(required=False, help_text="Let any organiser enter it in a tournament.")
+    max_matches = WholeNumber(
+        required=False,
+        min_value=1,
+        max_value=1000,
+        help_text="The most tournament matches that a remote player has at once; 16 at first.",
+    )
+
+
+class NewPlayer(Profile):
+    """A remote player, or with `bot` a hosted one."""
+
+    name = PlayerName()
+    bot = Text(required=False, allow_null=True, max_length=255, help_text="A game lists its bots.")
+    params = serializers.DictField(required=False)
+
+
+class PlayerQuery(PageQuery):
+    owner = Text(required=False, help_text="A username.")
+
+
+class PlayerSerializer(serializers.Serializer[Player]):
+    name = serializers.CharField()
+    display_name = serializers.CharField()
+    kind = serializers.SerializerMethodField()
+    owner = serializers.CharField(
+        source="owner.username", allow_null=True, help_text="Null for a house bot."
+    )
+    bot = serializers.SerializerMethodField()
+    params = serializers.DictField()
+    bot_digest = serializers.SerializerMethodField(help_text="The SHA-256 of a bot file.")
+    invitable = serializers.BooleanField()
+    max_matches = serializers.IntegerField()
+    created_at = serializers.DateTimeField()
+
+    def get_kind(self, player: Player) -> Literal["remote", "hosted"]:
+        return "hosted" if player.is_hosted else "remote"
+
+    def get_bot(self, player: Player) -> str | None:
+        return player.bot or None
+
+    def get_bot_digest(self, player: Player) -> str | None:
+        return player.bot_digest or None
+
+
+class PlayerWithKeySerializer(PlayerSerializer):
+    key = serializers.SerializerMethodField(help_text="Shown this once. Null for a hosted player.")
+
+    def get_key(self, _player: Player) -> str | None:
+        secret: str | None = self.context["secret"]
+        return secret
+
+
+class Players(Endpoint):
+    query_class = PlayerQuery
+
+    @operation("list_players", returns=PlayerSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Every player, by name."""
+        players = Player.objects.select_related("owner").order_by("name")
+        if "owner" in self.query:
+            players = players.filter(owner__username__iexact=self.query["owner"])
+        return self.page(PlayerSerializer, players)
+
+    @operation(
+        "create_player",
+        body=NewPlayer,
+        examples={
+            "Remote": {"name": "my-bot"},
+            "Hosted": {"name": "deep", "bot": "search", "params": {"simulations": 500}},
+        },
+        returns=PlayerWithKeySerializer,
+        status=201,
+        refuses=[Forbidden, NameTaken],
+    )
+    def post(self, request: Request) -> Response:
+        """Create a player. Its `name`, `bot` and `params` never change."""
+        player, secret = create_player(self.caller.manager(), **NewPlayer.read(request.data))
+        return self.show(PlayerWithKeySerializer, player, 201, secret=secret)
+
+
+class PlayerDetail(Endpoint):
+    @operation("get_player", returns=PlayerSerializer, refuses=[NotFound])
+    def get(self, request: Request, name: str) -> Response:
+        """One player."""
+        return self.show(PlayerSerializer, get_player(name))
+
+    @operation(
+        "update_player",
+        body=Profile,
+        examples={"Open to invitations": {"invitable": True, "max_matches": 4}},
+        returns=PlayerSerializer,
+        refuses=[Forbidden, NoConsent, NotFound],
+    )
+    def patch(self, request: Request, name: str) -> Response:
+        """Change one of your players."""
+        account, player = self.caller.manager(), get_player(name)
+        update_player(account, player, **Profile.read(request.data))
+        return self.show(PlayerSerializer, player)
+
+
+class PlayerKey(Endpoint):
+    @operation(
+        "replace_player_key",
+        body=Input,
+        returns=PlayerWithKeySerializer,
+        status=201,
+        refuses=[Forbidden, NotFound, HostedPlayer],
+    )
+    def post(self, request: Request, name: str) -> Response:
+        """Give one of your remote players a new key. Its old one stops working."""
+        Input.read(request.data)
+        account, player = self.caller.manager(), get_player(name)
+        key = replace_player_key(account, player)
+        return self.show(PlayerWithKeySerializer, player, 201, secret=key.secret)

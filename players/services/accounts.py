@@ -1,0 +1,48 @@
+import re
+
+from django.conf import settings
+from django.contrib.auth import authenticate, password_validation
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+
+from players.models import Account
+from players.refusals import BadCredentials, Invalid, NameTaken, SignupClosed
+from players.services.keys import IssuedKey, issue_key
+
+USERNAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9@.+_-]{0,149}"
+
+
+def create_account(
+    username: str, password: str | None = None, *, organiser: bool = False, admin: bool = False
+) -> IssuedKey:
+    """The new account's first key. Without a password, keys are its only way in."""
+    if not re.fullmatch(USERNAME_PATTERN, username):
+        fault = "Use up to 150 letters, digits and @.+_-, starting with a letter or a digit."
+        raise Invalid({"username": [fault]})
+    account = Account(
+        username=username, is_organiser=organiser or admin, is_staff=admin, is_superuser=admin
+    )
+    account.set_password(password or None)
+    try:
+        with transaction.atomic():
+            account.save()
+            return issue_key(account)
+    except IntegrityError:
+        raise NameTaken(f"There is already an account named {username!r}.") from None
+
+
+def sign_up(username: str, password: str) -> IssuedKey:
+    if not settings.OPEN_SIGNUP:
+        raise SignupClosed
+    try:
+        password_validation.validate_password(password)
+    except ValidationError as error:
+        raise Invalid({"password": error.messages}) from None
+    return create_account(username, password)
+
+
+def sign_in(username: str, password: str) -> IssuedKey:
+    account = authenticate(username=username, password=password)
+    if not isinstance(account, Account):
+        raise BadCredentials
+    return issue_key(account)

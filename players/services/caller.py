@@ -1,0 +1,29 @@
+from dataclasses import dataclass
+
+from players.models import Account, Player
+from players.refusals import Forbidden, NotAuthenticated
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who is asking: nobody, an account, or an account's player by that player's key."""
+
+    account: Account | None = None
+    player: Player | None = None
+
+    def plays_as(self, player: Player | None) -> bool:
+        """Whether it may move for the player and see its hand. Being an admin is no help."""
+        if self.account is None or player is None or player.is_hosted:
+            return False
+        return player == self.player if self.player else player.owner_id == self.account.pk
+
+    def signed_in(self) -> Account:
+        if self.account is None:
+            raise NotAuthenticated
+        return self.account
+
+    def manager(self) -> Account:
+        """The account, for anything beyond playing."""
+        if self.player:
+            raise Forbidden(f"This key only plays as {self.player}. Use the account's key.")
+        return self.signed_in()

@@ -1,0 +1,53 @@
+import hashlib
+import secrets
+from typing import NamedTuple
+
+from django.db import transaction
+
+from players.models import Account, Key, Player
+from players.refusals import BadKey, Forbidden, HostedPlayer, NotFound
+
+
+class IssuedKey(NamedTuple):
+    stored: Key
+    secret: str
+    """Kept nowhere, so this is the only chance to show it."""
+
+
+def issue_key(account: Account, player: Player | None = None) -> IssuedKey:
+    secret = f"kb_{secrets.token_urlsafe(32)}"
+    stored = Key.objects.create(
+        account=account, player=player, digest=_digest(secret), prefix=secret[:9]
+    )
+    return IssuedKey(stored, secret)
+
+
+def find_key(secret: str) -> Key:
+    keys = Key.objects.select_related("account", "player")
+    try:
+        return keys.get(digest=_digest(secret), account__is_active=True)
+    except Key.DoesNotExist:
+        raise BadKey from None
+
+
+@transaction.atomic
+def replace_player_key(by: Account, player: Player) -> IssuedKey:
+    if player.owner_id != by.pk:
+        raise Forbidden(f"Only the owner of {player} can get its key.")
+    if player.is_hosted:
+        raise HostedPlayer
+    Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+    Key.objects.filter(player=player).delete()
+    return issue_key(by, player)
+
+
+def revoke_key(by: Account, key_id: int) -> None:
+    key = Key.objects.filter(pk=key_id).first()
+    if key is None or not by.manages(key.account_id):
+        raise NotFound(f"You have no key with the id {key_id}.")
+    key.delete()
+
+
+def _digest(secret: str) -> str:
+    # A key is 256 random bits, so a slow password hash would add nothing but latency.
+    return hashlib.sha256(secret.encode()).hexdigest()

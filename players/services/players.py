@@ -1,0 +1,74 @@
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.utils.module_loading import import_string
+
+from players.models import Account, Player
+from players.refusals import Forbidden, Invalid, NameTaken, NoConsent, NotFound
+from players.services.keys import issue_key
+
+
+class PinnedBot(NamedTuple):
+    """Exactly what a hosted player runs. The `BOT_RESOLVER` setting names its maker."""
+
+    bot: str
+    params: dict[str, Any]
+    bot_digest: str = ""
+
+
+def create_player(
+    owner: Account,
+    name: str,
+    bot: str | None = None,
+    params: Mapping[str, object] | None = None,
+    **profile: Any,
+) -> tuple[Player, str | None]:
+    """The new player, and its key if it is a remote one."""
+    player = Player(owner=owner, name=name, **profile)
+    if bot:
+        pinned: PinnedBot = import_string(settings.BOT_RESOLVER)(bot, params or {})
+        player.bot, player.params, player.bot_digest = pinned
+    elif params:
+        raise Invalid({"params": ["Only a hosted player has parameters. Name its `bot`."]})
+    try:
+        with transaction.atomic():
+            player.save()
+            return player, None if bot else issue_key(owner, player).secret
+    except IntegrityError:
+        raise NameTaken(f"There is already a player named {name!r}.") from None
+
+
+def update_player(by: Account, player: Player, **profile: Any) -> None:
+    if not by.manages(player.owner_id):
+        raise Forbidden(f"{player} is not your player.")
+    if profile.get("invitable") and not player.invitable and player.owner_id != by.pk:
+        raise NoConsent(f"Only the owner of {player} can make it invitable.")
+    for field, value in profile.items():
+        setattr(player, field, value)
+    player.save(update_fields=list(profile))
+
+
+def get_player(name: str) -> Player:
+    try:
+        return Player.objects.select_related("owner").get(name=name.lower())
+    except Player.DoesNotExist:
+        raise NotFound(f"There is no player named {name!r}.") from None
+
+
+def find_players(names: Iterable[str], *, field: str) -> dict[str, Player]:
+    """The players by name. An unknown name is a fault of the input's `field`."""
+    wanted = list(dict.fromkeys(names))
+    found = Player.objects.in_bulk(wanted, field_name="name")
+    if unknown := [name for name in wanted if name not in found]:
+        raise Invalid({field: [f"There is no player named {name!r}." for name in unknown]})
+    return found
+
+
+def check_consent(by: Account, player: Player, *, inviting: bool = False) -> None:
+    """Anyone may name their own players and the house bots; an organiser may also invite."""
+    if player.is_house_bot or player.owner_id == by.pk or (inviting and player.invitable):
+        return
+    remedy = "Its owner can make it invitable." if inviting else "Its owner can take an open seat."
+    raise NoConsent(f"{player} is somebody else's player. {remedy}")

@@ -1,0 +1,44 @@
+import pytest
+
+from players.services.accounts import create_account
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.api import Api, in_process  # noqa: E402
+
+
+@pytest.fixture
+def anyone(db):
+    return Api(in_process)
+
+
+@pytest.fixture
+def account(anyone):
+    """Makes an account, and returns a client with its key."""
+    return lambda name, **roles: anyone.using(create_account(name, **roles).secret)
+
+
+@pytest.fixture
+def owner(account):
+    """An account with the remote players `north` and `south`."""
+    owner = account("owner")
+    owner.north, owner.south = owner.new_player("north"), owner.new_player("south")
+    return owner
+
+
+@pytest.fixture
+def rival(account):
+    """Another account, with the remote player `east`."""
+    rival = account("rival")
+    rival.east = rival.new_player("east")
+    return rival
+
+
+@pytest.fixture
+def organiser(account):
+    return account("organiser", organiser=True)
+
+
+@pytest.fixture
+def admin(account):
+    return account("admin", admin=True)
