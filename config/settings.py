@@ -4,6 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from config import environment as env
+from config.dashboard import settings as dashboard
 
 # Kortbord
 
@@ -29,6 +30,8 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 AUTH_USER_MODEL = "players.Account"
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
 ]
@@ -37,9 +40,11 @@ INSTALLED_APPS = [
     "corsheaders",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "unfold",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
@@ -78,6 +83,8 @@ TEMPLATES = [
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # straight from the installed packages, with no collectstatic
+
+UNFOLD = dashboard.UNFOLD
 
 LOGGING: dict[str, Any] = {
     "version": 1,

@@ -1,11 +1,8 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from config import errors, health
-
-admin.site.site_header = admin.site.site_title = "Kortbord"
 
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),
@@ -16,7 +13,7 @@ urlpatterns = [
     path("healthz", health.alive),
     path("readyz", health.ready),
     path("admin/", admin.site.urls),
-    path("", RedirectView.as_view(pattern_name="docs")),
+    path("", include("config.pages.urls")),
 ]
 
 handler400 = errors.bad_request

@@ -21,6 +21,8 @@ SUBCOMMANDS = {
     "account": Subcommand("players.cli", "Manage accounts."),
     "arena": Subcommand("games.cli.arena", "Play bots against each other, offline.", False),
     "connect": Subcommand("games.cli.connect", "Play a remote player with a local bot.", False),
+    "tournament": Subcommand("tournaments.cli.run", "Run a tournament from a file.", False),
+    "verify": Subcommand("tournaments.cli.verify", "Check a record or an export, offline.", False),
     "manage": Subcommand("config.cli.manage", "Run one of Django's commands."),
 }
 

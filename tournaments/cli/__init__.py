@@ -1,0 +1,1 @@
+"""Commands for organisers. Neither loads Django."""
