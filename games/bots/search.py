@@ -4,38 +4,37 @@ import math
 import pickle
 from dataclasses import dataclass
 from random import Random
-from typing import Any
 
-from games.engine.game import AnyGame, Result, View
+from games.engine.game import AnyGame, GameState, Result, View
 from games.engine.scoring import score
 from games.rules import get_game
 
-CLEAR_GAIN = 1.0
-"""By how many standard errors a move must beat the strategy's own choice to replace it."""
+MOVES_PER_SIMULATION = 15
+"""Long playouts cost the most and tell the least, so their moves are rationed too."""
 
-SAMPLES_PER_CULL = 6
+LONGEST_PLAYOUT = 200
+SAMPLES_PER_CULL = 4
 
-LEAD_SCALE = 12
+LEAD_SCALE = 10
 """In a match that is not over, a lead of this many points counts as odds of e to 1."""
 
 
 @dataclass(slots=True)
-class Rival:
-    """A move, and what it has gained over the strategy's choice in the same imagined states."""
+class Candidate:
+    """A move, and its gains over the strategy's own choice with the same hidden cards."""
 
     move: str
-    samples: int = 0
-    total: float = 0.0
+    gain: float = 0.0
     squares: float = 0.0
 
     def add(self, gain: float) -> None:
-        self.samples += 1
-        self.total += gain
+        self.gain += gain
         self.squares += gain * gain
 
-    def gain(self, errors: float) -> float:
-        """The mean gain, moved by so many standard errors."""
-        return (self.total + errors * math.sqrt(self.squares)) / self.samples
+    @property
+    def noise(self) -> float:
+        """The standard error of `gain`, were the two moves equally good."""
+        return math.sqrt(self.squares)
 
 
 @dataclass(frozen=True)
@@ -48,39 +47,60 @@ class SearchBot:
         habit = game.strategy(view, legal_moves)
         if game.imagine is None:
             return habit
-        rng = Random(rng_seed)
-        rivals = [Rival(move) for move in legal_moves if move != habit]
-        budget, samples = self.simulations, 0
-        while rivals and budget > len(rivals):
+        rng, playouts = Random(rng_seed), Playouts(game, view, self.simulations)
+        candidates = [Candidate(move) for move in legal_moves if move != habit]
+        samples = 0
+        while candidates and playouts.can_afford(len(candidates) + 1):
             # Every move meets the same cards, so luck cancels. Unpickling is the quickest copy.
             world = pickle.dumps(game.imagine(view, rng))
-            par = _playout(game, view, pickle.loads(world), habit)
-            for rival in rivals:
-                rival.add(_playout(game, view, pickle.loads(world), rival.move) - par)
-            budget -= len(rivals) + 1
+            par = playouts.run(pickle.loads(world), habit)
+            for candidate in candidates:
+                candidate.add(playouts.run(pickle.loads(world), candidate.move) - par)
             samples += 1
             if samples % SAMPLES_PER_CULL == 0:
-                rivals = [rival for rival in rivals if rival.gain(+0.5) > 0]
-        better = [rival for rival in rivals if rival.samples and rival.gain(-CLEAR_GAIN) > 0]
-        return max(better, key=lambda rival: rival.total).move if better else habit
+                candidates = [each for each in candidates if each.gain > -each.noise]
+        # The best of several noisy means is often just the luckiest, so only a clear gain counts.
+        better = [each for each in candidates if each.gain > each.noise]
+        return max(better, key=lambda each: each.gain).move if better else habit
 
 
-def _playout(game: AnyGame, view: View, state: Any, move: str) -> float:
-    """Make the move, let the strategy play all seats, and value the outcome for the viewer."""
-    scores = game.result(state)["scores"]
-    effects = game.apply(state, move)
-    while (seat := state.to_move) is not None:
-        if scores and effects and (result := game.result(state))["scores"] != scores:
-            return _prospects(result, view["seat"])
-        moves = game.legal_moves(state)
-        if len(moves) > 1:
-            move = game.strategy(
-                {**view, "seat": seat, "to_move": seat, **game.view(state, seat)}, moves
-            )
-        else:
-            move = moves[0]
-        effects = game.apply(state, move)
-    return float(score(game.result(state)["places"], view["seat"]))
+class Playouts:
+    """One decision's playouts, and what is left of their budget."""
+
+    def __init__(self, game: AnyGame, view: View, simulations: int) -> None:
+        self.game, self.view = game, view
+        self.runs_left = simulations
+        self.moves_left = simulations * MOVES_PER_SIMULATION
+
+    def can_afford(self, runs: int) -> bool:
+        return runs <= self.runs_left and self.moves_left > 0
+
+    def run(self, state: GameState, move: str) -> float:
+        """Make the move, let the strategy play every seat, and say how the viewer fared, 0 to 1.
+
+        A game that keeps a running score is played only until the score changes: beyond that,
+        fresh luck would drown the move's effect.
+        """
+        game, me = self.game, self.view["seat"]
+        self.runs_left -= 1
+        scores = game.result(state)["scores"]
+        for _turn in range(LONGEST_PLAYOUT):
+            self.moves_left -= 1
+            effects = game.apply(state, move)
+            if (seat := state.to_move) is None:
+                break
+            if scores and effects and (result := game.result(state))["scores"] != scores:
+                return _prospects(result, me)
+            move = self._choose(state, seat)
+        return float(score(game.result(state)["places"], me))
+
+    def _choose(self, state: GameState, seat: int) -> str:
+        moves = self.game.legal_moves(state)
+        if len(moves) == 1:
+            return moves[0]
+        view = self.view.copy()
+        view.update(self.game.view(state, seat), seat=seat, to_move=seat)
+        return self.game.strategy(view, moves)
 
 
 def _prospects(result: Result, seat: int) -> float:
@@ -93,4 +113,4 @@ def _prospects(result: Result, seat: int) -> float:
         for other in range(len(places))
         if other != seat
     ]
-    return sum(1 + math.tanh(lead / LEAD_SCALE / 2) for lead in leads) / 2 / len(leads)
+    return sum((1 + math.tanh(lead / LEAD_SCALE / 2)) / 2 for lead in leads) / len(leads)

@@ -69,18 +69,21 @@ def choose(view: View, legal_moves: list[str]) -> str:
 
 def _should_quit(view: View) -> bool:
     """Whether the case for quitting outweighs the points in the hand."""
-    seat, hand, scores, sizes = view["seat"], view["hand"], view["scores"], view["hand_sizes"]
+    seat, hand, scores = view["seat"], view["hand"], view["scores"]
     weights = HEAD_TO_HEAD if len(scores) == 2 else FULL_TABLE
     target = view["options"]["target_score"]
     values, ahead = {VALUE[card] for card in hand}, _AHEAD[view["discards"][-1]]
     points = penalty(hand)
 
-    rivals = [rival for rival in range(len(scores)) if rival != seat]
-    rival_points = [_LIKELY_POINTS[sizes[rival]] for rival in rivals]
-    rival_totals = [scores[rival] + _LIKELY_POINTS[sizes[rival]] for rival in rivals]
-    shortest_hand = min([sizes[rival] for rival in rivals if not view["quit"][rival]])
+    rival_points, rival_totals, live_hands = [], [], []
+    for rival, size in enumerate(view["hand_sizes"]):
+        if rival != seat:
+            rival_points.append(_LIKELY_POINTS[size])
+            rival_totals.append(_LIKELY_POINTS[size] + scores[rival])
+            if not view["quit"][rival]:
+                live_hands.append(size)
     total = scores[seat] + points
-    lead = sum(rival_totals) / len(rivals) - total
+    lead = sum(rival_totals) / len(rival_totals) - total
 
     case: float = (
         weights.bias
@@ -91,8 +94,8 @@ def _should_quit(view: View) -> bool:
         + weights.two_ahead * (ahead[2] in values)
         + weights.three_ahead * (ahead[3] in values)
         # A card drawn near the end of the round stays in the hand.
-        + weights.threat / shortest_hand
-        + weights.rival_points * sum(rival_points) / len(rivals)
+        + weights.threat / min(live_hands)
+        + weights.rival_points * sum(rival_points) / len(rival_points)
         # Going out is worth far more with ten points to give back.
         + weights.black_token * (scores[seat] >= 10)
         + weights.lead * lead
