@@ -1,10 +1,11 @@
 from django.urls import path
 
-from games.api import faults, games, matches, moves, polls
+from games.api import faults, games, matches, moves, polls, ratings
 
 urlpatterns = [
     path("games/", games.Games.as_view()),
     path("games/<slug:game>/", games.GameDetail.as_view()),
+    path("games/<slug:game>/leaderboard/", ratings.Leaderboard.as_view()),
     path("matches/", matches.Matches.as_view()),
     path("matches/<uuid:id>/", matches.MatchDetail.as_view()),
     path("matches/<uuid:id>/join/", matches.Join.as_view()),
@@ -16,4 +17,5 @@ urlpatterns = [
     path("moves/", moves.BatchMoves.as_view()),
     path("turns/", polls.Turns.as_view()),
     path("players/<slug:name>/faults/", faults.Faults.as_view()),
+    path("players/<slug:name>/ratings/", ratings.RatingHistory.as_view()),
 ]

@@ -37,6 +37,7 @@ class NewPlayer(Profile):
 
 class PlayerQuery(PageQuery):
     owner = Text(required=False, help_text="A username.")
+    invitable = serializers.BooleanField(required=False, help_text="Open to any organiser, or not.")
 
 
 class PlayerSerializer(serializers.Serializer[Player]):
@@ -77,10 +78,10 @@ class Players(Endpoint):
     @operation("list_players", returns=PlayerSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Every player, by name."""
-        players = Player.objects.select_related("owner").order_by("name")
+        players = Player.objects.filter(**self.filters("invitable")).select_related("owner")
         if "owner" in self.query:
             players = players.filter(owner__username__iexact=self.query["owner"])
-        return self.page(PlayerSerializer, players)
+        return self.page(PlayerSerializer, players.order_by("name"))
 
     @operation(
         "create_player",

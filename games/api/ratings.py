@@ -1,0 +1,64 @@
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api.inputs import GameName
+from games.engine.errors import UnknownGame
+from games.rules import get_game
+from players.api.common.endpoint import Endpoint
+from players.api.common.pagination import PageQuery
+from players.api.common.schema import operation
+from players.refusals import NotFound
+from players.services import ratings
+from players.services.players import get_player
+
+
+class SkillSerializer(serializers.Serializer[Any]):
+    rating = serializers.FloatField(help_text="`mu` less three `sigma`; 0 before any match.")
+    mu = serializers.FloatField(help_text="The estimate of the player's skill.")
+    sigma = serializers.FloatField(help_text="How uncertain that estimate is.")
+
+
+class RatingSerializer(SkillSerializer):
+    rank = serializers.IntegerField(help_text="Equal ratings share one.")
+    player = serializers.CharField(source="player.name")
+    display_name = serializers.CharField(source="player.display_name")
+    matches = serializers.IntegerField(help_text="In rated tournaments.")
+    updated_at = serializers.DateTimeField()
+
+
+class RatingChangeSerializer(SkillSerializer):
+    change = serializers.FloatField(help_text="What the tournament added to `rating`.")
+    matches = serializers.IntegerField(help_text="In this tournament.")
+    game = serializers.CharField(source="tournament.ladder_id")
+    tournament = serializers.UUIDField(source="tournament.tournament_id")
+    tournament_name = serializers.CharField(source="tournament.name")
+    ended_at = serializers.DateTimeField(source="tournament.ended_at")
+
+
+class HistoryQuery(PageQuery):
+    game = GameName(required=False)
+
+
+class Leaderboard(Endpoint):
+    query_class = PageQuery
+
+    @operation("get_leaderboard", returns=RatingSerializer(many=True), refuses=[NotFound])
+    def get(self, request: Request, game: str) -> Response:
+        """Everyone who has played a rated tournament of this game, best first."""
+        try:
+            return self.page(RatingSerializer, ratings.leaderboard(get_game(game).name))
+        except UnknownGame as error:
+            raise NotFound(str(error)) from None
+
+
+class RatingHistory(Endpoint):
+    query_class = HistoryQuery
+
+    @operation("list_ratings", returns=RatingChangeSerializer(many=True), refuses=[NotFound])
+    def get(self, request: Request, name: str) -> Response:
+        """A player's rating after each of its rated tournaments, newest first."""
+        changes = ratings.history(get_player(name), self.query.get("game"))
+        return self.page(RatingChangeSerializer, changes)
