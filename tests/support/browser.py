@@ -1,0 +1,86 @@
+"""A real Chromium. Import `browser` and `visit` into a test module to use them."""
+
+import os
+import shutil
+from dataclasses import dataclass, field
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+NO_BACKGROUND_NETWORKING = (
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+)
+PATIENCE_MS = 60_000  # only stops a hang; it tests no speed
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for a module, no longer: while Playwright's event loop runs, the ORM refuses to work."""
+    executable = next(filter(None, map(shutil.which, NAMES)), None)
+    if executable is None:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("The browser tests need Chromium on PATH (on Debian: apt-get install chromium).")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable, args=NO_BACKGROUND_NETWORKING)
+
+
+@dataclass
+class Watch:
+    """Collects what no page may do: log an error, throw, or call on another server."""
+
+    origin: str
+    faults: list = field(default_factory=list)
+
+    def attach(self, context):
+        context.on("console", self._console)
+        context.on("weberror", lambda error: self.faults.append(f"uncaught: {error.error}"))
+        context.route(self._is_outside, self._block)
+
+    def _console(self, message):
+        if message.type == "error":
+            self.faults.append(f"console: {message.text} at {message.location['url']}")
+
+    def _is_outside(self, url):
+        return not url.startswith(f"{self.origin}/")
+
+    def _block(self, route):
+        self.faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens a path of the shared server as a new visitor. Keywords go to `new_context`.
+
+    The test fails if any of its pages logged an error or made an outside request.
+    """
+    watch, contexts = Watch(server.url), []
+
+    def visit(path, **options):
+        context = browser.new_context(base_url=server.url, **options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        watch.attach(context)
+        page = context.new_page()
+        page.goto(path)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert watch.faults == []
+
+
+def sign_in(page, username, password):
+    """Fills in the sign-in form that the page shows, be it the public one or the admin's."""
+    page.locator("[name=username]").fill(username)
+    with page.expect_navigation():
+        page.locator("[name=password]").fill(password)
+        page.locator("[name=password]").press("Enter")
