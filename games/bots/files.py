@@ -102,12 +102,13 @@ class FileBot:
         return content
 
     def _spawn(self, content: bytes) -> Child:
+        path = self.path.resolve()  # A linked bot runs where it lives, among its own files.
         if self._is_python:
-            command = launch.python_command(self.path)
+            command = launch.python_command(path)
         else:
-            command = launch.executable_command(self.path, content)
+            command = launch.executable_command(path, content)
         try:
-            return Child(command, self.path.parent, self._echo)
+            return Child(command, path.parent, self._echo)
         except OSError as error:
             raise BadBot(printable(f"{self.path.name} cannot be run: {error.strerror}.")) from None
 

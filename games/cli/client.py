@@ -41,13 +41,10 @@ class _Setback(Exception):
 
 class Client:
     def __init__(self, url: str, key: str, log: Log) -> None:
-        self.url = _server_url(url)
+        self.url = server_url(url)
         self._log = log
         self._has_connected = False
-        try:
-            self._http = httpx.Client(base_url=f"{self.url}/api/v1/", headers=_authorization(key))
-        except (ImportError, OSError, ValueError) as error:
-            raise ClientError(f"Check the proxy and certificate settings: {error}") from None
+        self._http = open_api(self.url, key)
 
     def close(self) -> None:
         self._http.close()
@@ -90,7 +87,7 @@ class Client:
         except httpx.RequestError as error:
             cause = str(error) or type(error).__name__
             raise _Setback(f"No answer from {self.url}: {cause}") from None
-        body = _json_object(response)
+        body = json_object(response)
         if response.is_success and all(field in body for field in fields):
             return [body[field] for field in fields]
         raise self._failure(response, body)
@@ -112,7 +109,16 @@ class Client:
         return ClientError(f"{self.url} does not answer as a Kortbord server does ({said}).")
 
 
-def _server_url(url: str) -> str:
+def open_api(url: str, key: str, *, use_proxies: bool = True) -> httpx.Client:
+    try:
+        return httpx.Client(
+            base_url=f"{url}/api/v1/", headers=_authorization(key), trust_env=use_proxies
+        )
+    except (ImportError, OSError, ValueError) as error:
+        raise ClientError(f"Check the proxy and certificate settings: {error}") from None
+
+
+def server_url(url: str) -> str:
     url = url.strip().rstrip("/").removesuffix("/api/v1")
     with suppress(httpx.InvalidURL, UnicodeError):
         parts = httpx.URL(url)
@@ -135,7 +141,7 @@ def _timeout(read: float) -> httpx.Timeout:
     return httpx.Timeout(read, connect=3)
 
 
-def _json_object(response: httpx.Response) -> Json:
+def json_object(response: httpx.Response) -> Json:
     with suppress(ValueError):
         if isinstance(body := response.json(), dict):
             return body

@@ -1,5 +1,6 @@
 from typing import Literal
 
+from django.db.models import Q
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -38,6 +39,7 @@ class NewPlayer(Profile):
 class PlayerQuery(PageQuery):
     owner = Text(required=False, help_text="A username.")
     invitable = serializers.BooleanField(required=False, help_text="Open to any organiser, or not.")
+    mine = serializers.BooleanField(required=False, help_text="Your account's, or all others.")
 
 
 class PlayerSerializer(serializers.Serializer[Player]):
@@ -75,12 +77,15 @@ class PlayerWithKeySerializer(PlayerSerializer):
 class Players(Endpoint):
     query_class = PlayerQuery
 
-    @operation("list_players", returns=PlayerSerializer(many=True))
+    @operation("list_players", returns=PlayerSerializer(many=True), refuses=[Forbidden])
     def get(self, request: Request) -> Response:
         """Every player, by name."""
         players = Player.objects.filter(**self.filters("invitable")).select_related("owner")
         if "owner" in self.query:
             players = players.filter(owner__username__iexact=self.query["owner"])
+        if "mine" in self.query:
+            own = Q(owner=self.caller.manager())
+            players = players.filter(own if self.query["mine"] else ~own)
         return self.page(PlayerSerializer, players.order_by("name"))
 
     @operation(

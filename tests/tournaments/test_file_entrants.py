@@ -1,0 +1,111 @@
+import re
+
+import pytest
+
+from players.models import NAME_PATTERN
+from tests.support.api import ok
+from tests.support.server import ROOT
+from tournaments.api.serializers import NewTournament
+from tournaments.cli.document import BadFile
+from tournaments.cli.entrants import Known, Tuned, find_entrants, without_broken_files
+from tournaments.cli.plan import KEYS, Plan, read_plan
+
+EXAMPLES = sorted(file for file in (ROOT / "examples/tournaments").iterdir() if file.is_file())
+
+
+@pytest.fixture
+def find(tmp_path):
+    def find(*specs, files=(), temporary=True):
+        for file in files:
+            (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / file).touch()
+        return find_entrants(Plan({}, list(specs), tmp_path, False, 0), temporary=temporary)
+
+    return find
+
+
+def test_names_and_parameters_are_read_in_any_case(find):
+    assert find("My-Bot", "GREEDY", "Search: Simulations=50", temporary=False) == [
+        Known("my-bot"),
+        Known("greedy"),
+        Tuned("search-simulations-50", "search:simulations=50", "search", {"simulations": 50}),
+    ]
+
+
+def test_files_are_named_by_their_paths_and_entered_once(find):
+    files = ["class/b/bot.py", "class/a/bot.py", "class/Zoë/bot.py", "class/.git/bot.py", "[x].py"]
+
+    entrants = find("class\\b\\bot.py", "./class/*/bot.py", "[x].py", files=files)
+
+    assert [(entrant.name, entrant.label) for entrant in entrants] == [
+        ("class-b-bot", "class/b/bot.py"),
+        ("class-zoe-bot", "class/Zoë/bot.py"),
+        ("class-a-bot", "class/a/bot.py"),
+        ("x", "[x].py"),
+    ]
+
+
+def test_awkward_paths_get_names_that_are_valid_distinct_and_stable(find):
+    long = "x" * 50
+    files = [
+        "a-b.py",
+        "a/b.py",
+        "greedy.py",
+        "李.py",
+        "王.py",
+        "_.py",
+        f"{long}1.py",
+        f"{long}2.py",
+    ]
+
+    names = {entrant.label: entrant.name for entrant in find("**/*.py", files=files)}
+
+    assert len(set(names.values()) - {"greedy"}) == len(files)
+    assert all(re.fullmatch(NAME_PATTERN, name) for name in names.values())
+    assert {entrant.label: entrant.name for entrant in find(*reversed(files))} == names
+
+
+@pytest.mark.parametrize(
+    ("specs", "temporary", "complaint"),
+    [
+        (["gredy"], True, "'gredy'. Did you mean 'greedy'"),
+        (["serch:simulations=5"], False, "Did you mean 'search'"),
+        (["search:simulation=5"], False, "'simulation'. Did you mean 'simulations'"),
+        (["search:simulations=0"], False, "from 1 to"),
+        (["greedy", "Greedy"], False, "'Greedy' is among the entrants twice"),
+        (["class/*.py"], True, "No bot file matches 'class/"),
+        (["bot.py"], False, "only on the temporary server"),
+    ],
+)
+def test_a_bad_entrant_is_named(find, specs, temporary, complaint):
+    with pytest.raises(BadFile, match=complaint):
+        find(*specs, temporary=temporary)
+
+
+def test_a_gauntlet_does_not_go_on_without_its_first_entrant(find, tmp_path):
+    plan = Plan({"format": "gauntlet"}, [], tmp_path, False, 0)
+    broken, greedy = find("empty.py", "greedy", files=["empty.py"])
+    said = []
+
+    assert without_broken_files(plan, [greedy, broken], said.append) == [greedy]
+    assert said[0].startswith("Leaving out empty.py")
+    with pytest.raises(BadFile, match="first entrant"):
+        without_broken_files(plan, [broken, greedy], said.append)
+
+
+def test_a_file_takes_every_field_of_the_api():
+    assert KEYS.keys() - {"enter_invitable", "entry_seconds"} == set(NewTournament().fields)
+
+
+@pytest.mark.parametrize("file", EXAMPLES, ids=lambda file: file.name)
+def test_an_example_loads_and_a_server_would_start_it(file, organiser):
+    plan = read_plan(file)
+    entrants = find_entrants(plan, temporary=True)
+    assert without_broken_files(plan, entrants, pytest.fail) == entrants
+    for entrant in entrants:
+        if not isinstance(entrant, Known):
+            ok(organiser.post("players/", name=entrant.name, bot="greedy"), 201)
+
+    started = organiser.new_tournament(*(entrant.name for entrant in entrants), **plan.fields)
+
+    assert started["status"] == "running"

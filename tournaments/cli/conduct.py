@@ -1,0 +1,98 @@
+"""Taking a tournament from its plan to its end, over HTTP."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from games.bots.text import one_line
+from games.cli.client import Json, Log
+from tournaments.cli.api import Api, Refused
+from tournaments.cli.entrants import LONGEST_NAME, BotFile, Entrant, Known, Tuned
+
+POLL_SECONDS = 0.5
+ENTRY_POLL_SECONDS = 5
+LONGEST_DISPLAY_NAME = 100
+
+
+def path_of(tournament: Json) -> str:
+    return f"tournaments/{tournament['id']}/"
+
+
+def register(api: Api, entrants: Sequence[Entrant]) -> dict[str, str]:
+    """Give each entrant a player. Returns their names, in order, with what the file calls them."""
+    own = {player["name"]: player for player in api.each("players/", mine=True)}
+    return dict(
+        (e.name, e.name) if isinstance(e, Known) else (_host(api, e, own), e.label)
+        for e in entrants
+    )
+
+
+def hold_entry_open(api: Api, tournament: Json, seconds: float) -> None:
+    """Or until somebody starts or cancels it by hand."""
+    closes = time.monotonic() + seconds
+    while (left := closes - time.monotonic()) > 0 and _is_open(api, tournament):
+        api.wait(min(left, ENTRY_POLL_SECONDS))
+
+
+def enter_invitable(api: Api, tournament: Json, log: Log) -> None:
+    """One at a time, so that a player whom the rules keep out keeps out nobody else."""
+    for player in api.each("players/", invitable=True):
+        try:
+            api.post(f"{path_of(tournament)}entries/", player=player["name"])
+        except Refused as refusal:
+            if not _is_open(api, tournament):
+                return
+            if refusal.code != "already_entered":
+                log(one_line(f"Leaving out {player['name']}: {refusal.detail}"))
+
+
+def start(api: Api, tournament: Json) -> None:
+    """One that cannot start is called off, or a scheduled command would pile up open ones."""
+    try:
+        api.post(f"{path_of(tournament)}start/")
+    except Refused:
+        if _is_open(api, tournament):
+            with suppress(Refused):
+                api.post(f"{path_of(tournament)}cancel/")
+            raise
+
+
+def follow(api: Api, tournament: Json) -> Json:
+    """Show its progress, and return it once it is over."""
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("running", total=None)
+        while (tournament := api.get(path_of(tournament)))["ended_at"] is None:
+            done, total = tournament["progress"]["finished"], tournament["progress"]["total"]
+            state = "paused" if tournament["status"] == "paused" else "running"
+            bar.update(task, description=state, completed=done, total=total)
+            api.wait(POLL_SECONDS)
+    return tournament
+
+
+def _is_open(api: Api, tournament: Json) -> bool:
+    return bool(api.get(path_of(tournament))["status"] == "open")
+
+
+def _host(api: Api, entrant: Tuned | BotFile, own: dict[str, Json]) -> str:
+    """The name of the organiser's player for this bot, which is made unless an earlier run did."""
+    bot = {"bot": entrant.bot, "params": entrant.params if isinstance(entrant, Tuned) else {}}
+    label = one_line(entrant.label, LONGEST_DISPLAY_NAME)
+    name, suffixes = entrant.name, (f"-{number}" for number in count(2))
+    while not bot.items() <= own.get(name, {}).items():
+        try:
+            own[name] = api.post("players/", name=name, display_name=label, **bot)
+            break
+        except Refused as refusal:
+            if refusal.code != "name_taken":
+                raise
+        suffix = next(suffixes)
+        name = entrant.name[: LONGEST_NAME - len(suffix)] + suffix
+    return name

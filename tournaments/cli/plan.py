@@ -1,0 +1,117 @@
+"""What a tournament file asks for, checked as far as it can be without a server."""
+
+import json
+import math
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from games.engine.errors import EngineError
+from games.engine.options import Option, Options, clean_options
+from games.rules import GAMES
+from tournaments.cli.document import BadFile, read_document
+from tournaments.formats import FORMATS
+
+
+class Kind(NamedTuple):
+    types: tuple[type, ...]
+    description: str
+
+
+TEXT = Kind((str, int), "text in quotes")
+COUNT = Kind((int,), "a whole number")
+SECONDS = Kind((int, float), "a number of seconds")
+FLAG = Kind((bool,), "true or false")
+
+KEYS = {
+    "name": TEXT,
+    "game": TEXT,
+    "options": Kind((dict,), "a table of the game's options"),
+    "format": TEXT,
+    "seats": COUNT,
+    "rotations": COUNT,
+    "rounds": COUNT,
+    "deals": TEXT,
+    "entrants": Kind((list,), "a list"),
+    "open_entry": FLAG,
+    "move_seconds": SECONDS,
+    "seed": TEXT,
+    "rated": FLAG,
+    "enter_invitable": FLAG,
+    "entry_seconds": SECONDS,
+}
+REQUIRED = ("name", "game", "format", "seats")
+CHOICES: dict[str, Collection[str]] = {
+    "game": GAMES,
+    "format": FORMATS,
+    "deals": ("fresh", "duplicate"),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    fields: dict[str, Any]
+    """The body of `POST /tournaments/`, but for its entrants."""
+    entrants: list[str]
+    folder: Path
+    enter_invitable: bool
+    entry_seconds: float
+
+
+def read_plan(path: Path) -> Plan:
+    document = read_document(path)
+    for key in document:
+        check_known("key", key, KEYS)
+    fields = {key: _clean(key, value) for key, value in document.items() if value is not None}
+    game = GAMES.get(fields.get("game", ""))
+    options = fields.get("options", {})
+    if misplaced := [key for key in options if key in KEYS]:
+        raise BadFile(f"{misplaced[0]!r} is not an option of the game. Move it above the options.")
+    if (missing := [key for key in REQUIRED if key not in fields]) or game is None:
+        raise BadFile(f"It must also give: {', '.join(missing)}.")
+    try:
+        game.check_seats(fields["seats"])
+        fields["options"] = clean_settings("option", game.options, options)
+    except EngineError as error:
+        raise BadFile(str(error)) from None
+    if fields.get("entry_seconds") and not fields.get("open_entry"):
+        raise BadFile("entry_seconds needs open_entry = true, or nobody could enter meanwhile.")
+    return Plan(
+        entrants=fields.pop("entrants", []),
+        enter_invitable=fields.pop("enter_invitable", False),
+        entry_seconds=fields.pop("entry_seconds", 0),
+        fields=fields,
+        folder=path.absolute().parent,
+    )
+
+
+def clean_settings(noun: str, known: Sequence[Option], given: Mapping[str, object]) -> Options:
+    for name in given:
+        check_known(noun, name, [option.name for option in known])
+    return clean_options(known, given)
+
+
+def check_known(noun: str, word: str, known: Collection[str]) -> None:
+    if word in known:
+        return
+    if nearest := get_close_matches(word[:100], known, n=1):
+        raise BadFile(f"Unknown {noun} {word!r}. Did you mean {nearest[0]!r}?")
+    raise BadFile(f"Unknown {noun} {word!r}. The known ones are: {', '.join(known) or 'none'}.")
+
+
+def _clean(key: str, value: Any) -> Any:
+    kind = KEYS[key]
+    if kind in (COUNT, SECONDS, FLAG) and isinstance(value, str):
+        with suppress(ValueError):
+            value = json.loads(value.lower())  # "2" and "true" mean the same in quotes
+    if type(value) not in kind.types or (kind is SECONDS and not 0 <= value < math.inf):
+        raise BadFile(f"{key} must be {kind.description}, not {value!r}.")
+    if key == "entrants" and not all(isinstance(spec, str) and spec.strip() for spec in value):
+        raise BadFile("Each of the entrants must be a name or a path, in quotes.")
+    if key in CHOICES:
+        value = str(value).strip().lower()
+        check_known(key, value, CHOICES[key])
+    return str(value) if kind is TEXT else value

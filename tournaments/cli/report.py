@@ -1,0 +1,98 @@
+"""What a run leaves its organiser with: the standings, the bots' faults and the saved files."""
+
+import json
+import sys
+import textwrap
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from io import TextIOWrapper
+from itertools import islice, takewhile
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import click
+
+from games.bots.text import one_line, printable
+from games.cli.client import Json
+from games.cli.tables import print_standings
+from tournaments.cli.api import Api
+from tournaments.cli.conduct import path_of
+
+SUMMARY = "standings.json"
+DOWNLOADS = ("standings.csv", "export.jsonl")
+FAULTS_READ = 100
+FAULTS_SHOWN = 3
+"""For each bot."""
+
+
+def summarise(api: Api, tournament: Json, labels: Mapping[str, str]) -> Json:
+    """The server's standings, with the tournament and with what the file calls each entrant."""
+    summary = api.get(f"{path_of(tournament)}standings/")
+    for row in summary["standings"]:
+        row["entrant"] = labels.get(row["player"], row["player"])
+    return {"tournament": tournament} | summary
+
+
+def show(summary: Json, *, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(summary, indent=2))
+        return
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # The locale may lack a name's letters.
+    tournament, rows = summary["tournament"], summary["standings"]
+    labels = {row["player"]: one_line(row["entrant"]) for row in rows}
+    title = one_line(f"{tournament['name']}, {tournament['progress']['finished']} matches")
+    print_standings(title, [row | {"player": labels[row["player"]]} for row in rows])
+    for verdict in summary.get("verdicts") or []:
+        first, other = (labels.get(n, n) for n in (tournament["entrants"][0], verdict["opponent"]))
+        relation = {"better": "is better than", "worse": "is worse than"}.get(
+            verdict["verdict"], "cannot be told apart from"
+        )
+        click.echo(f"{first} {relation} {other} after {verdict['matches']} matches.")
+
+
+def describe_faults(api: Api, tournament: Json, labels: Mapping[str, str]) -> Iterator[str]:
+    """Only a bot's owner may read them."""
+    for player in api.each("players/", mine=True):
+        if player["bot"] and (name := player["name"]) in tournament["entrants"]:
+            for fault in islice(_distinct_faults(api, tournament, name), FAULTS_SHOWN):
+                who = one_line(labels.get(name, name))
+                reason = textwrap.indent(fault["reason"].rstrip(), "    ")
+                yield printable(
+                    f"{who} had its move forced in match {fault['match']} "
+                    f"at turn {fault['turn']}:\n{reason}"
+                )
+
+
+def check_folder(folder: Path) -> None:
+    """Find out now, not after an hour's play, whether the results can be saved."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+        for file in (folder / name for name in (SUMMARY, *DOWNLOADS)):
+            if file.exists():
+                file.open("a").close()
+    except OSError as error:
+        message = f"The results cannot be saved in {folder}: {error.strerror}."
+        raise click.ClickException(one_line(message)) from None
+
+
+def save(api: Api, summary: Json, folder: Path) -> None:
+    (folder / SUMMARY).write_text(json.dumps(summary, indent=2) + "\n")
+    for name in DOWNLOADS:
+        api.download(path_of(summary["tournament"]) + name, folder / name)
+
+
+def _distinct_faults(api: Api, tournament: Json, name: str) -> Iterator[Json]:
+    began = datetime.fromisoformat(tournament["created_at"])
+    latest = islice(api.each(f"players/{name}/faults/"), FAULTS_READ)
+    seen = set()
+    for fault in takewhile(lambda f: datetime.fromisoformat(f["created_at"]) >= began, latest):
+        # The player may have been in other matches meanwhile.
+        if fault["reason"] not in seen and _is_from(api, tournament, fault):
+            seen.add(fault["reason"])
+            yield fault
+
+
+def _is_from(api: Api, tournament: Json, fault: Json) -> bool:
+    return bool(api.get(f"matches/{fault['match']}/")["tournament"] == tournament["id"])

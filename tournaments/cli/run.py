@@ -1,0 +1,142 @@
+import signal
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from games.bots.bot import BadBot
+from games.bots.text import one_line, printable
+from games.cli.client import ClientError, Json
+from tournaments.cli import conduct, report
+from tournaments.cli.api import Api, Away
+from tournaments.cli.document import BadFile
+from tournaments.cli.entrants import BotFile, find_entrants, without_broken_files
+from tournaments.cli.plan import Plan, read_plan
+from tournaments.cli.temporary import STOP_SIGNALS, temporary_server
+
+
+@click.group()
+def tournament() -> None:
+    """Run a tournament from a file."""
+
+
+@tournament.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--url", envvar="KORTBORD_URL", show_envvar=True, help="A server to use, not a temporary one."
+)
+@click.option("--key", envvar="KORTBORD_KEY", show_envvar=True, help="An organiser's key for it.")
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="How many processes play on the temporary server.",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Save standings.csv, standings.json and export.jsonl here.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+def run(
+    file: Path,
+    url: str | None,
+    key: str | None,
+    workers: int | None,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Play the tournament in a TOML or JSON FILE, and print its standings.
+
+    An entrant is a player's name, a built-in bot with parameters (search:simulations=500) or,
+    without --url, a bot file or a glob of them, relative to FILE.
+    """
+    if url and not key:
+        raise click.ClickException("A server needs an organiser's key: --key or KORTBORD_KEY.")
+    if url and workers:
+        raise click.ClickException("--workers is for the temporary server. Others have their own.")
+    with _clear_errors(file), _interruptible(), ExitStack() as stack:
+        plan = read_plan(file)
+        entrants = without_broken_files(plan, find_entrants(plan, temporary=not url), _log)
+        if out:
+            report.check_folder(out)
+        if url and key:
+            api = stack.enter_context(closing(Api(url, key, _log)))
+        else:
+            _log("Starting a temporary server.")
+            files = [entrant for entrant in entrants if isinstance(entrant, BotFile)]
+            api = stack.enter_context(temporary_server(files, workers, _log))
+            plan = replace(plan, entry_seconds=0)  # Nobody else has an account there.
+        labels = conduct.register(api, entrants)
+        created = api.post("tournaments/", **plan.fields, entrants=list(labels))
+        if url:
+            stack.enter_context(_parting_advice(api, created))
+        _report(api, _play(api, plan, created), labels, out, as_json=as_json)
+
+
+@contextmanager
+def _parting_advice(api: Api, created: Json) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, Away):
+        address = f"{api.url}/api/v1/{conduct.path_of(created)}"
+        post = 'curl -X POST -H "Authorization: Bearer $KORTBORD_KEY"'
+        _log(
+            "The tournament is still on the server.\n"
+            f"  Follow it: {api.url}/{conduct.path_of(created)}\n"
+            f"  Cancel it: {post} {address}cancel/\n"
+            f"  Start it, if it is still open: {post} {address}start/"
+        )
+        raise
+
+
+def _play(api: Api, plan: Plan, created: Json) -> Json:
+    _log(f"{one_line(created['name'])} is at {api.url}/{conduct.path_of(created)}")
+    if plan.entry_seconds:
+        _log(f"Entry is open for {plan.entry_seconds:g} seconds.")
+        conduct.hold_entry_open(api, created, plan.entry_seconds)
+    if plan.enter_invitable:
+        conduct.enter_invitable(api, created, _log)
+    conduct.start(api, created)
+    return conduct.follow(api, created)
+
+
+def _report(
+    api: Api, ended: Json, labels: Mapping[str, str], out: Path | None, *, as_json: bool
+) -> None:
+    for fault in report.describe_faults(api, ended, labels):
+        _log(fault)
+    summary = report.summarise(api, ended, labels)
+    report.show(summary, as_json=as_json)
+    if out:
+        report.save(api, summary, out)
+    if ended["status"] == "cancelled":
+        raise click.ClickException("The tournament was cancelled before its end.")
+
+
+@contextmanager
+def _clear_errors(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except BadFile as error:
+        raise click.ClickException(one_line(f"{file}: {error}")) from None
+    except (BadBot, ClientError, OSError) as error:
+        raise click.ClickException(one_line(str(error))) from None
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """A request to stop, or a terminal that closes, unwinds as Ctrl-C does."""
+    with ExitStack() as stack:
+        for number in STOP_SIGNALS:
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
+                stack.callback(signal.signal, number, signal.SIG_DFL)
+        yield
+
+
+def _log(text: str) -> None:
+    click.echo(printable(text), err=True)

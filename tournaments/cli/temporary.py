@@ -1,0 +1,113 @@
+"""A server for one tournament, which leaves nothing behind."""
+
+import os
+import re
+import signal
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired, run
+from tempfile import TemporaryDirectory
+from typing import TextIO
+
+from games.cli.client import ClientError, Log
+from tournaments.cli.api import Api
+from tournaments.cli.entrants import BotFile
+
+# -P keeps the working folder, and any config.py in it, off the import path.
+KORTBORD = (sys.executable, "-P", "-m", "config")
+# Leads the server's process group, and stops it when this process ends, even by SIGKILL.
+WATCHDOG = ("/bin/sh", "-c", "read line; kill -s TERM 0")
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+SECONDS_TO_START = 180
+SECONDS_TO_STOP = 20
+
+# Settings that are meant for some other server, such as one with real data.
+FOREIGN = re.compile(r"DATABASE_URL|REDIS_URL|ALLOWED_HOSTS|SECRET_KEY|(KORTBORD|CELERY)_.*")
+INHERITED = ("KORTBORD_BOT_SECONDS", "KORTBORD_LEASE_SECONDS")
+
+
+class TemporaryApi(Api):
+    """While it waits, it passes on what the server logs and notices if it dies."""
+
+    def __init__(self, url: str, key: str, log: Log, server: Popen[bytes], said: TextIO) -> None:
+        super().__init__(url, key, log, use_proxies=False)
+        self._server, self._said = server, said
+
+    def wait(self, seconds: float) -> None:
+        super().wait(seconds)
+        if news := self._said.read().strip():
+            self._log(news)
+        if self._server.poll() is not None:
+            raise ClientError("The temporary server stopped before the tournament was over.")
+
+
+@contextmanager
+def temporary_server(files: Iterable[BotFile], workers: int | None, log: Log) -> Iterator[Api]:
+    stack = ExitStack()
+    try:
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="kortbord-")))
+        (folder / "bots").mkdir()
+        for file in files:
+            (folder / "bots" / file.bot).symlink_to(file.path)
+        environment = _environment(folder)
+        watchdog = stack.enter_context(Popen(WATCHDOG, stdin=PIPE, env={}, process_group=0))
+        output = stack.enter_context((folder / "log").open("ab"))
+        server = Popen(
+            [*KORTBORD, "serve", "--port", "0", *(["--workers", str(workers)] if workers else [])],
+            env=environment,
+            stdin=DEVNULL,
+            stdout=output,
+            stderr=output,
+            process_group=watchdog.pid,
+        )
+        stack.callback(_stop, server)
+        said = stack.enter_context((folder / "log").open(errors="replace"))
+        key = _create_organiser(environment)
+        url = _await_address(server, said)
+        yield stack.enter_context(closing(TemporaryApi(url, key, log, server, said)))
+    finally:
+        # An impatient Ctrl-C waits until everything is gone.
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        try:
+            stack.close()
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    kept = {k: v for k, v in os.environ.items() if k in INHERITED or not FOREIGN.fullmatch(k)}
+    return kept | {"KORTBORD_HOME": str(folder / "home"), "KORTBORD_BOTS_DIR": str(folder / "bots")}
+
+
+def _create_organiser(environment: dict[str, str]) -> str:
+    command = [*KORTBORD, "account", "create", "organiser", "--organiser"]
+    created = run(command, env=environment, stdin=DEVNULL, capture_output=True, text=True)
+    if created.returncode:
+        raise _did_not_start(created.stderr)
+    return created.stdout
+
+
+def _await_address(server: Popen[bytes], said: TextIO) -> str:
+    text, give_up = "", time.monotonic() + SECONDS_TO_START
+    while server.poll() is None and time.monotonic() < give_up:
+        if serving := re.search(r"is serving at (http\S+) .*\n", text):
+            return serving[1]
+        time.sleep(0.05)
+        text += said.read()
+    raise _did_not_start(text + said.read())
+
+
+def _did_not_start(output: str) -> ClientError:
+    last_line = output.strip().rpartition("\n")[2].removeprefix("Error: ")
+    return ClientError(f"The temporary server did not start. {last_line}")
+
+
+def _stop(server: Popen[bytes]) -> None:
+    server.terminate()
+    with suppress(TimeoutExpired):
+        server.wait(SECONDS_TO_STOP)
+    server.kill()  # Its own children die with it.
+    server.wait()
