@@ -8,7 +8,7 @@ class WrongStatus(Refusal):
 
 
 class TooFewEntrants(Refusal):
-    """There are fewer entrants than seats at a table."""
+    """The format needs more entrants than there are."""
 
     status, code = 409, "too_few_entrants"
 

@@ -80,11 +80,11 @@ class Tally:
 def standings(tallies: Mapping[str, Tally]) -> list[Row]:
     """Best score first. Equal scores share a rank, and those yet to play come last."""
     ranks = rank([1 if tally.mean is None else -tally.mean for tally in tallies.values()])
-    rows = [_row(*entry, place) for entry, place in zip(tallies.items(), ranks, strict=True)]
+    rows = [row_of(*entry, place) for entry, place in zip(tallies.items(), ranks, strict=True)]
     return sorted(rows, key=lambda row: (row["rank"], row["player"]))
 
 
-def _row(player: str, tally: Tally, place: int) -> Row:
+def row_of(player: str, tally: Tally, place: int) -> Row:
     low, high = tally.interval() or (None, None)
     return {
         "rank": place,

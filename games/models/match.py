@@ -65,6 +65,7 @@ class Match(models.Model):
     result = models.JSONField(null=True)
 
     status = models.CharField(max_length=10, choices=MatchStatus, default=MatchStatus.WAITING)
+    paused = models.BooleanField(default=False, help_text="No clock runs and no bot moves.")
     deadline = models.DateTimeField(null=True, help_text="When the server moves for the mover.")
     expires_at = models.DateTimeField(null=True, help_text="When it is cancelled if left alone.")
     ended_at = models.DateTimeField(null=True)

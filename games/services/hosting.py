@@ -17,6 +17,7 @@ from players.refusals import Forbidden
 
 def play_in_memory(match: Match, keep_going: Callable[[], bool]) -> tuple[Referee, list[Fault]]:
     referee = match.referee()
+    referee.play_forfeited_seats()
     seated = [bots.bot_of(p) if p and p.is_hosted else None for p in match.players]
     return referee, autoplay(referee, seated, keep_going)
 
@@ -24,7 +25,7 @@ def play_in_memory(match: Match, keep_going: Callable[[], bool]) -> tuple[Refere
 def play_hosted_seats(match_id: str, lease: Lease) -> None:
     """Play until a remote seat is to move, the match ends, or the job's slice of time is up."""
     before = store.get_match(UUID(match_id))
-    if before.mover is None or not before.mover.is_hosted:
+    if before.paused or before.mover is None or not before.mover.is_hosted:
         return
     # Bots think without the lock. Whoever changes the match meanwhile asks for this job again.
     referee, faults = play_in_memory(before, lease.has_time)
@@ -39,5 +40,5 @@ def readable_faults(by: Account, player: Player) -> QuerySet[BotFault]:
     return player.faults.filter(match__sealed=False)
 
 
-def _progress(match: Match) -> tuple[str, int, int]:
-    return match.status, match.turn, len(match.forfeits)
+def _progress(match: Match) -> tuple[str, bool, int, int]:
+    return match.status, match.paused, match.turn, len(match.forfeits)

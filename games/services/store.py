@@ -73,12 +73,16 @@ def store_position(
     if new_turn:
         _start_turn(match, match.mover, now)
     match.save()
-    if match.mover.is_hosted:
-        wakeups.wake([wakeups.match_topic(match.pk)])
-        queue = Queue.LIVE if _remote_players(match) else Queue.BULK
-        jobs.request(PLAY_HOSTED_SEATS, match.pk, queue)
-    else:
-        wakeups.wake(_topics(match, [match.mover]))
+    _call_on(match, match.mover)
+
+
+def set_paused(match: Match, paused: bool, now: datetime) -> None:
+    """Stop a locked match's clock and bots, or let them go on with a full clock."""
+    if match.mover:
+        match.paused = paused
+        _start_turn(match, match.mover, now)
+        match.save()
+        _call_on(match, match.mover)
 
 
 def store_played(played: Sequence[Played], now: datetime) -> None:
@@ -122,12 +126,22 @@ def _copy_position(match: Match, referee: Referee, now: datetime) -> None:
 
 def _start_turn(match: Match, mover: Player, now: datetime) -> None:
     match.deadline = match.expires_at = None
-    if mover.is_hosted:
+    if mover.is_hosted or match.paused:
         return
     if match.move_seconds is None:
         match.expires_at = now + IDLE_LIMIT
     else:
         match.deadline = now + timedelta(seconds=match.move_seconds)
+
+
+def _call_on(match: Match, mover: Player) -> None:
+    if not mover.is_hosted:
+        wakeups.wake(_topics(match, [mover]))
+        return
+    wakeups.wake([wakeups.match_topic(match.pk)])
+    if not match.paused:
+        queue = Queue.LIVE if _remote_players(match) else Queue.BULK
+        jobs.request(PLAY_HOSTED_SEATS, match.pk, queue)
 
 
 def _close(match: Match) -> None:

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from django.db.models import F, QuerySet
+from django.utils import timezone
 
-from games.models import Ending, Match
+from games.models import Absence, Ending, Match
 from games.services import wakeups
 from players.services.caller import Caller
 
@@ -24,6 +25,7 @@ def topic_of(caller: Caller) -> str:
 
 
 def news_for(caller: Caller, since: int | None) -> News:
+    _end_absences(caller)
     endings = Ending.objects.filter(account=caller.signed_in())
     if caller.player:
         endings = endings.filter(player=caller.player)
@@ -33,6 +35,14 @@ def news_for(caller: Caller, since: int | None) -> News:
     ended, cursor = _ended_since(endings, since)
     by_urgency = to_move.order_by(F("deadline").asc(nulls_last=True), "expires_at")
     return News(list(by_urgency.with_players()[:MOST_AT_ONCE]), ended, cursor)
+
+
+def _end_absences(caller: Caller) -> None:
+    absent = Absence.objects.filter(player__owner=caller.signed_in(), returned_at=None)
+    if caller.player:
+        absent = absent.filter(player=caller.player)
+    if absent.exists():  # so that an ordinary poll does not wait for SQLite's one writer
+        absent.update(returned_at=timezone.now())
 
 
 def _ended_since(endings: QuerySet[Ending], since: int | None) -> tuple[list[Match], int]:

@@ -5,12 +5,12 @@ from rest_framework import serializers
 
 from games.api.inputs import MoveSeconds, Setup
 from games.api.schema import OptionsField
-from games.engine.scoring import Row
 from games.engine.shuffle import seed_hash
 from players.api.common.inputs import Choice, Flag, PlayerName, Text, WholeNumber
 from tournaments.formats import FORMATS
-from tournaments.models import Deals, Tournament, TournamentStatus
-from tournaments.services.organising import MOST_MATCHES
+from tournaments.formats.limits import MOST_ENTRANTS, MOST_MATCHES, MOST_ROUNDS
+from tournaments.models import Act, AuditEntry, Deals, EntryStatus, Tournament, TournamentStatus
+from tournaments.standings.shapes import HeadToHead, Standing, Verdict
 
 
 class NewTournament(Setup):
@@ -18,12 +18,23 @@ class NewTournament(Setup):
     format = Choice(list(FORMATS))
     seats = WholeNumber(help_text="At each table.")
     rotations = WholeNumber(
-        required=False, min_value=1, max_value=MOST_MATCHES, help_text="At each table; 1 at least."
+        required=False,
+        min_value=1,
+        max_value=MOST_MATCHES,
+        help_text="At each table; 1 unless given. In a gauntlet the most, and 1000 unless given.",
+    )
+    rounds = WholeNumber(
+        required=False,
+        allow_null=True,
+        min_value=1,
+        max_value=MOST_ROUNDS,
+        help_text="Only for swiss. Unless given, log2 of the number of entrants, rounded up.",
     )
     deals = Choice(Deals.choices, required=False, help_text="`duplicate`: one seed a rotation.")
-    entrants = serializers.ListField(child=PlayerName(), required=False, max_length=1000)
+    entrants = serializers.ListField(child=PlayerName(), required=False, max_length=MOST_ENTRANTS)
     open_entry = Flag(required=False, help_text="Let any owner enter a player.")
     move_seconds = MoveSeconds(help_text="A remote player's time for a move; 30 unless given.")
+    rated = Flag(required=False, help_text="Let the results move the game's ladder.")
 
 
 class Progress(TypedDict):
@@ -40,12 +51,18 @@ class TournamentSerializer(serializers.Serializer[Tournament]):
     format = serializers.CharField()
     seats = serializers.IntegerField()
     rotations = serializers.IntegerField()
+    rounds = serializers.IntegerField(allow_null=True)
     deals = serializers.ChoiceField(Deals.choices)
-    entrants = serializers.SerializerMethodField()
+    rated = serializers.BooleanField()
+    entrants = serializers.SerializerMethodField(help_text="In order of entry.")
+    withdrawn = serializers.SerializerMethodField(help_text="Entrants that left after the start.")
+    disqualified = serializers.SerializerMethodField()
     open_entry = serializers.BooleanField()
     move_seconds = serializers.FloatField()
     status = serializers.ChoiceField(TournamentStatus.choices)
-    progress = serializers.SerializerMethodField(help_text="In matches.")
+    progress = serializers.SerializerMethodField(
+        help_text="In matches. `total` falls when a gauntlet stops early or an entrant leaves."
+    )
     seed_hash = serializers.SerializerMethodField()
     seed = serializers.SerializerMethodField(help_text="Null until the tournament is over.")
     chosen_seed = serializers.BooleanField(help_text="Its organiser may know the cards.")
@@ -55,6 +72,12 @@ class TournamentSerializer(serializers.Serializer[Tournament]):
 
     def get_entrants(self, tournament: Tournament) -> list[str]:
         return [entry.player.name for entry in tournament.field]
+
+    def get_withdrawn(self, tournament: Tournament) -> list[str]:
+        return [e.player.name for e in tournament.field if e.status == EntryStatus.WITHDRAWN]
+
+    def get_disqualified(self, tournament: Tournament) -> list[str]:
+        return [e.player.name for e in tournament.field if e.status == EntryStatus.DISQUALIFIED]
 
     def get_progress(self, tournament: Tournament) -> Progress:
         return {"finished": tournament.finished_matches, "total": tournament.total_matches}
@@ -66,10 +89,29 @@ class TournamentSerializer(serializers.Serializer[Tournament]):
         return tournament.seed if tournament.is_over else None
 
 
-@extend_schema_field(list[Row])  # type: ignore[arg-type]
-class RowsField(serializers.ListField):
+@extend_schema_field(list[Standing])  # type: ignore[arg-type]
+class RowsField(serializers.JSONField):
+    pass
+
+
+@extend_schema_field(HeadToHead)  # type: ignore[arg-type]
+class HeadToHeadField(serializers.JSONField):
+    pass
+
+
+@extend_schema_field(list[Verdict])  # type: ignore[arg-type]
+class VerdictsField(serializers.JSONField):
     pass
 
 
 class StandingsSerializer(serializers.Serializer[Any]):
     standings = RowsField(help_text="Best first. `low` to `high` is the score's 95% interval.")
+    head_to_head = HeadToHeadField(help_text="By player, then by opponent.")
+    verdicts = VerdictsField(required=False, help_text="In a gauntlet, of its first entrant.")
+
+
+class AuditEntrySerializer(serializers.Serializer[AuditEntry]):
+    at = serializers.DateTimeField()
+    actor = serializers.CharField(source="actor.username")
+    action = serializers.ChoiceField(Act.choices)
+    player = serializers.CharField(source="player.name", allow_null=True)

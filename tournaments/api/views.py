@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Prefetch
@@ -10,12 +12,13 @@ from games.refusals import BotChanged
 from players.api.common.endpoint import Endpoint
 from players.api.common.inputs import Choice, Input, PlayerName
 from players.api.common.pagination import PageQuery
-from players.api.common.schema import operation
-from players.refusals import Forbidden, NoConsent, NotFound
-from tournaments.api.serializers import NewTournament, StandingsSerializer, TournamentSerializer
+from players.api.common.schema import Handler, operation
+from players.models import Account
+from players.refusals import Forbidden, NoConsent, NotFound, Refusal
+from tournaments.api.serializers import AuditEntrySerializer, NewTournament, TournamentSerializer
 from tournaments.models import Entry, Tournament, TournamentStatus
 from tournaments.refusals import AlreadyEntered, TooFewEntrants, WrongStatus
-from tournaments.services import organising
+from tournaments.services import access, entries, organising
 
 
 class TournamentQuery(PageQuery):
@@ -33,11 +36,11 @@ class Tournaments(Endpoint):
     @operation("list_tournaments", returns=TournamentSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Tournaments, newest first."""
-        entries = Entry.objects.select_related("player").order_by("pk")
+        field = Entry.objects.select_related("player").order_by("pk")
         found = (
             Tournament.objects.filter(**self.filters("game", "status"))
             .select_related("organiser")
-            .prefetch_related(Prefetch("entries", entries, to_attr="field"))  # type: ignore[no-redef]
+            .prefetch_related(Prefetch("entries", field, to_attr="field"))  # type: ignore[no-redef]
         )
         return self.page(TournamentSerializer, found.order_by("-created_at", "pk"))
 
@@ -70,14 +73,7 @@ class TournamentDetail(Endpoint):
     @operation("get_tournament", returns=TournamentSerializer, refuses=[NotFound])
     def get(self, request: Request, id: UUID) -> Response:
         """One tournament, with its progress."""
-        return self.show(TournamentSerializer, organising.get_tournament(id))
-
-
-class Standings(Endpoint):
-    @operation("get_standings", returns=StandingsSerializer, refuses=[NotFound])
-    def get(self, request: Request, id: UUID) -> Response:
-        """The ranking by every rotation that has been played to its end."""
-        return self.show(StandingsSerializer, organising.get_tournament(id))
+        return self.show(TournamentSerializer, access.get_tournament(id))
 
 
 class Entries(Endpoint):
@@ -92,33 +88,77 @@ class Entries(Endpoint):
     def post(self, request: Request, id: UUID) -> Response:
         """Enter a player: as the organiser, or as its owner if the tournament has open entry."""
         account = self.caller.manager()
-        tournament = organising.enter(account, id, Entrant.read(request.data)["player"])
+        tournament = entries.enter(account, id, Entrant.read(request.data)["player"])
         return self.show(TournamentSerializer, tournament, 201)
 
 
-class Start(Endpoint):
+class EntryDetail(Endpoint):
     @operation(
-        "start_tournament",
+        "leave_tournament", returns=None, status=204, refuses=[Forbidden, NotFound, WrongStatus]
+    )
+    def delete(self, request: Request, id: UUID, player: str) -> Response:
+        """Withdraw your player, or as the organiser disqualify any.
+
+        Before the start the entry just goes. After it the player forfeits what it has left, and
+        a disqualified player's matches are dropped from the standings.
+        """
+        entries.remove(self.caller.manager(), id, player, timezone.now())
+        return Response(status=204)
+
+
+class Control(Endpoint):
+    def apply(self, service: Callable[[Account, UUID, datetime], Tournament], id: UUID) -> Response:
+        Input.read(self.request.data)
+        return self.show(TournamentSerializer, service(self.caller.manager(), id, timezone.now()))
+
+
+def control(name: str, *refuses: type[Refusal]) -> Callable[[Handler], Handler]:
+    return operation(
+        name,
         body=Input,
         returns=TournamentSerializer,
-        refuses=[Forbidden, NotFound, WrongStatus, TooFewEntrants, BotChanged],
+        refuses=[Forbidden, NotFound, WrongStatus, *refuses],
     )
+
+
+class Start(Control):
+    @control("start_tournament", TooFewEntrants, BotChanged)
     def post(self, request: Request, id: UUID) -> Response:
         """Close the entries and let play begin."""
-        Input.read(request.data)
-        tournament = organising.start(self.caller.manager(), id, timezone.now())
-        return self.show(TournamentSerializer, tournament)
+        return self.apply(organising.start, id)
 
 
-class Cancel(Endpoint):
-    @operation(
-        "cancel_tournament",
-        body=Input,
-        returns=TournamentSerializer,
-        refuses=[Forbidden, NotFound, WrongStatus],
-    )
+class Pause(Control):
+    @control("pause_tournament")
+    def post(self, request: Request, id: UUID) -> Response:
+        """Stop the clocks and the hosted bots. No match starts until it is resumed."""
+        return self.apply(organising.pause, id)
+
+
+class Resume(Control):
+    @control("resume_tournament")
+    def post(self, request: Request, id: UUID) -> Response:
+        """Play on. Every seat that is to move gets a full clock."""
+        return self.apply(organising.resume, id)
+
+
+class Cancel(Control):
+    @control("cancel_tournament")
     def post(self, request: Request, id: UUID) -> Response:
         """Stop all play. Finished matches stay, and the seed is revealed."""
-        Input.read(request.data)
-        tournament = organising.cancel(self.caller.manager(), id, timezone.now())
-        return self.show(TournamentSerializer, tournament)
+        return self.apply(organising.cancel, id)
+
+
+class AuditLog(Endpoint):
+    public_methods = ()
+    query_class = PageQuery
+
+    @operation(
+        "get_audit_log", returns=AuditEntrySerializer(many=True), refuses=[Forbidden, NotFound]
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        """For its organiser and admins: who did what, oldest first."""
+        tournament = access.get_tournament(id)
+        access.check_manager(self.caller.manager(), tournament)
+        log = tournament.log.select_related("actor", "player").order_by("pk")
+        return self.page(AuditEntrySerializer, log)

@@ -1,9 +1,17 @@
 """Who meets whom. Pure: a format sees only counts and positions in the list of entrants."""
 
 from tournaments.formats.format import Format
+from tournaments.formats.gauntlet import Gauntlet
+from tournaments.formats.knockout import Knockout
 from tournaments.formats.round_robin import RoundRobin
+from tournaments.formats.swiss import Swiss
 
-FORMATS: dict[str, type[Format]] = {"round_robin": RoundRobin}
+FORMATS: dict[str, type[Format]] = {
+    "round_robin": RoundRobin,
+    "swiss": Swiss,
+    "knockout": Knockout,
+    "gauntlet": Gauntlet,
+}
 
 
 def format_choices() -> list[tuple[str, str]]:

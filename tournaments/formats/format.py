@@ -1,28 +1,95 @@
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+"""What every format is: a series of legs, each drawn from the results of those before it."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from games.engine.scoring import Tally
+from tournaments.formats.schedule import Course, Leg, Meeting, Plan
+
+Results = Iterable[tuple[Meeting, Sequence[Sequence[int]]]]
+"""A leg's meetings in schedule order, each with the places of its matches."""
 
 
-class Meeting(NamedTuple):
-    """One rotation at one table."""
+class Format(ABC):
+    """A leg is closed only when all of it is played, so no draw depends on who finished first."""
 
-    round: int
-    table: int
-    rotation: int
-    entrants: tuple[int, ...]
+    default_rotations = 1
+    has_rounds = False
+    """Whether the organiser says how many rounds there are."""
+    may_be_rated = True
+
+    def __init__(self, plan: Plan, course: Course | None = None) -> None:
+        self.plan, self.course = plan, course or Course()
+
+    @abstractmethod
+    def draw(self) -> Leg | None:
+        """The leg after those that are closed, or None if the tournament is over."""
+
+    @abstractmethod
+    def close(self, leg: Leg, results: Results) -> None:
+        """Put in the course's notes whatever later draws and the ranking need of this leg."""
+
+    @abstractmethod
+    def undrawn_matches(self) -> int:
+        """How many matches the legs still to be drawn can have."""
+
+    def fewest_entrants(self) -> int:
+        return self.plan.seats
+
+    def rank_keys(self) -> Sequence[tuple[Any, ...]]:
+        """By entrant, what ranks it before its score does. The lowest comes first."""
+        return [()] * self.plan.entrants
+
+    def columns(self) -> Sequence[dict[str, Any]]:
+        """By entrant, what this format adds to its row in the standings."""
+        return [{}] * self.plan.entrants
+
+    def tables(self, leg: Leg) -> Iterable[tuple[int, Sequence[int]]]:
+        return enumerate(leg.tables)
+
+    def table_count(self, leg: Leg) -> int:
+        return len(leg.tables)
+
+    def match_count(self, leg: Leg) -> int:
+        return leg.rotations * sum(map(len, leg.tables))
+
+    def start(self) -> None:
+        self._open_next_leg()
+
+    def finish_leg(self, leg: Leg, results: Results) -> None:
+        self.close(leg, results)
+        self.course.closed += 1
+        self._open_next_leg()
+
+    def total_matches(self) -> int:
+        """The most that it can still come to, which is exact once the last leg is closed."""
+        drawn = sum(map(self.match_count, self.course.legs))
+        is_over = self.course.legs and not self.course.open_leg
+        return drawn if is_over else drawn + self.undrawn_matches()
+
+    def meetings(self, leg: Leg, start: int = 0) -> Iterator[Meeting]:
+        """The leg's schedule without its first `start` meetings.
+
+        Every table plays a rotation before any plays the next, so that standings in mid-leg rest
+        on the whole field.
+        """
+        rotations_done, tables_done = divmod(start, self.table_count(leg))
+        for rotation in range(rotations_done, leg.rotations):
+            for table, entrants in islice(self.tables(leg), tables_done, None):
+                yield Meeting(leg.round, table, leg.first_rotation + rotation, tuple(entrants))
+            tables_done = 0
+
+    def _open_next_leg(self) -> None:
+        if leg := self.draw():
+            self.course.legs.append(leg)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Size:
-    entrants: int
-    seats: int
-    rotations: int
-
-
-class Format(Protocol):
-    def __init__(self, size: Size) -> None: ...
-
-    def total_matches(self) -> int: ...
-
-    def meetings(self, start: int) -> Iterator[Meeting]:
-        """The schedule, in the order that it is played, without its first `start` meetings."""
+def tallies_of(results: Results) -> dict[int, Tally]:
+    tallies: dict[int, Tally] = defaultdict(Tally)
+    for meeting, places in results:
+        for entrant in set(meeting.entrants):
+            tallies[entrant].add_rotation(meeting.results_of(entrant, places))
+    return tallies

@@ -1,28 +1,31 @@
-from collections.abc import Iterator
-from itertools import combinations, islice
+from collections.abc import Iterable, Sequence
+from itertools import combinations
 from math import comb
 
-from tournaments.formats.format import Meeting, Size
+from tournaments.formats.format import Format, Results
+from tournaments.formats.schedule import Leg
 
 
-class RoundRobin:
-    """One table for every combination of entrants, all in round 0.
+class RoundRobin(Format):
+    """One leg, with a table for every combination of entrants: too many to write down."""
 
-    Every table plays its first rotation before any plays its second, so that standings in
-    mid-tournament rest on the whole field.
-    """
+    def draw(self) -> Leg | None:
+        return None if self.course.legs else self._only_leg()
 
-    def __init__(self, size: Size) -> None:
-        self.size = size
-        self.tables = comb(size.entrants, size.seats)
+    def close(self, leg: Leg, results: Results) -> None:
+        """The score alone ranks, so there is nothing to note."""
 
-    def total_matches(self) -> int:
-        return self.tables * self.size.rotations * self.size.seats
+    def undrawn_matches(self) -> int:
+        return 0 if self.course.legs else self.match_count(self._only_leg())
 
-    def meetings(self, start: int) -> Iterator[Meeting]:
-        first_rotation, first_table = divmod(start, self.tables)
-        for rotation in range(first_rotation, self.size.rotations):
-            tables = enumerate(combinations(range(self.size.entrants), self.size.seats))
-            for table, entrants in islice(tables, first_table, None):
-                yield Meeting(0, table, rotation, entrants)
-            first_table = 0
+    def tables(self, leg: Leg) -> Iterable[tuple[int, Sequence[int]]]:
+        return enumerate(combinations(range(self.plan.entrants), self.plan.seats))
+
+    def table_count(self, leg: Leg) -> int:
+        return comb(self.plan.entrants, self.plan.seats)
+
+    def match_count(self, leg: Leg) -> int:
+        return self.table_count(leg) * leg.rotations * self.plan.seats
+
+    def _only_leg(self) -> Leg:
+        return Leg(tables=[], rotations=self.plan.rotations)

@@ -7,24 +7,24 @@ from django.utils import timezone
 
 from games.services import hosting, store
 from games.services.jobs import Lease
-from tournaments.models import Rotation, Stage
+from tournaments.models import EntryStatus, Rotation, Stage, Tournament, TournamentStatus
 from tournaments.services.fixtures import matches_of
 from tournaments.services.nudges import request_advance, request_batch
+from tournaments.standings.outcome import Outcome
 
 
 def play_batch(batch: str, lease: Lease) -> None:
     waiting = Rotation.objects.filter(batch=batch, stage=Stage.WAITING).order_by("pk")
     rotations = list(waiting)
-    if not rotations:
-        return
-    tournament = rotations[0].tournament
-    players = {entry.player_id: entry.player for entry in tournament.field}
+    if not rotations or (tournament := rotations[0].tournament).status != TournamentStatus.RUNNING:
+        return  # resuming asks for the batch again
+    gone = _gone(tournament)
 
     played = {}
     for rotation in rotations:
         played[rotation.pk] = [
             store.Played(match, *hosting.play_in_memory(match, lease.renew))
-            for match in matches_of(tournament, rotation, players)
+            for match in matches_of(tournament, rotation, gone)
         ]
         if not lease.has_time():
             break
@@ -32,11 +32,29 @@ def play_batch(batch: str, lease: Lease) -> None:
     with transaction.atomic():
         # Another worker may have played some of them too, or a cancellation removed them.
         still_waiting = list(waiting.filter(pk__in=played).select_for_update())
-        store.store_played([p for r in still_waiting for p in played[r.pk]], timezone.now())
-        for rotation in still_waiting:
+        now = Tournament.objects.get(pk=tournament.pk)
+        if now.status != TournamentStatus.RUNNING:
+            return
+        just_left = _gone(now) - gone
+        valid = [each for each in still_waiting if just_left.isdisjoint(each.entrants)]
+        store.store_played([p for each in valid for p in played[each.pk]], timezone.now())
+        for rotation in valid:
             rotation.stage = Stage.PLAYED
-            rotation.places = [each.match.result["places"] for each in played[rotation.pk]]
-            rotation.save(update_fields=["stage", "places"])
-        if len(played) < len(rotations):
+            rotation.outcomes = [
+                Outcome.of(match.history(), match.result) for match, _, _ in played[rotation.pk]
+            ]
+            rotation.save(update_fields=["stage", "outcomes"])
+        if len(valid) < len(rotations):
             request_batch(UUID(batch))
     request_advance(tournament.pk)
+
+
+def restart_batches(tournament: Tournament) -> None:
+    waiting = tournament.rotation_set.filter(stage=Stage.WAITING)
+    for batch in waiting.values_list("batch", flat=True).distinct():
+        if batch:
+            request_batch(batch)
+
+
+def _gone(tournament: Tournament) -> set[int]:
+    return {n for n, entry in enumerate(tournament.field) if entry.status != EntryStatus.ACTIVE}

@@ -1,5 +1,6 @@
-"""What an organiser does: create a tournament, enter players, start it, call it off."""
+"""What an organiser does: create a tournament, start it, pause it, call it off."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -7,34 +8,27 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from games.engine.shuffle import new_seed
-from games.models import Match
-from games.services import bots, store
+from games.services import bots, stewarding, store
 from games.services.matches import check_setup
-from players.models import Account, Player
-from players.refusals import Forbidden, Invalid, NoConsent, NotFound
-from players.services.players import check_consent, find_players
-from tournaments.models import Deals, Entry, Stage, Tournament, TournamentStatus
-from tournaments.refusals import AlreadyEntered, TooFewEntrants, WrongStatus
-from tournaments.services import results
+from players.models import Account
+from players.refusals import Forbidden, Invalid
+from players.services.players import find_players
+from tournaments.formats import FORMATS
+from tournaments.formats.swiss import Swiss
+from tournaments.models import Act, Deals, Scoreboard, Stage, Tournament, TournamentStatus
+from tournaments.refusals import TooFewEntrants
+from tournaments.services import attendance, batches, entries, results
+from tournaments.services.access import check_manager, check_status, hold_batches, locked
 from tournaments.services.nudges import request_advance
 
-MOST_MATCHES = 1_000_000
-
-
-def get_tournament(tournament_id: UUID, among: QuerySet[Tournament] | None = None) -> Tournament:
-    try:
-        return (Tournament.objects if among is None else among).get(pk=tournament_id)
-    except Tournament.DoesNotExist:
-        raise NotFound(f"There is no tournament {tournament_id}.") from None
-
-
-@contextmanager
-def locked(tournament_id: UUID) -> Iterator[Tournament]:
-    with transaction.atomic():
-        yield get_tournament(tournament_id, Tournament.objects.select_for_update(no_key=True))
+ALLOWED_WHEN = {
+    Act.START: [TournamentStatus.OPEN],
+    Act.PAUSE: [TournamentStatus.RUNNING],
+    Act.RESUME: [TournamentStatus.PAUSED],
+    Act.CANCEL: [TournamentStatus.OPEN, TournamentStatus.RUNNING, TournamentStatus.PAUSED],
+}
 
 
 def check_organiser(account: Account) -> None:
@@ -47,106 +41,106 @@ def create_tournament(
     organiser: Account,
     *,
     game: str,
+    format: str,
     seats: int,
+    rotations: int | None = None,
     options: Mapping[str, object] | None = None,
     entrants: Sequence[str] = (),
     seed: str | None = None,
     **settings: Any,
 ) -> Tournament:
     check_organiser(organiser)
-    tournament = Tournament.objects.create(
+    tournament = Tournament(
         organiser=organiser,
         game=game,
+        format=format,
         seats=seats,
+        rotations=rotations or FORMATS[format].default_rotations,
         options=check_setup(game, options or {}, seats, seats_field="seats"),
         seed=seed or new_seed(),
         chosen_seed=bool(seed),
         **settings,
     )
-    if twice := sorted({name for name in entrants if entrants.count(name) > 1}):
+    _check_settings(tournament)
+    if twice := [name for name, times in Counter(entrants).items() if times > 1]:
         raise Invalid({"entrants": [f"{name} is listed more than once." for name in twice]})
     players = find_players(entrants, field="entrants")
-    _admit(organiser, tournament, [players[name] for name in entrants], field="entrants")
-    return tournament
-
-
-def enter(by: Account, tournament_id: UUID, name: str) -> Tournament:
-    with locked(tournament_id) as tournament:
-        player = find_players([name], field="player")[name]
-        if not by.manages(tournament.organiser_id):
-            if not tournament.open_entry:
-                raise Forbidden("Only its organiser can enter players in this tournament.")
-            if player.owner_id != by.pk:
-                raise NoConsent(f"{player} is not your player.")
-        _check_status(tournament, TournamentStatus.OPEN)
-        if tournament.entries.filter(player=player).exists():
-            raise AlreadyEntered(f"{player} is an entrant already.")
-        _admit(by, tournament, [player], field="player")
+    tournament.save(force_insert=True)
+    Scoreboard.objects.create(tournament=tournament)
+    entries.admit(organiser, tournament, [players[name] for name in entrants], field="entrants")
+    tournament.log.create(actor=organiser, action=Act.CREATE, at=tournament.created_at)
     return tournament
 
 
 def start(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
-    with locked(tournament_id) as tournament:
-        _check_manager(by, tournament)
-        _check_status(tournament, TournamentStatus.OPEN)
-        if len(tournament.field) < tournament.seats:
-            raise TooFewEntrants(
-                f"A table takes {tournament.seats} entrants, and there are {len(tournament.field)}."
-            )
+    with _doing(Act.START, by, tournament_id, now) as tournament:
+        format, entered = tournament.contest.format, len(tournament.field)
+        if entered < (fewest := format.fewest_entrants()):
+            raise TooFewEntrants(f"It takes {fewest} entrants to start, and it has {entered}.")
         for entry in tournament.field:
             bots.check_unchanged(entry.player)
+        if isinstance(format, Swiss):
+            tournament.rounds = format.rounds
+        format.start()
+        results.store_contest(tournament)
         tournament.status, tournament.started_at = TournamentStatus.RUNNING, now
-        tournament.save()
+        request_advance(tournament.pk)
+    return tournament
+
+
+def pause(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
+    """Stop the clocks and the hosted bots, and start no match."""
+    with _doing(Act.PAUSE, by, tournament_id, now) as tournament:
+        hold_batches(tournament)
+        stewarding.set_paused(tournament.matches, True, now)
+        results.collect(tournament)
+        tournament.status = TournamentStatus.PAUSED
+    return tournament
+
+
+def resume(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
+    with _doing(Act.RESUME, by, tournament_id, now) as tournament:
+        stewarding.set_paused(tournament.matches, False, now)
+        batches.restart_batches(tournament)
+        tournament.status = TournamentStatus.RUNNING
         request_advance(tournament.pk)
     return tournament
 
 
 def cancel(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     """Stop all play. Finished matches stay, and whole rotations count in the standings."""
-    with locked(tournament_id) as tournament:
-        _check_manager(by, tournament)
-        _check_status(tournament, TournamentStatus.OPEN, TournamentStatus.RUNNING)
+    with _doing(Act.CANCEL, by, tournament_id, now) as tournament:
+        hold_batches(tournament)
         tournament.rotation_set.filter(stage=Stage.WAITING).delete()
-        matches = Match.objects.filter(tournament_id=tournament.pk)
-        unfinished = list(matches.unfinished().locked().with_players())
-        store.lock_accounts(entry.player.owner_id for entry in tournament.field)
-        for match in unfinished:
-            store.call_off(match, "cancelled", now)
-        store.unseal(matches)
+        stewarding.call_off(tournament.matches, now)
+        store.unseal(tournament.matches)
         results.collect(tournament)
+        attendance.forget(tournament)
         tournament.status, tournament.ended_at = TournamentStatus.CANCELLED, now
-        tournament.save()
     return tournament
 
 
-def _admit(by: Account, tournament: Tournament, players: Sequence[Player], *, field: str) -> None:
-    deals_may_be_known = tournament.chosen_seed or tournament.deals == Deals.DUPLICATE
-    for player in players:
-        check_consent(by, player, inviting=True)
-        bots.check_unchanged(player)
-        if deals_may_be_known and not player.is_hosted and player.owner != tournament.organiser:
-            fault = (
-                f"{player} is a remote player that the organiser does not own, so it needs "
-                "fresh deals from a seed that the server makes."
-            )
-            raise Invalid({field: [fault]})
-    total = tournament.schedule(tournament.entries.count() + len(players)).total_matches()
-    if total > MOST_MATCHES:
-        fault = (
-            f"That makes {total:,} matches, and the most is {MOST_MATCHES:,}. "
-            "Use fewer entrants, seats or rotations."
+@contextmanager
+def _doing(act: Act, by: Account, tournament_id: UUID, now: datetime) -> Iterator[Tournament]:
+    with locked(tournament_id) as tournament:
+        check_manager(by, tournament)
+        check_status(tournament, *ALLOWED_WHEN[act])
+        yield tournament
+        tournament.save()
+        tournament.log.create(actor=by, action=act, at=now)
+
+
+def _check_settings(tournament: Tournament) -> None:
+    format = FORMATS[tournament.format]
+    if tournament.rounds and not format.has_rounds:
+        raise Invalid(
+            {"rounds": [f"Only swiss takes a number of rounds, not {tournament.format}."]}
         )
-        raise Invalid({field: [fault]})
-    Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in players)
-    tournament.total_matches = total
-    tournament.save()
-
-
-def _check_manager(by: Account, tournament: Tournament) -> None:
-    if not by.manages(tournament.organiser_id):
-        raise Forbidden("Only the tournament's organiser or an admin can do this.")
-
-
-def _check_status(tournament: Tournament, *allowed: TournamentStatus) -> None:
-    if tournament.status not in allowed:
-        raise WrongStatus(f"The tournament is {tournament.status}, not {' or '.join(allowed)}.")
+    obstacles = {
+        "a chosen seed": tournament.chosen_seed,
+        "duplicate deals": tournament.deals == Deals.DUPLICATE,
+        f"the {tournament.format} format": not format.may_be_rated,
+    }
+    faults = [f"A rated tournament cannot have {what}." for what, has in obstacles.items() if has]
+    if tournament.rated and faults:
+        raise Invalid({"rated": faults})

@@ -1,47 +1,82 @@
 """Counting finished rotations into the standings, each exactly once."""
 
-from games.engine.scoring import Tally
-from games.engine.seating import seatings
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+
 from games.models import Match, MatchStatus
 from games.services import store
-from tournaments.models import Entry, Rotation, Stage, Tournament
+from tournaments.formats.format import Results
+from tournaments.models import Rotation, Stage, Tournament
+from tournaments.services import attendance
+from tournaments.standings.contest import Played
+from tournaments.standings.outcome import Outcome
 
 
 def collect(tournament: Tournament) -> None:
-    """Bring a locked tournament's tallies and its `finished_matches` up to date."""
-    in_unfinished_rotations = _settle_live_rotations(tournament)
+    """Count what a locked tournament has played, and draw its next leg if one has ended."""
+    _settle_live_rotations(tournament)
     played = list(tournament.rotation_set.filter(stage=Stage.PLAYED))
-    tallies = {entry.player_id: Tally.load(entry.tally) for entry in tournament.field}
-    for rotation in played:
-        _count(rotation, tallies)
-    changed = [e for e in tournament.field if e.tally != tallies[e.player_id].dump()]
-    for entry in changed:
-        entry.tally = tallies[entry.player_id].dump()
-    Entry.objects.bulk_update(changed, ["tally"])
+    if not played:
+        return
+    tournament.contest.count(rotation.played() for rotation in played)
+    tournament.finished_matches += sum(len(each.outcomes) for each in played if each.batch)
     Rotation.objects.filter(pk__in=[rotation.pk for rotation in played]).update(stage=Stage.COUNTED)
-    counted = sum(tally.matches for tally in tallies.values()) // tournament.seats
-    tournament.finished_matches = counted + in_unfinished_rotations
+    _finish_leg_if_played(tournament)
+    store_contest(tournament)
 
 
-def _settle_live_rotations(tournament: Tournament) -> int:
-    """Mark those whose matches are all over, and say how many have finished in the others."""
-    playing = {r: r.match_ids() for r in tournament.rotation_set.filter(stage=Stage.PLAYING)}
-    finished = Match.objects.filter(status=MatchStatus.FINISHED).only("result")
-    done = finished.in_bulk([match_id for ids in playing.values() for match_id in ids])
-    for rotation, match_ids in playing.items():
-        if all(match_id in done for match_id in match_ids):
+def recount(tournament: Tournament) -> None:
+    tournament.contest.recount(_in_order(tournament.rotation_set.filter(stage=Stage.COUNTED)))
+
+
+def store_contest(tournament: Tournament) -> None:
+    tournament.scoreboard.state = tournament.contest.dump()
+    tournament.scoreboard.save()
+    tournament.total_matches = tournament.contest.format.total_matches()
+
+
+def counted_matches(tournament: Tournament) -> Iterator[tuple[list[int], list[int]]]:
+    """The (player ids, places), both by seat, of the matches in the standings, as scheduled."""
+    player_ids = [entry.player_id for entry in tournament.field]
+    disqualified = tournament.contest.course.disqualified
+    for meeting, outcomes in _in_order(tournament.rotation_set.filter(stage=Stage.COUNTED)):
+        if disqualified.isdisjoint(meeting.entrants):
+            for lineup, outcome in zip(meeting.lineups(), outcomes, strict=True):
+                yield [player_ids[entrant] for entrant in lineup], outcome.places
+
+
+def _in_order(rotations: QuerySet[Rotation]) -> Iterator[Played]:
+    for rotation in rotations.order_by("pk").iterator():
+        yield rotation.played()
+
+
+def _settle_live_rotations(tournament: Tournament) -> None:
+    awaited = {
+        match_id: (rotation, number)
+        for rotation in tournament.rotation_set.filter(stage=Stage.PLAYING)
+        for number, match_id in enumerate(rotation.match_ids()[: len(rotation.outcomes)])
+        if rotation.outcomes[number] is None
+    }
+    newly = Match.objects.filter(pk__in=awaited, status=MatchStatus.FINISHED)
+    finished = list(newly.with_players().order_by("ended_at", "pk"))
+    for match in finished:
+        rotation, number = awaited[match.pk]
+        rotation.outcomes[number] = Outcome.of(match.history(), match.result)
+        if len(rotation.outcomes) == len(rotation.entrants) and all(rotation.outcomes):
             rotation.stage = Stage.PLAYED
-            rotation.places = [done.pop(match_id).result["places"] for match_id in match_ids]
-            rotation.save(update_fields=["stage", "places"])
-            store.unseal(Match.objects.filter(pk__in=match_ids))
-    return len(done)
+            store.unseal(Match.objects.filter(pk__in=rotation.match_ids()))
+        rotation.save(update_fields=["stage", "outcomes"])
+    tournament.finished_matches += len(finished)
+    attendance.note_forfeits(tournament, finished)
 
 
-def _count(rotation: Rotation, tallies: dict[int, Tally]) -> None:
-    matches = list(
-        zip(seatings(rotation.player_ids, rotation.number), rotation.places, strict=True)
-    )
-    for player_id in rotation.player_ids:
-        tallies[player_id].add_rotation(
-            [(places, lineup.index(player_id)) for lineup, places in matches]
+def _finish_leg_if_played(tournament: Tournament) -> None:
+    format, course = tournament.contest.format, tournament.contest.course
+    if course.open_leg and tournament.finished_matches == sum(map(format.match_count, course.legs)):
+        rotations = _in_order(tournament.rotation_set.filter(leg=course.closed))
+        results: Results = (
+            (meeting, [outcome.places for outcome in outcomes]) for meeting, outcomes in rotations
         )
+        format.finish_leg(course.open_leg, results)
+        tournament.scheduled_rotations = 0

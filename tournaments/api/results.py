@@ -1,0 +1,79 @@
+"""A tournament's results: as JSON, for a spreadsheet, and in full."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse, StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from players.api.common.endpoint import Endpoint
+from players.api.common.schema import Handler, operation
+from players.refusals import NotFound
+from tournaments.api.serializers import StandingsSerializer, TournamentSerializer
+from tournaments.models import Tournament
+from tournaments.services import exports
+from tournaments.services.access import get_tournament
+from tournaments.standings.shapes import EXPORT_FORMAT
+from tournaments.standings.spreadsheet import standings_csv
+
+CSV = "text/csv"
+JSON_LINES = "application/x-ndjson"
+
+
+class Standings(Endpoint):
+    @operation("get_standings", returns=StandingsSerializer, refuses=[NotFound])
+    def get(self, request: Request, id: UUID) -> Response:
+        """The ranking by every rotation that has been played to its end."""
+        return self.show(StandingsSerializer, get_tournament(id).report())
+
+
+class Download(Endpoint):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """The path names the type, and only errors are JSON, so `Accept` cannot fail."""
+        return super().perform_content_negotiation(request, force=True)
+
+
+def download(name: str, media_type: str) -> Callable[[Handler], Handler]:
+    answer: Any = (200, media_type)  # how the schema's generator takes a type other than JSON
+    return operation(name, returns=OpenApiTypes.STR, status=answer, refuses=[NotFound])
+
+
+class StandingsCsv(Download):
+    @download("get_standings_csv", CSV)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """The standings for a spreadsheet. No name in it can act as a formula."""
+        tournament = get_tournament(id)
+        names = {entry.player.name: entry.player.display_name for entry in tournament.field}
+        text = standings_csv(tournament.standings(), names)
+        return HttpResponse(text, f"{CSV}; charset=utf-8", headers=_saved_as(f"standings-{id}.csv"))
+
+
+class Export(Download):
+    @download("get_export", JSON_LINES)
+    def get(self, request: Request, id: UUID) -> StreamingHttpResponse:
+        """A line with the tournament and its standings, then one record a line, for `verify`."""
+        lines = _export(get_tournament(id))
+        return StreamingHttpResponse(lines, JSON_LINES, headers=_saved_as(f"export-{id}.jsonl"))
+
+
+def _export(tournament: Tournament) -> Iterator[str]:
+    contest = tournament.contest
+    header = {
+        "format": EXPORT_FORMAT,
+        "tournament": TournamentSerializer(tournament).data,
+        "standings": contest.standings(),
+        "actions": contest.actions(),
+    }
+    if (verdicts := contest.verdicts()) is not None:
+        header["verdicts"] = verdicts
+    yield json.dumps(header) + "\n"
+    for record in exports.records(tournament):
+        yield json.dumps(record) + "\n"
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}

@@ -1,0 +1,127 @@
+import hmac
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from tournaments.formats.format import Format, Results, tallies_of
+from tournaments.formats.schedule import Leg
+
+
+class Knockout(Format):
+    """The better half of each table goes on, until one table is left."""
+
+    def fewest_entrants(self) -> int:
+        return self.plan.fewest_seats
+
+    def draw(self) -> Leg | None:
+        form = self._form()
+        seeded = sorted(self._survivors(), key=lambda entrant: (-form[entrant], entrant))
+        sizes = self._table_sizes(len(seeded))
+        if not sizes:
+            return None
+        byes = self.course.next_byes(seeded, len(seeded) - sum(sizes))
+        return Leg(
+            round=len(self.course.legs),
+            tables=_snake([entrant for entrant in seeded if entrant not in byes], len(sizes)),
+            byes=byes,
+            rotations=self.plan.rotations,
+        )
+
+    def close(self, leg: Leg, results: Results) -> None:
+        tallies, form, gone = tallies_of(results), self._form(), self.course.gone
+
+        def finish(entrant: int) -> tuple[Any, ...]:
+            lot = hmac.digest(
+                self.plan.seed.encode(), b"lot:%d:%d" % (leg.round, entrant), "sha256"
+            )
+            tally = tallies[entrant]
+            return entrant in gone, -tally.total, -tally.wins, -form[entrant], lot
+
+        self.course.notes[str(leg.round)] = [
+            [[entrant, str(tallies[entrant].mean)] for entrant in sorted(table, key=finish)]
+            for table in leg.tables
+        ]
+
+    def undrawn_matches(self) -> int:
+        field, matches = self.plan.entrants, 0
+        if leg := self.course.open_leg:
+            field = _going_on([len(table) for table in leg.tables], len(leg.byes))
+        while sizes := self._table_sizes(field):
+            matches += sum(sizes) * self.plan.rotations
+            field = _going_on(sizes, field - sum(sizes))
+        return matches
+
+    def rank_keys(self) -> Sequence[tuple[Any, ...]]:
+        last = self.course.legs[-1] if self.course.legs and not self.course.open_leg else None
+        leaders = []
+        if last:
+            # Departures can leave a winner with nobody to meet in a final.
+            leaders = self._finishes(last)[0] if _is_final(last) else self._survivors()
+        place = {entrant: position for position, entrant in enumerate(leaders)}
+        return [
+            (-reached, place.get(entrant, len(place)))
+            for entrant, reached in enumerate(self._rounds_reached())
+        ]
+
+    def columns(self) -> Sequence[dict[str, Any]]:
+        return [{"rounds": reached} for reached in self._rounds_reached()]
+
+    def _table_sizes(self, field: int) -> list[int]:
+        """As few tables as seat everyone, evenly. If they are then too small, some get a bye."""
+        if field < self.plan.fewest_seats:
+            return []
+        tables = -(-field // self.plan.seats)
+        if field // tables < self.plan.fewest_seats:
+            return [self.plan.seats] * (tables - 1)
+        size, larger = divmod(field, tables)
+        return [size + (table < larger) for table in range(tables)]
+
+    def _survivors(self) -> list[int]:
+        if not self.course.legs:
+            return list(range(self.plan.entrants))
+        last, gone = self.course.legs[-1], self.course.gone
+        if _is_final(last):
+            return []
+        through = [
+            entrant for order in self._finishes(last) for entrant in order[: len(order) // 2]
+        ]
+        return [entrant for entrant in last.byes + through if entrant not in gone]
+
+    def _finishes(self, leg: Leg) -> list[list[int]]:
+        return [[entrant for entrant, _ in table] for table in self.course.notes[str(leg.round)]]
+
+    def _form(self) -> list[Fraction]:
+        """By entrant, its mean score in the closed rounds; a half before it has played."""
+        scores = defaultdict(list)
+        for leg in self.course.closed_legs:
+            for table in self.course.notes[str(leg.round)]:
+                for entrant, score in table:
+                    scores[entrant].append(Fraction(score))
+        played = (scores[entrant] or [Fraction(1, 2)] for entrant in range(self.plan.entrants))
+        return [sum(own, Fraction(0)) / len(own) for own in played]
+
+    def _rounds_reached(self) -> list[int]:
+        reached = [0] * self.plan.entrants
+        for leg in self.course.legs:
+            for table in [*leg.tables, leg.byes]:
+                for entrant in table:
+                    reached[entrant] += 1
+        return reached
+
+
+def _is_final(leg: Leg) -> bool:
+    return len(leg.tables) == 1 and not leg.byes
+
+
+def _going_on(sizes: Sequence[int], byes: int) -> int:
+    return 0 if len(sizes) == 1 and not byes else byes + sum(size // 2 for size in sizes)
+
+
+def _snake(seeded: Sequence[int], count: int) -> list[list[int]]:
+    """Deal the entrants to and fro across the tables, which keeps the best apart."""
+    tables: list[list[int]] = [[] for _ in range(count)]
+    for position, entrant in enumerate(seeded):
+        lap, step = divmod(position, count)
+        tables[-1 - step if lap % 2 else step].append(entrant)
+    return tables

@@ -1,0 +1,47 @@
+"""Dividing a ranked field into tables of neighbours who have seldom met."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import permutations, product
+
+TABLES_IN_REACH = 8
+"""How far from its own standing an entrant may be moved to avoid a repeat."""
+
+
+class Pairing:
+    def __init__(self, earlier_tables: Iterable[Sequence[int]]) -> None:
+        self._met = Counter(pair for table in earlier_tables for pair in permutations(table, 2))
+
+    def tables(self, ranked: Sequence[int], seats: int) -> list[list[int]]:
+        waiting, tables = list(ranked), []
+        while waiting:
+            table = [waiting.pop(0)]
+            while len(table) < seats:
+                nearby = waiting[: seats * TABLES_IN_REACH]
+                repeats = [self._repeats(entrant, table) for entrant in nearby]
+                table.append(waiting.pop(repeats.index(min(repeats))))
+            tables.append(table)
+        # The last tables got whoever was left. Every swap removes a repeat, so this ends.
+        while sum(self._mend(tables, number) for number in reversed(range(len(tables)))):
+            pass
+        return tables
+
+    def _repeats(self, entrant: int, others: Iterable[int]) -> int:
+        return sum(self._met[entrant, other] for other in others)
+
+    def _mend(self, tables: list[list[int]], number: int) -> bool:
+        """Make one swap with the nearest table that leaves fewer repeats, if there is one."""
+        table = tables[number]
+        if not any(self._repeats(entrant, table) for entrant in table):
+            return False
+        nearest = sorted(range(len(tables)), key=lambda other: abs(other - number))
+        return any(self._swap(table, tables[other]) for other in nearest[1 : TABLES_IN_REACH + 1])
+
+    def _swap(self, ours: list[int], theirs: list[int]) -> bool:
+        for (here, leaver), (there, joiner) in product(enumerate(ours), enumerate(theirs)):
+            before = self._repeats(leaver, ours) + self._repeats(joiner, theirs)
+            after = self._repeats(leaver, theirs) + self._repeats(joiner, ours)
+            if after - 2 * self._met[leaver, joiner] < before:  # the two pass each other by
+                ours[here], theirs[there] = joiner, leaver
+                return True
+        return False

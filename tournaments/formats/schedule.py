@@ -1,0 +1,124 @@
+"""The words of a schedule. An entrant is its position in the order of entry."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self, TypedDict
+from uuid import UUID, uuid5
+
+from games.engine.seating import match_seed, seatings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    entrants: int
+    seats: int
+    rotations: int
+    rounds: int | None = None
+    fewest_seats: int = 2
+    """The smallest table that the game allows."""
+    seed: str = ""
+
+
+class Fixture(NamedTuple):
+    """One match of the schedule."""
+
+    label: str
+    id: UUID
+    seed: str
+    lineup: list[int]
+
+
+class Meeting(NamedTuple):
+    """One rotation at one table."""
+
+    round: int
+    table: int
+    rotation: int
+    entrants: tuple[int, ...]
+
+    def lineups(self) -> list[list[int]]:
+        return seatings(self.entrants, self.rotation)
+
+    def labels(self) -> list[str]:
+        return [f"{self.round}:{self.table}:{self.rotation}:{n}" for n in range(len(self.entrants))]
+
+    def match_ids(self, tournament: UUID) -> list[UUID]:
+        """Derived from the schedule, so that no match can be stored twice."""
+        return [uuid5(tournament, label) for label in self.labels()]
+
+    def fixtures(self, tournament: UUID, seed: str, *, duplicate: bool) -> list[Fixture]:
+        seeds = [
+            match_seed(seed, self.round, self.table, self.rotation, 0 if duplicate else match)
+            for match in range(len(self.entrants))
+        ]
+        return list(map(Fixture, self.labels(), self.match_ids(tournament), seeds, self.lineups()))
+
+    def results_of(
+        self, entrant: int, places: Sequence[Sequence[int]]
+    ) -> list[tuple[Sequence[int], int]]:
+        """The `(places, seat)` of every seat that the entrant took."""
+        return [
+            (match, seat)
+            for match, lineup in zip(places, self.lineups(), strict=True)
+            for seat, sitter in enumerate(lineup)
+            if sitter == entrant
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leg:
+    """Tables that are drawn together, and that all play the same rotations."""
+
+    round: int = 0
+    tables: list[list[int]]
+    byes: list[int] = field(default_factory=list)
+    first_rotation: int = 0
+    rotations: int
+
+
+class Departure(TypedDict):
+    entrant: int
+    disqualified: bool
+    legs_closed: int
+    """When it happened. Draws made before then stand."""
+
+
+@dataclass(kw_only=True)
+class Course:
+    """How far a tournament has come, in JSON values."""
+
+    legs: list[Leg] = field(default_factory=list)
+    closed: int = 0
+    departures: list[Departure] = field(default_factory=list)
+    notes: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, saved: Mapping[str, Any]) -> Self:
+        return cls(**{**saved, "legs": [Leg(**leg) for leg in saved.get("legs", [])]})
+
+    @property
+    def open_leg(self) -> Leg | None:
+        return self.legs[-1] if self.closed < len(self.legs) else None
+
+    @property
+    def closed_legs(self) -> list[Leg]:
+        return self.legs[: self.closed]
+
+    @property
+    def gone(self) -> set[int]:
+        return {departure["entrant"] for departure in self.departures}
+
+    @property
+    def disqualified(self) -> set[int]:
+        return {each["entrant"] for each in self.departures if each["disqualified"]}
+
+    def depart(self, entrant: int, *, disqualified: bool) -> None:
+        self.departures.append(
+            {"entrant": entrant, "disqualified": disqualified, "legs_closed": self.closed}
+        )
+
+    def next_byes(self, candidates: Sequence[int], count: int) -> list[int]:
+        """The first candidates of those who have had the fewest."""
+        had = Counter(entrant for leg in self.legs for entrant in leg.byes)
+        return sorted(candidates, key=had.__getitem__)[:count]

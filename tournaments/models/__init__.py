@@ -1,0 +1,23 @@
+from tournaments.models.audit import Act, AuditEntry
+from tournaments.models.rotation import Rotation, Stage
+from tournaments.models.tournament import (
+    Deals,
+    Entry,
+    EntryStatus,
+    Scoreboard,
+    Tournament,
+    TournamentStatus,
+)
+
+__all__ = [
+    "Act",
+    "AuditEntry",
+    "Deals",
+    "Entry",
+    "EntryStatus",
+    "Rotation",
+    "Scoreboard",
+    "Stage",
+    "Tournament",
+    "TournamentStatus",
+]

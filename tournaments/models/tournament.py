@@ -1,0 +1,139 @@
+import uuid
+from functools import cached_property
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from games.models import Match
+from games.models.match import MatchQuerySet
+from games.rules import game_choices, get_game
+from players.models import Account, Player
+from tournaments.formats import format_choices
+from tournaments.formats.schedule import Plan
+from tournaments.standings.contest import Contest
+from tournaments.standings.shapes import Report, Standing
+
+
+class TournamentStatus(models.TextChoices):
+    OPEN = "open"
+    RUNNING = "running"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class Deals(models.TextChoices):
+    FRESH = "fresh"
+    DUPLICATE = "duplicate"
+
+
+class Tournament(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    name = models.CharField(max_length=100)
+    organiser = models.ForeignKey(Account, models.PROTECT, related_name="tournaments")
+    game = models.CharField(max_length=40, choices=game_choices)
+    options = models.JSONField()
+    format = models.CharField(max_length=20, choices=format_choices)
+    seats = models.PositiveSmallIntegerField()
+    rotations = models.PositiveIntegerField(default=1)
+    rounds = models.PositiveSmallIntegerField(null=True, help_text="Only in a Swiss tournament.")
+    deals = models.CharField(max_length=10, choices=Deals, default=Deals.FRESH)
+    open_entry = models.BooleanField(default=False)
+    move_seconds = models.FloatField(default=30)
+    seed = models.CharField(max_length=200)
+    chosen_seed = models.BooleanField(default=False)
+    rated = models.BooleanField(default=False, help_text="Its results move the game's ladder.")
+
+    status = models.CharField(
+        max_length=10, choices=TournamentStatus, default=TournamentStatus.OPEN, db_index=True
+    )
+    scheduled_rotations = models.PositiveIntegerField(default=0, help_text="Of the open leg.")
+    finished_matches = models.PositiveIntegerField(default=0)
+    total_matches = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    started_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(finished_matches__lte=models.F("total_matches")),
+                name="no_more_finished_than_scheduled",
+            ),
+            models.CheckConstraint(
+                condition=Q(rated=False) | Q(chosen_seed=False, deals="fresh"),
+                name="nobody_knows_a_rated_deal",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def field(self) -> list["Entry"]:
+        """The entries in the order that they were made, which is how a format knows them."""
+        return list(self.entries.select_related("player").order_by("pk"))
+
+    @cached_property
+    def contest(self) -> Contest:
+        """The draws and sums so far. Changing it changes nothing here until it is stored."""
+        names = [entry.player.name for entry in self.field]
+        return Contest(self.format, self.plan(len(names)), names, self.scoreboard.state)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in (TournamentStatus.FINISHED, TournamentStatus.CANCELLED)
+
+    @property
+    def matches(self) -> MatchQuerySet:
+        return Match.objects.filter(tournament_id=self.pk)
+
+    def plan(self, entrants: int) -> Plan:
+        return Plan(
+            entrants=entrants,
+            seats=self.seats,
+            rotations=self.rotations,
+            rounds=self.rounds,
+            fewest_seats=get_game(self.game).seats[0],
+            seed=self.seed,
+        )
+
+    def standings(self) -> list[Standing]:
+        return self.contest.standings()
+
+    def report(self) -> Report:
+        """The standings, head-to-head and a gauntlet's verdicts. It reads no match."""
+        return self.contest.report()
+
+
+class Scoreboard(models.Model):
+    """A tournament's `contest`, in a row of its own so that lists need not load it."""
+
+    tournament = models.OneToOneField(Tournament, models.CASCADE, primary_key=True)
+    state = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"scoreboard of {self.tournament_id}"
+
+
+class EntryStatus(models.TextChoices):
+    ACTIVE = "active"
+    WITHDRAWN = "withdrawn"
+    DISQUALIFIED = "disqualified"
+
+
+class Entry(models.Model):
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, related_name="entries", db_index=False
+    )
+    player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
+    status = models.CharField(max_length=12, choices=EntryStatus, default=EntryStatus.ACTIVE)
+    forfeits_in_a_row = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="enter_once")]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.tournament}"

@@ -1,0 +1,131 @@
+"""Joining and leaving a tournament."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
+
+from games.services import bots, stewarding
+from players.models import Account, Player
+from players.refusals import Forbidden, Invalid, NoConsent, NotFound
+from players.services.players import check_consent, find_players
+from tournaments.formats import FORMATS
+from tournaments.formats.limits import size_fault
+from tournaments.models import Act, Deals, Entry, EntryStatus, Tournament, TournamentStatus
+from tournaments.refusals import AlreadyEntered, WrongStatus
+from tournaments.services import results
+from tournaments.services.access import check_manager, check_status, hold_batches, locked
+from tournaments.services.nudges import request_advance
+
+
+def enter(by: Account, tournament_id: UUID, name: str) -> Tournament:
+    with locked(tournament_id) as tournament:
+        player = find_players([name], field="player")[name]
+        if not by.manages(tournament.organiser_id):
+            if not tournament.open_entry:
+                raise Forbidden("Only its organiser can enter players in this tournament.")
+            if player.owner_id != by.pk:
+                raise NoConsent(f"{player} is not your player.")
+        check_status(tournament, TournamentStatus.OPEN)
+        if tournament.entries.filter(player=player).exists():
+            raise AlreadyEntered(f"{player} is an entrant already.")
+        admit(by, tournament, [player], field="player")
+        tournament.log.create(actor=by, action=Act.ENTER, player=player)
+    return tournament
+
+
+def admit(by: Account, tournament: Tournament, players: Sequence[Player], *, field: str) -> None:
+    """Add players to a locked, open tournament. What is wrong is a fault of the input's `field`."""
+    for player in players:
+        check_consent(by, player, inviting=True)
+        bots.check_unchanged(player)
+    everyone = [*Player.objects.filter(entries__tournament=tournament), *players]
+    fault = size_fault(tournament.format, tournament.plan(len(everyone)))
+    if fault := fault or _fairness_fault(tournament, everyone):
+        raise Invalid({field: [fault]})
+    Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in players)
+    _resize(tournament)
+
+
+def remove(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tournament:
+    """Disqualify the player if it is the caller's tournament, and otherwise withdraw it."""
+    with locked(tournament_id) as tournament:
+        act = disqualify if by.manages(tournament.organiser_id) else withdraw
+        return act(by, tournament_id, name, now)
+
+
+def withdraw(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tournament:
+    """Its results stand, and it forfeits the matches that are drawn. A repeat changes nothing."""
+    with locked(tournament_id) as tournament:
+        entry = _entry_of(tournament, name)
+        if not by.manages(entry.player.owner_id):
+            raise Forbidden(f"Only the owner of {entry.player} can withdraw it.")
+        if entry.status == EntryStatus.ACTIVE:
+            if tournament.is_over:
+                raise WrongStatus(f"The tournament is {tournament.status}.")
+            _leave(tournament, entry, EntryStatus.WITHDRAWN, now)
+            tournament.log.create(actor=by, action=Act.WITHDRAW, player=entry.player, at=now)
+    return tournament
+
+
+def disqualify(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tournament:
+    """As withdrawing, and none of its matches count. Cheating may come to light after the end."""
+    with locked(tournament_id) as tournament:
+        check_manager(by, tournament)
+        entry = _entry_of(tournament, name)
+        if entry.status != EntryStatus.DISQUALIFIED:
+            if tournament.status == TournamentStatus.CANCELLED:
+                raise WrongStatus("The tournament is cancelled.")
+            if tournament.is_over and tournament.rated:
+                raise WrongStatus("The tournament is finished, and has changed the ratings.")
+            _leave(tournament, entry, EntryStatus.DISQUALIFIED, now)
+            tournament.log.create(actor=by, action=Act.DISQUALIFY, player=entry.player, at=now)
+    return tournament
+
+
+def _entry_of(tournament: Tournament, name: str) -> Entry:
+    for entry in tournament.field:
+        if entry.player.name == name.lower():
+            return entry
+    raise NotFound(f"There is no entrant named {name!r}.")
+
+
+def _leave(tournament: Tournament, entry: Entry, status: EntryStatus, now: datetime) -> None:
+    if tournament.status == TournamentStatus.OPEN:
+        tournament.field.remove(entry)
+        entry.delete()
+        _resize(tournament)
+        return
+    hold_batches(tournament)
+    entry.status = status
+    entry.save(update_fields=["status"])
+    disqualified = status == EntryStatus.DISQUALIFIED
+    tournament.contest.course.depart(tournament.field.index(entry), disqualified=disqualified)
+    if disqualified:
+        results.recount(tournament)
+    results.store_contest(tournament)
+    tournament.save()
+    stewarding.forfeit(tournament.matches, [entry.player_id], now)
+    request_advance(tournament.pk)
+
+
+def _resize(tournament: Tournament) -> None:
+    plan = tournament.plan(tournament.entries.count())
+    tournament.total_matches = FORMATS[tournament.format](plan).total_matches()
+    tournament.save()
+
+
+def _fairness_fault(tournament: Tournament, players: Sequence[Player]) -> str | None:
+    remote = [player for player in players if not player.is_hosted]
+    deals_may_be_known = tournament.chosen_seed or tournament.deals == Deals.DUPLICATE
+    owned = Counter(player.owner_id for player in remote)
+    for player in remote:
+        if deals_may_be_known and player.owner_id != tournament.organiser_id:
+            return (
+                f"{player} is a remote player that the organiser does not own, so it needs "
+                "fresh deals from a seed that the server makes."
+            )
+        if tournament.rated and owned[player.owner_id] > 1:
+            names = " and ".join(each.name for each in remote if each.owner_id == player.owner_id)
+            return f"A rated tournament takes one remote player from an account, not {names}."
+    return None

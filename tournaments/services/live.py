@@ -1,0 +1,64 @@
+"""Rotations with a remote player: a match is made when its players have room for it."""
+
+from collections import Counter
+from datetime import datetime
+
+from games.models import MatchStatus, Seat
+from games.services import stewarding, store
+from players.models import Player
+from tournaments.models import Stage, Tournament
+from tournaments.services import attendance
+from tournaments.services.fixtures import matches_of
+from tournaments.services.nudges import request_advance
+
+MATCHES_A_STEP = 50
+
+
+def start_matches(tournament: Tournament, now: datetime) -> None:
+    remote = {n: e.player for n, e in enumerate(tournament.field) if not e.player.is_hosted}
+    if not remote:
+        return
+    room = _room_for_matches(remote)
+    absent = attendance.absent_players(tournament)
+    if absent and stewarding.forfeit(tournament.matches, absent, now):
+        # These endings wake a poll that is waiting, so a player that is only resigning is back
+        # before it has lost the rest of its schedule.
+        request_advance(tournament.pk)
+        return
+    missing = tournament.contest.course.gone | {n for n in remote if remote[n].pk in absent}
+    if missing:
+        store.lock_accounts(player.owner_id for player in remote.values())  # matches end at once
+    elif not any(spare > 0 for spare in room.values()):
+        return
+
+    started = 0
+    live = tournament.rotation_set.filter(stage__in=[Stage.WAITING, Stage.PLAYING], batch=None)
+    for rotation in live.order_by("pk"):
+        present = (remote.keys() & rotation.entrants) - missing
+        made = len(rotation.outcomes)
+        spare = min([len(rotation.entrants) - made, *(room[entrant] for entrant in present)])
+        if spare <= 0:
+            continue
+        for match in matches_of(tournament, rotation, missing)[made : made + spare]:
+            store.open_match(match, now)
+            room.subtract(present)
+        rotation.stage = Stage.PLAYING
+        rotation.outcomes += [None] * spare
+        rotation.save(update_fields=["stage", "outcomes"])
+        started += spare
+        if started >= MATCHES_A_STEP:
+            break  # commit, as these matches' clocks are running
+    if started:
+        request_advance(tournament.pk)
+
+
+def _room_for_matches(remote: dict[int, Player]) -> Counter[int]:
+    """How many more matches each entrant can take. The locks keep other tournaments waiting."""
+    entrant = {player.pk: position for position, player in remote.items()}
+    players = Player.objects.filter(pk__in=entrant).order_by("pk").select_for_update(no_key=True)
+    room = Counter({entrant[pk]: most for pk, most in players.values_list("pk", "max_matches")})
+    busy = Seat.objects.filter(
+        player__in=entrant, match__status=MatchStatus.RUNNING, match__tournament_id__isnull=False
+    )
+    room.subtract(entrant[pk] for pk, _match in set(busy.values_list("player", "match")))
+    return room

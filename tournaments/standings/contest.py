@@ -1,0 +1,122 @@
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from itertools import pairwise
+from typing import Any, cast
+
+from games.engine.ranking import places
+from games.engine.scoring import row_of
+from tournaments.formats import FORMATS
+from tournaments.formats.gauntlet import Gauntlet
+from tournaments.formats.schedule import Course, Meeting, Plan
+from tournaments.standings.outcome import Outcome
+from tournaments.standings.shapes import Action, Encounters, HeadToHead, Report, Standing, Verdict
+from tournaments.standings.sheet import Sheet
+
+Played = tuple[Meeting, Sequence[Outcome]]
+
+
+class Contest:
+    """A tournament's draws and sums. Its size follows the entrants, not the matches."""
+
+    def __init__(
+        self, format: str, plan: Plan, names: Sequence[str], saved: Mapping[str, Any]
+    ) -> None:
+        self.names = names
+        self.course = Course.load(saved.get("course", {}))
+        self.format = FORMATS[format](plan, self.course)
+        self.sheets = [*map(Sheet.load, saved.get("sheets", []))] or [Sheet() for _ in names]
+
+    def dump(self) -> dict[str, Any]:
+        return {"course": asdict(self.course), "sheets": [sheet.dump() for sheet in self.sheets]}
+
+    def count(self, rotations: Iterable[Played]) -> None:
+        disqualified = self.course.disqualified
+        for meeting, outcomes in rotations:
+            if disqualified.isdisjoint(meeting.entrants):
+                for entrant in set(meeting.entrants):
+                    self.sheets[entrant].add(entrant, meeting, outcomes)
+
+    def recount(self, rotations: Iterable[Played]) -> None:
+        self.sheets = [Sheet() for _ in self.names]
+        self.count(rotations)
+
+    def report(self) -> Report:
+        report: Report = {"standings": self.standings(), "head_to_head": self.head_to_head()}
+        if (verdicts := self.verdicts()) is not None:
+            report["verdicts"] = verdicts
+        return report
+
+    def standings(self) -> list[Standing]:
+        """By the format's ranking, then by score. Those who are level on both share a rank."""
+        ranked, keys, columns = self._ranked(), self.format.rank_keys(), self.format.columns()
+        means = [sheet.tally.mean for sheet in self.sheets]
+        ranks = places([(keys[e], means[e] is None, -(means[e] or 0)) for e in ranked])
+        rows = [
+            cast(Standing, {**self._row(entrant, rank), **columns[entrant]})
+            for entrant, rank in zip(ranked, ranks, strict=True)
+        ]
+        rows.sort(key=lambda row: (row["rank"], row["player"]))
+        for row, below in pairwise(rows):
+            row["close_to_next"] = _overlap(row, below)
+        return rows
+
+    def head_to_head(self) -> HeadToHead:
+        return {
+            self.names[entrant]: {
+                self.names[int(opponent)]: _encounters(*counts)
+                for opponent, counts in sorted(self.sheets[entrant].against.items())
+            }
+            for entrant in self._ranked()
+        }
+
+    def verdicts(self) -> list[Verdict] | None:
+        if not isinstance(self.format, Gauntlet):
+            return None
+        return [
+            Verdict(
+                opponent=self.names[duel.opponent],
+                verdict=duel.verdict,
+                matches=duel.matches,
+                decided_after=duel.decided_after,
+            )
+            for duel in self.format.duels()
+        ]
+
+    def actions(self) -> list[Action]:
+        return [
+            Action(
+                action="disqualify" if departure["disqualified"] else "withdraw",
+                player=self.names[departure["entrant"]],
+                legs_closed=departure["legs_closed"],
+            )
+            for departure in self.course.departures
+        ]
+
+    def _ranked(self) -> list[int]:
+        return sorted(set(range(len(self.names))) - self.course.disqualified)
+
+    def _row(self, entrant: int, rank: int) -> Standing:
+        sheet = self.sheets[entrant]
+        scored = sheet.seats_with_points
+        return {
+            **row_of(self.names[entrant], sheet.tally, rank),
+            "matches": sheet.matches,
+            "mean_points": sheet.points / scored if scored else None,
+            "times_last": sheet.times_last,
+            "forced_moves": sheet.forced_moves,
+            "forfeits": sheet.forfeits,
+            "withdrawn": entrant in self.course.gone,
+            "close_to_next": False,
+        }
+
+
+def _overlap(one: Standing, other: Standing) -> bool:
+    """Without an interval, any score is possible."""
+    lows = [row["low"] or 0.0 for row in (one, other)]
+    highs = [1.0 if row["high"] is None else row["high"] for row in (one, other)]
+    return max(lows) <= min(highs)
+
+
+def _encounters(ahead: int, level: int, behind: int) -> Encounters:
+    score = (ahead + level / 2) / (ahead + level + behind)
+    return {"ahead": ahead, "level": level, "behind": behind, "score": score}

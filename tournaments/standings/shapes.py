@@ -1,0 +1,50 @@
+"""The standings as the API and the export show them."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from games.engine.scoring import Row
+from tournaments.formats.sequential import Finding
+
+EXPORT_FORMAT = 1
+
+
+class Standing(Row):
+    mean_points: float | None
+    times_last: int
+    forced_moves: int
+    forfeits: int
+    withdrawn: bool
+    close_to_next: bool
+    """The results cannot tell it from the entrant in the next row."""
+    points: NotRequired[float]
+    buchholz: NotRequired[float]
+    rounds: NotRequired[int]
+
+
+class Encounters(TypedDict):
+    ahead: int
+    level: int
+    behind: int
+    score: float
+
+
+HeadToHead = dict[str, dict[str, Encounters]]
+
+
+class Verdict(TypedDict):
+    opponent: str
+    verdict: Finding
+    matches: int
+    decided_after: int | None
+
+
+class Action(TypedDict):
+    action: Literal["withdraw", "disqualify"]
+    player: str
+    legs_closed: int
+
+
+class Report(TypedDict):
+    standings: list[Standing]
+    head_to_head: HeadToHead
+    verdicts: NotRequired[list[Verdict]]

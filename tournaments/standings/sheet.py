@@ -1,0 +1,51 @@
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from games.engine.scoring import Tally
+from tournaments.formats.schedule import Meeting
+from tournaments.standings.outcome import Outcome
+
+
+@dataclass(kw_only=True)
+class Sheet:
+    """One entrant's sums. They are exact, so the order of counting changes nothing."""
+
+    tally: Tally = field(default_factory=Tally)
+    matches: int = 0
+    """The tally counts seats instead, and a gauntlet's opponent takes several."""
+    points: int = 0
+    seats_with_points: int = 0
+    times_last: int = 0
+    forced_moves: int = 0
+    forfeits: int = 0
+    against: dict[str, list[int]] = field(default_factory=dict)
+    """By opponent, how often it finished ahead, level and behind."""
+
+    def add(self, entrant: int, meeting: Meeting, outcomes: Sequence[Outcome]) -> None:
+        self.tally.add_rotation(meeting.results_of(entrant, [each.places for each in outcomes]))
+        self.matches += len(outcomes)
+        for lineup, outcome in zip(meeting.lineups(), outcomes, strict=True):
+            own = [seat for seat, sitter in enumerate(lineup) if sitter == entrant]
+            self.forfeits += any(outcome.forfeited[seat] for seat in own)
+            for seat in own:
+                self._add_seat(seat, lineup, outcome)
+
+    def _add_seat(self, seat: int, lineup: Sequence[int], outcome: Outcome) -> None:
+        place = outcome.places[seat]
+        self.times_last += place == len(lineup)
+        self.forced_moves += outcome.forced[seat]
+        if (points := outcome.points[seat]) is not None:
+            self.points += points
+            self.seats_with_points += 1
+        for opponent, theirs in zip(lineup, outcome.places, strict=True):
+            if opponent != lineup[seat]:
+                column = 0 if place < theirs else 1 if place == theirs else 2
+                self.against.setdefault(str(opponent), [0, 0, 0])[column] += 1
+
+    def dump(self) -> dict[str, Any]:
+        return vars(self) | {"tally": self.tally.dump()}
+
+    @classmethod
+    def load(cls, saved: Mapping[str, Any]) -> Self:
+        return cls(**{**saved, "tally": Tally.load(saved["tally"])})
