@@ -2,18 +2,22 @@ from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
-from django.db import close_old_connections
 
 from config import environment
+from config.monitoring.workers import PULSE_SECONDS
 from games.models import Queue
 
-SWEEP_SECONDS = {"games.sweep": 0.5, "tournaments.sweep": 2.0}
+PERIODIC = [
+    ("games.sweep", 0.5, Queue.LIVE),
+    ("tournaments.sweep", 2, Queue.LIVE),
+    ("config.pulse", PULSE_SECONDS, Queue.BULK),
+]
 
 # Celery's Django fix-up is left out. It puts the working folder first on the import path, where
 # a stray file would shadow ours, and it reconnects to the database for every task.
 app = Celery("kortbord", fixups=[])
 app.set_default()
-app.autodiscover_tasks(["games", "tournaments"])
+app.autodiscover_tasks(["config", "games", "tournaments"])
 app.conf.update(
     task_default_queue=Queue.LIVE.value,
     task_ignore_result=True,
@@ -24,8 +28,8 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     beat_scheduler="celery.beat:Scheduler",  # keeps no file
     beat_schedule={
-        task: {"task": task, "schedule": seconds, "options": {"expires": 5}}
-        for task, seconds in SWEEP_SECONDS.items()
+        task: {"task": task, "schedule": seconds, "options": {"queue": queue.value, "expires": 5}}
+        for task, seconds, queue in PERIODIC
     },
 )
 
@@ -59,8 +63,3 @@ else:
 @signals.setup_logging.connect
 def keep_djangos_logging(**_signal: Any) -> None:
     """Celery configures logging itself unless something listens to this signal."""
-
-
-@signals.task_prerun.connect
-def drop_broken_connections(**_signal: Any) -> None:
-    close_old_connections()

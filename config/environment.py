@@ -1,9 +1,11 @@
 """Reading settings from the environment, with errors that name the variable."""
 
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +43,35 @@ def seconds(name: str, default: float) -> float:
         if 0 < (value := float(text(name) or default)) <= 86_400:
             return value
     raise ImproperlyConfigured(f"{name} must be a positive number of seconds, not {text(name)!r}.")
+
+
+def count(name: str, default: int) -> int:
+    with suppress(ValueError):
+        if (value := int(text(name) or default)) > 0:
+            return value
+    raise ImproperlyConfigured(f"{name} must be a whole number above 0, not {text(name)!r}.")
+
+
+def choice(name: str, *choices: str) -> str:
+    value = text(name).upper() or choices[0]
+    if value not in choices:
+        raise ImproperlyConfigured(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+    return value
+
+
+def networks(name: str) -> list[str]:
+    try:
+        return [item if item == "*" else str(ip_network(item)) for item in items(name)]
+    except ValueError as error:
+        raise ImproperlyConfigured(f"{name} must list addresses or networks: {error}.") from None
+
+
+def origins(name: str) -> list[str]:
+    listed = [item.rstrip("/") for item in items(name)]
+    for origin in listed:
+        if not re.fullmatch(r"\*|\w+://[^/]+", origin):
+            raise ImproperlyConfigured(f"{name} lists {origin!r}; write it as https://host[:port].")
+    return listed
 
 
 def existing_folder(name: str) -> Path | None:

@@ -21,13 +21,26 @@ def problem_response(status: int, code: str, detail: str, **extra: Any) -> JsonR
     response = JsonResponse(body, status=status, content_type=PROBLEM_JSON)
     if status == 401:
         response["WWW-Authenticate"] = "Bearer"
-    if status == 503:
-        response["Retry-After"] = "1"
+    if status in (429, 503):
+        response["Retry-After"] = extra.get("retry_after", 1)
     return response
 
 
 def refusal_response(refusal: Refusal) -> JsonResponse:
     return problem_response(refusal.status, refusal.code, refusal.detail, **refusal.extra)
+
+
+def page_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """The same refusal for a browser. Plain text needs no template, and so no database."""
+    response = refusal_response(refusal)
+    if "text/html" in request.headers.get("Accept", ""):
+        response.content, response["Content-Type"] = refusal.detail, "text/plain; charset=utf-8"
+    return response
+
+
+def database_refusal(error: Exception) -> Refusal:
+    logger.warning("The database did not answer: %s", error)
+    return refusals.Unavailable()
 
 
 def handle_api_error(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
@@ -41,8 +54,7 @@ def handle_api_error(error: Exception, context: dict[str, Any]) -> JsonResponse 
         case exceptions.APIException():
             return problem_response(error.status_code, error.default_code, str(error.detail))
         case OperationalError() | InterfaceError():
-            logger.warning("The database did not answer: %s", error)
-            return refusal_response(refusals.Unavailable())
+            return refusal_response(database_refusal(error))
     return None
 
 

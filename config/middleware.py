@@ -1,6 +1,12 @@
 from collections.abc import Callable
 
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
+
+from config import errors
+from players.refusals import Refusal
+from players.services.limits import request_rate
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -14,3 +20,21 @@ def optional_api_slash(get_response: Handler) -> Handler:
         return get_response(request)
 
     return middleware
+
+
+class PageRefusals(MiddlewareMixin):
+    """Gives pages the API's rate limit and its refusals, in words for a browser."""
+
+    def process_view(self, request: HttpRequest, *_view: object) -> HttpResponseBase | None:
+        if request.path_info.startswith(("/api/v1/", "/healthz", "/readyz")):
+            return None
+        try:
+            request_rate(None, request.META["REMOTE_ADDR"]).spend()
+        except Refusal as refusal:
+            return errors.page_response(request, refusal)
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
+        if isinstance(error, OperationalError | InterfaceError):
+            error = errors.database_refusal(error)
+        return errors.page_response(request, error) if isinstance(error, Refusal) else None

@@ -3,6 +3,8 @@
 from importlib.metadata import version
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
+
 from config import environment as env
 from config.dashboard import settings as dashboard
 
@@ -16,7 +18,23 @@ BOT_RESOLVER = "games.services.bots.resolve"
 LEASE_SECONDS = env.seconds("KORTBORD_LEASE_SECONDS", max(20, 4 * BOT_SECONDS))
 REDIS_URL = env.redis_url()
 REDIS_PREFIX = env.text("KORTBORD_REDIS_PREFIX") or "kortbord:"
+METRICS_TOKEN = env.text("KORTBORD_METRICS_TOKEN")
+TRUSTED_PROXIES = env.networks("KORTBORD_TRUSTED_PROXIES")
 WEB_THREADS = 8
+LIMITS = {
+    name: env.count(f"KORTBORD_MAX_{name}", default)
+    for name, default in {
+        "PLAYERS": 1000,
+        "OPEN_MATCHES": 2000,
+        "BOT_MATCHES": 500,
+        "OPEN_TOURNAMENTS": 100,
+        "PARKED_POLLS": 256,
+        "REQUESTS": 30_000,
+        "ANONYMOUS_REQUESTS": 12_000,
+        "FAILED_LOGINS": 10,
+        "SIGNUPS": 100,
+    }.items()
+}
 
 # Django
 
@@ -29,6 +47,24 @@ ROOT_URLCONF = "config.urls"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
+if env.flag("KORTBORD_TLS"):
+    if not TRUSTED_PROXIES:
+        raise ImproperlyConfigured(
+            "KORTBORD_TLS needs KORTBORD_TRUSTED_PROXIES: the address of the proxy that ends TLS."
+        )
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]  # asked for from behind the proxy
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+CACHES = {  # only for rates, when there is no Redis to count them in
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+AUTHENTICATION_BACKENDS = ["players.services.logins.ThrottledBackend"]
 AUTH_USER_MODEL = "players.Account"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
@@ -55,12 +91,14 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "config.monitoring.requests.count_requests",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.optional_api_slash",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "config.middleware.PageRefusals",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -86,20 +124,30 @@ WHITENOISE_USE_FINDERS = True  # straight from the installed packages, with no c
 
 UNFOLD = dashboard.UNFOLD
 
+_log_level = env.choice("KORTBORD_LOG_LEVEL", "INFO", "WARNING", "ERROR")
 LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "config.monitoring.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}},  # a client's 4xx is no news to an operator
+    "loggers": {
+        "django": {"level": "ERROR"},  # a client's 4xx is no news to an operator
+        "games": {"level": _log_level},
+        "tournaments": {"level": _log_level},
+    },
 }
 
 # The API
 
-_origins = env.items("KORTBORD_CORS_ORIGINS")
+_origins = env.origins("KORTBORD_CORS_ORIGINS")
 CORS_ALLOW_ALL_ORIGINS = "*" in _origins
-CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in _origins if origin != "*"]
+CORS_ALLOWED_ORIGINS = [origin for origin in _origins if origin != "*"]
 CORS_EXPOSE_HEADERS = ["Retry-After"]
 CORS_URLS_REGEX = r"^/api/"
 

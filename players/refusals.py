@@ -102,3 +102,15 @@ class Unavailable(Refusal):
     """The database is not answering. Try again after `Retry-After` seconds."""
 
     status, code = 503, "unavailable"
+
+
+class LimitReached(Refusal):
+    """The account already has as many of these as the server allows."""
+
+    status, code = 409, "limit_reached"
+
+
+class Throttled(Refusal):
+    """Too many requests, failed sign-ins or waiting polls. Wait for `Retry-After` seconds."""
+
+    status, code = 429, "throttled"

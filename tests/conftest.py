@@ -1,10 +1,19 @@
+import uuid
+
 import pytest
+from django.core.cache import cache
 
 from players.services.accounts import create_account
 
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Api, in_process  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def fresh_rate_limits(settings):
+    settings.REDIS_PREFIX = f"test-{uuid.uuid4()}:"
+    cache.clear()
 
 
 @pytest.fixture

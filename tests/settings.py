@@ -17,6 +17,7 @@ os.environ.update(KORTBORD_HOME=HOME, KORTBORD_REDIS_PREFIX=f"test-{uuid.uuid4()
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASES  # noqa: E402
 
+WHITENOISE_AUTOREFRESH = True  # or each test client would first index every static file
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, because an in-memory database locks in another way than the one that ships.

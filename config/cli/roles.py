@@ -7,7 +7,9 @@ from importlib import import_module
 
 import click
 from celery.exceptions import SecurityWarning
+from django.db import connection
 
+from config import environment
 from config.celery import app
 from config.cli.startup import listen_on
 from config.cli.supervisor import Supervisor, die_with_supervisor
@@ -34,6 +36,9 @@ workers_option = click.option(
 def web(host: str, port: int, fd: int | None) -> None:
     """Run the web server."""
     die_with_supervisor()
+    if fd is None and connection.vendor != "sqlite" and not environment.text("SECRET_KEY"):
+        # A generated one would differ between machines, and be lost with a container.
+        raise click.ClickException("Set SECRET_KEY to 50 or more random characters.")
     require_migrated()
     listener = listen_on(host, port) if fd is None else socket.socket(fileno=fd)
     import_module("config.web.server").run(listener)  # the other roles need not load it

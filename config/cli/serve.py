@@ -32,7 +32,7 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         supervisor.start_workers(workers)
         supervisor.start("scheduler", "beat")
         while not _answers(url):
-            supervisor.pause()
+            supervisor.pause(restarting=False)
         click.echo(f"Kortbord is serving at {url} (Ctrl-C stops it)", err=True)
         if demo:
             demonstration.run(url, supervisor.pause)

@@ -16,7 +16,7 @@ from django.conf import settings
 
 from config.errors import refusal_response
 from config.web.heartbeat import keep_beating
-from config.web.listeners import listen
+from config.web.listener import listen
 from config.web.waiters import Waiter, Waiters
 from games.api.polling import SCOPE_KEY, Poll
 from players.refusals import BodyTooLarge
@@ -70,9 +70,13 @@ class Gateway:
         headers = [header for header in scope["headers"] if header[0] != b"content-length"]
         headers.append((b"content-length", b"%d" % len(body)))
         with self._waiters.waiter() as waiter:
-            poll = Poll(watch=partial(self._waiters.subscribe, waiter))
+            poll = Poll(
+                watch=partial(self._waiters.subscribe, waiter),
+                take_place=partial(self._waiters.admit, waiter),
+            )
             scope = {**scope, "headers": headers, SCOPE_KEY: poll}
             while not await self._answer(scope, body, send, arrived):
+                poll.first_run = False
                 await _park(waiter, receive, seconds=arrived + poll.wait - time.monotonic())
 
     async def _answer(self, scope: Message, body: bytes, send: Send, arrived: float) -> bool:

@@ -1,6 +1,7 @@
 import socket
 
 import uvicorn
+from django.conf import settings
 
 from config.asgi import application
 
@@ -20,6 +21,8 @@ def run(listener: socket.socket) -> None:
         log_config=None,
         access_log=False,
         server_header=False,
+        proxy_headers=bool(settings.TRUSTED_PROXIES),
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
         timeout_keep_alive=75,  # longer than clients keep an idle connection, so they close first
         timeout_graceful_shutdown=3,
     )

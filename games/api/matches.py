@@ -14,7 +14,7 @@ from players.api.common.endpoint import Endpoint
 from players.api.common.inputs import Choice, Input, PlayerName
 from players.api.common.pagination import PageQuery
 from players.api.common.schema import operation
-from players.refusals import Forbidden, NoConsent, NotFound
+from players.refusals import Forbidden, LimitReached, NoConsent, NotFound
 
 
 class NewMatch(Setup):
@@ -64,7 +64,7 @@ class Matches(Endpoint):
         },
         returns=MatchSerializer,
         status=201,
-        refuses=[Forbidden, NoConsent, BotChanged],
+        refuses=[Forbidden, NoConsent, BotChanged, LimitReached],
     )
     def post(self, request: Request) -> Response:
         """Seat your own players and house bots. The match starts when no seat is open."""

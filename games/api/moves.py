@@ -28,12 +28,12 @@ class BatchedMove(Move):
 
 
 @extend_schema_field(BatchedMove)
-class UncheckedMove(serializers.DictField):
+class UncheckedMove(serializers.JSONField):
     """Checked when its turn comes, so that a bad one does not stop the others."""
 
 
 class Batch(Input):
-    moves = serializers.ListField(child=UncheckedMove(), max_length=LARGEST_BATCH)
+    moves = serializers.ListField(child=UncheckedMove(allow_null=True), max_length=LARGEST_BATCH)
 
 
 class Resignation(Input):
@@ -92,8 +92,9 @@ class BatchMoves(Endpoint):
         results = [self.attempt(sent) for sent in Batch.read(request.data)["moves"]]
         return self.show(BatchOutcomeSerializer, {"results": results})
 
-    def attempt(self, sent: dict[str, Any]) -> dict[str, Any]:
-        named = {"match": sent["match"] if isinstance(sent.get("match"), str) else None}
+    def attempt(self, sent: object) -> dict[str, Any]:
+        match = sent.get("match") if isinstance(sent, dict) else None
+        named = {"match": match if isinstance(match, str) else None}
         try:
             move = BatchedMove.read(sent)
             moves.submit(self.caller, move.pop("match"), **move, now=timezone.now())

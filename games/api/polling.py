@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from django.http import HttpRequest
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from players.api.common.endpoint import Endpoint
 from players.api.common.inputs import Input
+from players.models import Key
 
 SCOPE_KEY = "kortbord.poll"
 LONGEST_WAIT = 30
@@ -16,18 +19,21 @@ LONGEST_WAIT = 30
 class Poll:
     """Lasts as long as the request, over every run of its view."""
 
-    watch: Callable[[str], None]
+    watch: Callable[[str], None] = lambda topic: None
     """Subscribe to a topic. Do so before reading, or a change in between is missed."""
+    take_place: Callable[[str], None] = lambda holder: None
+    """Count this poll among its holder's waiting ones. Refuses if those are too many."""
+    first_run: bool = True
     wait: float = 0
     """Set by a view with nothing to tell: for how many seconds its client will wait."""
     cursor: int | None = None
     """Where the view's first run stood."""
 
 
-def poll_of(request: Request) -> Poll:
+def poll_of(request: HttpRequest) -> Poll:
     """Under a server that cannot wait, such as the test client's, a poll is answered at once."""
     poll: Poll | None = request.META.get("asgi.scope", {}).get(SCOPE_KEY)
-    return poll or Poll(watch=lambda topic: None)
+    return poll or Poll()
 
 
 class WaitQuery(Input):
@@ -39,3 +45,20 @@ class WaitQuery(Input):
 
     def validate_wait(self, seconds: float) -> float:
         return min(LONGEST_WAIT, seconds)
+
+
+class PollingEndpoint(Endpoint):
+    @property
+    def poll(self) -> Poll:
+        return poll_of(self.request)
+
+    def check_throttles(self, request: Request) -> None:
+        if self.poll.first_run:
+            super().check_throttles(request)
+
+    def wait_for_news(self) -> None:
+        if not self.query["wait"]:
+            return
+        key, account = self.request.auth, self.caller.account
+        self.poll.take_place(key.digest if isinstance(key, Key) else f"{account} {self.address}")
+        self.poll.wait = self.query["wait"]

@@ -9,12 +9,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api.polling import WaitQuery, poll_of
+from games.api.polling import PollingEndpoint, WaitQuery
 from games.api.schema import ForfeitsField, any_games
 from games.api.serializers import MatchSerializer, ResultField
 from games.models import MatchStatus
 from games.services import store, turns, wakeups
-from players.api.common.endpoint import Endpoint
 from players.api.common.schema import operation
 from players.refusals import NotFound
 
@@ -53,33 +52,32 @@ class EventsSerializer(serializers.Serializer[Any]):
     result = ResultField()
 
 
-class Turns(Endpoint):
+class Turns(PollingEndpoint):
     public_methods = ()
     query_class = TurnsQuery
 
     @operation("poll_turns", returns=NewsSerializer)
     def get(self, request: Request) -> Response:
         """One long poll for all your matches: up to 100 to move in, and those that have ended."""
-        poll = poll_of(request)
-        poll.watch(turns.topic_of(self.caller))
-        since = int(self.query["since"]) if self.query.get("since") else poll.cursor
+        self.poll.watch(turns.topic_of(self.caller))
+        since = int(self.query["since"]) if self.query.get("since") else self.poll.cursor
         news = turns.news_for(self.caller, since)
         if not news.turns and not news.ended:
-            poll.wait, poll.cursor = self.query["wait"], news.cursor
+            self.poll.cursor = news.cursor
+            self.wait_for_news()
         return self.show(NewsSerializer, news)
 
 
-class Events(Endpoint):
+class Events(PollingEndpoint):
     query_class = EventsQuery
 
     @operation("poll_events", returns=EventsSerializer, refuses=[NotFound])
     def get(self, request: Request, id: UUID) -> Response:
         """The moves after the first `after`, with what the whole table saw follow each."""
-        poll = poll_of(request)
-        poll.watch(wakeups.match_topic(id))
+        self.poll.watch(wakeups.match_topic(id))
         match, after = store.get_match(id), self.query["after"]
         events = list(islice(match.history().events(), after, None)) if after < match.turn else []
         if not events and not match.is_over:
-            poll.wait = self.query["wait"]
+            self.wait_for_news()
         state = {"status": match.status, "forfeits": match.forfeits, "result": match.result}
         return self.show(EventsSerializer, {"events": events, **state})

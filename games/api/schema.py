@@ -60,7 +60,19 @@ def add_game_components(result: Schema, **_hook: Any) -> Schema:
             _name(game, "View"): view,
             _name(game, "Event"): _merge(EventBasics, game.effects_type),
         }
+    _rewrite_nullable(result["components"]["schemas"])
     return result
+
+
+def _rewrite_nullable(node: object) -> None:
+    """Inside a TypedDict, drf-spectacular writes OpenAPI 3.0's `nullable`, which 3.1 dropped."""
+    if isinstance(node, dict):
+        if node.pop("nullable", False):
+            node["type"] = [node["type"], "null"]
+        node = list(node.values())
+    if isinstance(node, list):
+        for child in node:
+            _rewrite_nullable(child)
 
 
 def _merge(*typed_dicts: type) -> Schema:

@@ -11,6 +11,8 @@ import traceback
 import uuid
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
 
 from celery import current_app
 from django.conf import settings
@@ -19,6 +21,8 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games.models import Job, Queue
+from players.services import redis
+from players.services.redaction import redact
 
 MAX_ATTEMPTS = 5
 SLICE_SECONDS = 1.0
@@ -79,7 +83,7 @@ def run(job_id: int, work: Callable[[str, Lease], object]) -> None:
         logger.exception("Job %s failed on attempt %d", job, job.attempts)
         held.update(
             claim=None,
-            error=traceback.format_exc(),
+            error=redact(traceback.format_exc()),
             parked=job.attempts >= MAX_ATTEMPTS,
             due_at=timezone.now() + timedelta(seconds=2**job.attempts),
         )
@@ -111,11 +115,9 @@ def _lease_end() -> datetime:
 
 def _nudge(job: Job) -> None:
     def send() -> None:
-        try:
-            current_app.send_task(
-                job.task, [job.pk], queue=job.queue, expires=settings.LEASE_SECONDS
-            )
-        except Exception as error:
-            logger.warning("Job %s waits for the sweep, as the broker said: %s", job, error)
+        options: dict[str, Any] = {"queue": job.queue, "expires": settings.LEASE_SECONDS}
+        if redis.attempt(partial(current_app.send_task, job.task, [job.pk], **options)) is None:
+            # No message is on its way, so the first sweep after the outage need not wait for one.
+            Job.objects.filter(pk=job.pk, claim=None).update(due_at=timezone.now())
 
-    transaction.on_commit(send)
+    transaction.on_commit(send, robust=True)

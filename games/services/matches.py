@@ -15,6 +15,7 @@ from games.services import bots, store
 from players.models import Account, Player
 from players.refusals import Forbidden, Invalid
 from players.services.caller import Caller
+from players.services.limits import room_for_one_more
 from players.services.players import check_consent, find_players
 
 
@@ -54,7 +55,11 @@ def create_match(
     for player in named.values():
         _check_may_seat(creator, player)
     match.players = [named[name] if name else None for name in players]
-    store.open_match(match, now)
+    held = {"open_matches": Match.objects.filter(creator=creator).unfinished()}
+    if all(player and player.is_hosted for player in match.players):
+        held["bot_matches"] = held["open_matches"].filter(mover__bot__gt="")
+    with room_for_one_more(creator, **held):
+        store.open_match(match, now)
     return match
 
 

@@ -53,7 +53,7 @@ class Accounts(Endpoint):
     )
     def post(self, request: Request) -> Response:
         """Create an account, on a server whose sign-up is open."""
-        key = accounts.sign_up(**Credentials.read(request.data))
+        key = accounts.sign_up(**Credentials.read(request.data), address=self.address)
         return self.show(NewKeySerializer, key.stored, 201, secret=key.secret)
 
 
@@ -83,7 +83,7 @@ class Keys(Endpoint):
     )
     def post(self, request: Request) -> Response:
         """Trade a username and password for a new account key."""
-        key = accounts.sign_in(**Credentials.read(request.data))
+        key = accounts.sign_in(request, **Credentials.read(request.data))
         return self.show(NewKeySerializer, key.stored, 201, secret=key.secret)
 
 

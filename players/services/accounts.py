@@ -4,10 +4,12 @@ from django.conf import settings
 from django.contrib.auth import authenticate, password_validation
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.http import HttpRequest
 
 from players.models import Account
 from players.refusals import BadCredentials, Invalid, NameTaken, SignupClosed
 from players.services.keys import IssuedKey, issue_key
+from players.services.limits import signup_rate
 
 USERNAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9@.+_-]{0,149}"
 
@@ -31,9 +33,10 @@ def create_account(
         raise NameTaken(f"There is already an account named {username!r}.") from None
 
 
-def sign_up(username: str, password: str) -> IssuedKey:
+def sign_up(username: str, password: str, address: str = "") -> IssuedKey:
     if not settings.OPEN_SIGNUP:
         raise SignupClosed
+    signup_rate(address).spend()
     try:
         password_validation.validate_password(password)
     except ValidationError as error:
@@ -41,8 +44,8 @@ def sign_up(username: str, password: str) -> IssuedKey:
     return create_account(username, password)
 
 
-def sign_in(username: str, password: str) -> IssuedKey:
-    account = authenticate(username=username, password=password)
+def sign_in(request: HttpRequest, username: str, password: str) -> IssuedKey:
+    account = authenticate(request, username=username, password=password)
     if not isinstance(account, Account):
         raise BadCredentials
     return issue_key(account)

@@ -2,12 +2,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.utils.module_loading import import_string
 
 from players.models import Account, Player
 from players.refusals import Forbidden, Invalid, NameTaken, NoConsent, NotFound
 from players.services.keys import issue_key
+from players.services.limits import room_for_one_more
 
 
 class PinnedBot(NamedTuple):
@@ -33,7 +34,7 @@ def create_player(
     elif params:
         raise Invalid({"params": ["Only a hosted player has parameters. Name its `bot`."]})
     try:
-        with transaction.atomic():
+        with room_for_one_more(owner, players=owner.players.all()):
             player.save()
             return player, None if bot else issue_key(owner, player).secret
     except IntegrityError:

@@ -6,7 +6,7 @@ from threading import Barrier
 
 import pytest
 
-from tests.support.api import eventually, ok
+from tests.support.api import eventually, hasty, ok
 from tests.support.records import replayed
 
 
@@ -20,7 +20,7 @@ def test_a_remote_seat_plays_hosted_bots_to_the_end(server, new_player, game, op
     news = ok(me.get("turns/"))
     while not news["ended"]:
         for position in news["turns"]:
-            ok(me.move(position))
+            ok(me.move(position, hasty(position)))
         news = ok(me.get("turns/", wait=30, since=news["cursor"]))
 
     record = server.api.record(match)

@@ -69,9 +69,14 @@ class Api:
         """Play until the match ends or somebody else is to move."""
         match = self.match(match)
         while match["legal_moves"]:
-            ok(self.move(match))
+            ok(self.move(match, hasty(match)))
             match = self.match(match)
         return match
+
+
+def hasty(match):
+    """The first legal move, but never a draw, which can keep a match going for hours."""
+    return next(move for move in match["legal_moves"] if move != "draw")
 
 
 def in_process(method, path, query, content, content_type, headers):

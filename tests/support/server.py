@@ -20,6 +20,15 @@ POSTGRES_URL = (
 )
 
 
+def children(pid):
+    listed = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True)
+    return [int(child) for child in listed.stdout.split()]
+
+
+def descendants(pid):
+    return [each for child in children(pid) for each in (child, *descendants(child))]
+
+
 class Server:
     def __init__(self, folder, **env):
         self.folder, self.name = folder, f"kortbord_test_{uuid.uuid4().hex}"
@@ -95,6 +104,15 @@ class Server:
         return self.api.using(
             self.run("account", "create", name, *flags, check=True).stdout.strip()
         )
+
+    def child(self, role):
+        """The id of the process that `serve` started for this role."""
+        (pid,) = [
+            pid
+            for pid in children(self.process.pid)
+            if f"config {role}" in Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
+        ]
+        return pid
 
     def _send(self, method, path, query, content, content_type, headers):
         headers = {"Content-Type": content_type, **headers}

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.http import HttpRequest
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
@@ -9,15 +10,22 @@ from players.refusals import NotAuthenticated
 from players.services.keys import find_key
 
 
+def bearer_token(request: HttpRequest) -> str | None:
+    header: str = request.META.get("HTTP_AUTHORIZATION", "")
+    if not header:
+        return None
+    scheme, _, token = header.partition(" ")
+    if scheme.lower() != "bearer":
+        raise NotAuthenticated("The Authorization header must read `Bearer KEY`.")
+    return token.strip()
+
+
 class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Account, Key] | None:
-        header = request.META.get("HTTP_AUTHORIZATION")
-        if not header:
+        token = bearer_token(request)
+        if token is None:
             return None
-        scheme, _, secret = header.partition(" ")
-        if scheme.lower() != "bearer":
-            raise NotAuthenticated("The Authorization header must read `Bearer KEY`.")
-        key = find_key(secret.strip())
+        key = find_key(token)
         return key.account, key
 
 

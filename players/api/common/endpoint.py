@@ -11,7 +11,9 @@ from rest_framework.serializers import BaseSerializer
 
 from players.api.common.inputs import Input
 from players.models import Account, Key
+from players.refusals import Refusal
 from players.services.caller import Caller
+from players.services.limits import request_rate
 
 
 class Endpoint(GenericAPIView[Any]):
@@ -28,6 +30,21 @@ class Endpoint(GenericAPIView[Any]):
         if not isinstance(account, Account):
             return Caller()
         return Caller(account, key.player if isinstance(key, Key) else None)
+
+    @property
+    def address(self) -> str:
+        """The client's, as the web server has already looked past any trusted proxy."""
+        return str(self.request.META["REMOTE_ADDR"])
+
+    def perform_authentication(self, request: Request) -> None:
+        try:
+            super().perform_authentication(request)
+        except Refusal:
+            request_rate(None, self.address).spend()  # a bad key is as good as none
+            raise
+
+    def check_throttles(self, request: Request) -> None:
+        request_rate(self.caller.account, self.address).spend()
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

@@ -6,6 +6,9 @@ from rest_framework.parsers import JSONParser
 
 from players.refusals import MalformedJson
 
+MOST_LEVELS = 16
+TOO_DEEP = f"The body is nested too deeply: {MOST_LEVELS} levels is the most."
+
 
 class JsonObjectParser(JSONParser):
     """Reads the bytes as JSON defines them, whatever charset the client claims."""
@@ -21,10 +24,21 @@ class JsonObjectParser(JSONParser):
         except ValueError as error:
             raise MalformedJson(f"The body is not valid JSON: {error}") from None
         except RecursionError:
-            raise MalformedJson("The body is nested too deeply.") from None
+            raise MalformedJson(TOO_DEEP) from None
         if not isinstance(body, dict):
             raise MalformedJson("The body must be a JSON object.")
+        _check_depth(body)
         return body
+
+
+def _check_depth(body: object) -> None:
+    level = [body]
+    for _ in range(MOST_LEVELS + 1):
+        nested = [value for value in level if isinstance(value, dict | list)]
+        if not nested:
+            return
+        level = [v for each in nested for v in (each.values() if isinstance(each, dict) else each)]
+    raise MalformedJson(TOO_DEEP)
 
 
 def _refuse_constant(name: str) -> NoReturn:

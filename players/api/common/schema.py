@@ -18,6 +18,7 @@ ON_ANY_REQUEST = (
     refusals.Invalid,
     refusals.NotAuthenticated,
     refusals.BadKey,
+    refusals.Throttled,
     refusals.Unavailable,
 )
 ON_ANY_BODY = (refusals.MalformedJson, refusals.BodyTooLarge, refusals.UnsupportedMediaType)
@@ -36,6 +37,7 @@ class ProblemSerializer(serializers.Serializer[Any]):
     errors = serializers.DictField(  # type: ignore[assignment]
         child=serializers.ListField(child=serializers.CharField()), required=False
     )
+    retry_after = serializers.IntegerField(required=False, help_text="In seconds.")
     legal_moves = serializers.ListField(child=serializers.CharField(), required=False)
 
 

@@ -4,7 +4,7 @@ from django.http import HttpRequest, JsonResponse
 from redis import RedisError
 
 from config.errors import problem_response
-from games.services.wakeups import redis_client
+from players.services import redis
 
 
 def alive(request: HttpRequest) -> JsonResponse:
@@ -16,7 +16,7 @@ def ready(request: HttpRequest) -> JsonResponse:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
         if settings.REDIS_URL:
-            redis_client().ping()
+            redis.client().ping()
     except Error:
         return problem_response(503, "unavailable", "The database is not answering.")
     except RedisError:

@@ -1,0 +1,29 @@
+"""What the processes record about themselves, so that any one of them can report on all."""
+
+from django.db import models
+
+from games.models import Queue
+
+
+class WorkerPulse(models.Model):
+    queue = models.CharField(primary_key=True, max_length=10, choices=Queue)
+    at = models.DateTimeField(help_text="When a worker last took a task from the queue.")
+
+    def __str__(self) -> str:
+        return self.queue
+
+
+class RequestCount(models.Model):
+    method = models.CharField(max_length=10)
+    route = models.CharField(max_length=200)
+    status = models.PositiveSmallIntegerField()
+    requests = models.PositiveBigIntegerField(default=0)
+    seconds = models.FloatField(default=0, help_text="Spent working, not waiting.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["method", "route", "status"], name="one_request_count")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.route} {self.status}"

@@ -1,0 +1,10 @@
+import logging
+
+from players.services.redaction import redact
+
+
+class Formatter(logging.Formatter):
+    """Hides secrets, and indents every line after the first, so no text can pose as an entry."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n    ".join(redact(super().format(record)).replace("\x1b", "\\x1b").splitlines())

@@ -1,0 +1,46 @@
+"""How much one caller may do or hold. The figures are the `LIMITS` setting."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+
+from players.models import Account
+from players.refusals import LimitReached
+from players.services.rates import Rate
+
+LOGIN_WINDOW_SECONDS = 15 * 60
+
+
+def request_rate(account: Account | None, address: str) -> Rate:
+    if account:
+        return Rate("requests for an account", str(account.pk), settings.LIMITS["REQUESTS"], 60)
+    return Rate("requests without a key", address, settings.LIMITS["ANONYMOUS_REQUESTS"], 60)
+
+
+def login_rates(username: str, address: str) -> list[Rate]:
+    """The tightest is for one name from one address, so a stranger cannot easily lock one out."""
+    name, most = username.lower(), settings.LIMITS["FAILED_LOGINS"]
+    return [
+        Rate("failed sign-ins", f"{address} {name}", most, LOGIN_WINDOW_SECONDS),
+        Rate("failed sign-ins from an address", address, 10 * most, LOGIN_WINDOW_SECONDS),
+        Rate("failed sign-ins to an account", name, 10 * most, LOGIN_WINDOW_SECONDS),
+    ]
+
+
+def signup_rate(address: str) -> Rate:
+    return Rate("sign-ups from an address", address, settings.LIMITS["SIGNUPS"], 3600)
+
+
+@contextmanager
+def room_for_one_more(account: Account, **held: QuerySet[Any]) -> Iterator[None]:
+    """A transaction in which the account may add to each query, named after its limit."""
+    with transaction.atomic():
+        Account.objects.select_for_update(no_key=True).only("pk").get(pk=account.pk)
+        for name, rows in held.items():
+            if rows.count() >= (most := settings.LIMITS[name.upper()]):
+                raise LimitReached(f"An account may have {most:,} {name.replace('_', ' ')}.")
+        yield

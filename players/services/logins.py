@@ -1,0 +1,27 @@
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.http import HttpRequest
+
+from players.models import Account
+from players.services.limits import login_rates
+
+
+class ThrottledBackend(ModelBackend):
+    """Every password goes through here: the API's, the pages' and the admin's."""
+
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **others: Any,
+    ) -> Account | None:
+        rates = login_rates(username or "", request.META["REMOTE_ADDR"] if request else "")
+        for rate in rates:
+            rate.spend()
+        account = super().authenticate(request, username, password, **others)
+        if account:
+            for rate in rates:
+                rate.refund()
+        return account

@@ -1,0 +1,56 @@
+"""How often something has happened lately, counted over all web processes where Redis allows."""
+
+import hashlib
+import math
+import threading
+from dataclasses import dataclass
+from functools import partial
+from time import time as now
+
+from django.conf import settings
+from django.core.cache import cache
+
+from players.refusals import Throttled
+from players.services import redis
+
+_local_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Rate:
+    """At most `most` of `what` by one subject in each fixed window of `seconds`."""
+
+    what: str
+    subject: str
+    most: int
+    seconds: int
+
+    def spend(self) -> None:
+        """Count one first and judge after, so that simultaneous requests cannot all slip in."""
+        if self._add(1) > self.most:
+            wait = math.ceil(self.seconds - now() % self.seconds)
+            raise Throttled(
+                f"The limit is {self.most:,} {self.what} in {self.seconds} s. "
+                f"Try again in {wait} s.",
+                retry_after=wait,
+            )
+
+    def refund(self) -> None:
+        self._add(-1)
+
+    def _add(self, amount: int) -> int:
+        window = int(now() // self.seconds)
+        name = hashlib.sha256(f"{self.what}:{window}:{self.subject}".encode()).hexdigest()
+        shared = partial(self._add_in_redis, f"{settings.REDIS_PREFIX}rate:{name}", amount)
+        if settings.REDIS_URL and (count := redis.attempt(shared)) is not None:
+            return count
+        with _local_lock:
+            total: int = cache.get(name, 0) + amount
+            cache.set(name, total, self.seconds)
+            return total
+
+    def _add_in_redis(self, name: str, amount: int) -> int:
+        with redis.client().pipeline() as pipeline:
+            pipeline.incrby(name, amount)
+            pipeline.expire(name, self.seconds)
+            return int(pipeline.execute()[0])

@@ -1,0 +1,52 @@
+"""Schemathesis against a real server: no 500, and no answer that the schema does not describe."""
+
+import subprocess
+
+from tests.support.api import ok
+from tests.support.server import KORTBORD
+
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+
+
+def test_no_request_breaks_the_server_or_its_schema(server, tmp_path):
+    fuzzer = server.account("fuzzer", "--organiser")
+    fuzzer.new_player("fuzzed")
+    match = fuzzer.new_match("fuzzed", "fuzzed", game="idiot")
+    cup = fuzzer.new_tournament("greedy", "random", start=False)
+    # Real ids, so that requests get past the 404. The key's is not one, or it would be revoked.
+    (tmp_path / "schemathesis.toml").write_text(f"""
+        [parameters]
+        "path.name" = "fuzzed"
+        "path.game" = "lama"
+        "query.wait" = 0
+        [[operations]]
+        include-path-regex = "/matches/.id./"
+        parameters = {{ "path.id" = "{match["id"]}", "query.wait" = 0 }}
+        [[operations]]
+        include-path-regex = "/tournaments/.id./"
+        parameters = {{ "path.id" = "{cup["id"]}" }}
+        [[operations]]
+        include-path-regex = "/keys/.id./"
+        parameters = {{ "path.id" = 999999 }}
+    """)
+    run = subprocess.run(
+        [
+            KORTBORD.with_name("schemathesis"),
+            *(
+                "run",
+                f"{server.url}/api/schema/",
+                "--header",
+                f"Authorization: Bearer {fuzzer.key}",
+            ),
+            *("--checks", CHECKS, "--phases", "examples,coverage,fuzzing", "--max-examples", "20"),
+            *("--seed", "1", "--generation-database", "none", "--no-shrink", "--no-color"),
+            *("--suppress-health-check", "all"),
+        ],
+        cwd=tmp_path,
+        env=server.env | {"no_proxy": "127.0.0.1"},
+        capture_output=True,
+        text=True,
+        timeout=900,
+    )
+    assert run.returncode == 0, run.stdout
+    ok(fuzzer.get("keys/"))  # it was signed in to the end

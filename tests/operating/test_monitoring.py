@@ -1,0 +1,75 @@
+import logging
+from datetime import timedelta
+
+import pytest
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from prometheus_client.parser import text_string_to_metric_families
+
+from config.models import RequestCount, WorkerPulse
+from config.monitoring.logs import Formatter
+from config.monitoring.requests import save_counts
+from games.models import Match
+from tests.support.api import ok, refused
+
+
+def scrape(client):
+    response = client.get("/metrics")
+    assert response.status_code == 200
+    families = text_string_to_metric_families(response.text)
+    return {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
+
+
+def logged(message, error=None):
+    exc_info = error and (type(error), error, error.__traceback__)
+    return Formatter().format(logging.makeLogRecord({"msg": message, "exc_info": exc_info}))
+
+
+def test_health(anyone):
+    assert ok(anyone.get("/healthz")) == ok(anyone.get("/readyz")) == {"status": "ok"}
+
+
+def test_metrics_are_for_admins_and_the_scraper(anyone, owner, admin, settings):
+    refused(anyone.get("/metrics"), 401, "not_authenticated")
+    refused(anyone.using(" ").get("/metrics"), 401, "bad_key")
+    refused(owner.get("/metrics"), 403, "forbidden")
+    refused(admin.new_player("admins").get("/metrics"), 403, "forbidden")
+    settings.METRICS_TOKEN = "the-token"
+    assert scrape(anyone.using("the-token")).keys() <= scrape(admin).keys()
+
+
+def test_metrics_show_matches_work_and_workers(admin):
+    admin.new_match("greedy", "random")
+    WorkerPulse.objects.create(queue="live", at=timezone.now())
+    WorkerPulse.objects.create(queue="bulk", at=timezone.now() - timedelta(minutes=1))
+    metrics = scrape(admin)
+    assert metrics["kortbord_matches", "lama", "running"] == 1
+    assert metrics["kortbord_jobs", "bulk", "waiting"] == 1
+    assert (metrics["kortbord_worker_up", "live"], metrics["kortbord_worker_up", "bulk"]) == (1, 0)
+
+
+def test_request_counts_add_to_those_of_other_processes(admin):
+    save_counts()
+    RequestCount.objects.all().delete()
+    route = "api/v1/games/<slug:game>/"
+    RequestCount.objects.create(method="GET", route=route, status=200, requests=5)
+    ok(admin.get("games/lama/"))
+    ok(admin.get("games/idiot/"))
+    assert scrape(admin)["kortbord_http_request_seconds_count", "GET", route, "200"] == 7
+
+
+def test_a_log_hides_keys(owner):
+    assert logged(f"GET /?key={owner.key} failed") == "GET /?key=[hidden] failed"
+
+
+def test_a_log_hides_the_row_that_a_constraint_refused(owner):
+    owner.new_match("north", "south", seed="a sealed seed")
+    with pytest.raises(IntegrityError) as refusal, transaction.atomic():
+        Match.objects.update(sealed=False)
+    text = logged("failed", refusal.value)
+    assert "a_live_match_is_sealed" in text
+    assert "a sealed seed" not in text
+
+
+def test_text_cannot_pose_as_a_log_entry():
+    assert logged("name\r2026 ERROR forged\x1b[2J") == "name\n    2026 ERROR forged\\x1b[2J"
