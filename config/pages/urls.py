@@ -1,4 +1,12 @@
-from django.urls import path
-from django.views.generic import RedirectView
+from django.urls import include, path
 
-urlpatterns = [path("", RedirectView.as_view(pattern_name="docs"), name="home")]
+from config.pages import home, player
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("players/<slug:name>/", player.show, name="player"),
+    path("players/<slug:name>/matches/", player.matches, name="player-matches"),
+    path("", include("players.pages.urls")),
+    path("", include("games.pages.urls")),
+    path("", include("tournaments.pages.urls")),
+]

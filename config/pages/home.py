@@ -1,0 +1,44 @@
+from typing import Any
+
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games.engine.game import AnyGame
+from games.models import MatchStatus
+from games.pages.forms import NewMatchForm, remote_names
+from games.pages.listing import newest_matches
+from games.rules import GAMES
+from players.models import Account
+from players.pages.common import caller_of
+from players.services.ratings import leaderboard
+from tournaments.models import Tournament
+
+ROWS = 6
+LADDER_ROWS = 10
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    games = GAMES.values()
+    context: dict[str, Any] = {
+        "games": [(game, None) for game in games],
+        "ladders": [(game, leaderboard(game.name)[:LADDER_ROWS]) for game in games],
+        "tournaments": _tournaments(),
+        "open_matches": newest_matches().filter(status=MatchStatus.WAITING)[:ROWS],
+        "latest_matches": newest_matches().exclude(status=MatchStatus.WAITING)[:ROWS],
+    }
+    if account := caller_of(request).account:
+        context["games"] = _with_forms(account)
+        context["own_turns"] = newest_matches().filter(mover__owner=account, mover__bot="")[:ROWS]
+    return render(request, "site/home.html", context)
+
+
+def _with_forms(account: Account) -> list[tuple[AnyGame, NewMatchForm]]:
+    names = remote_names(account)
+    return [(game, NewMatchForm(game, account, names)) for game in GAMES.values()]
+
+
+def _tournaments() -> list[Tournament]:
+    """Those still going come first."""
+    going_first = F("ended_at").desc(nulls_first=True)
+    return list(Tournament.objects.order_by(going_first, "-created_at")[:ROWS])

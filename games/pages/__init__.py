@@ -1,0 +1,1 @@
+"""A table to watch, play or replay a match at, and each game's rules."""

@@ -1,0 +1,108 @@
+"""Sitting down at a table: a new one, or one with an open seat."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.db import transaction
+from django.forms.utils import pretty_name
+from django.utils.text import slugify
+
+from games.bots.builtins import BUILT_INS
+from games.engine.game import AnyGame
+from games.engine.options import Choice, Flag, Number, Option
+from games.models import Match
+from games.services import matches
+from players.models import Account
+from players.pages.common import Form, PlayerNameField
+from players.services.caller import Caller
+from players.services.players import create_player
+
+OPEN_SEAT = "?"  # no player's name
+FIRST_OPPONENT = "careful"
+
+
+def remote_names(account: Account) -> list[str]:
+    return list(account.players.filter(bot="").order_by("pk").values_list("name", flat=True))
+
+
+class SeatForm(Form):
+    """Asks whom to play as. A person who has no player yet names one, and it is made."""
+
+    def __init__(self, account: Account, names: Sequence[str], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.account, self.names = account, names
+        self.fields["player"] = (
+            forms.ChoiceField(label="Play as", choices=[(name, name) for name in names])
+            if names
+            else PlayerNameField(label="Name your player", initial=slugify(account.username)[:40])
+        )
+
+    def _player(self) -> str:
+        name: str = self.cleaned_data["player"]
+        if not self.names:
+            create_player(self.account, name)
+        return name
+
+
+class JoinForm(SeatForm):
+    @transaction.atomic
+    def join(self, match_id: UUID, now: datetime) -> None:
+        matches.join(Caller(self.account), match_id, self._player(), now)
+
+
+class NewMatchForm(SeatForm):
+    def __init__(self, game: AnyGame, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, auto_id=f"{game.name}-%s", **kwargs)
+        self.game = game
+        self._seats = {f"seat_{n}": _seat_field(game, n) for n in range(1, game.seats[-1])}
+        self._options = {f"option_{option.name}": option for option in game.options}
+        self.fields.update(self._seats)
+        self.fields.update({name: _option_field(option) for name, option in self._options.items()})
+
+    def further_seats(self) -> list[forms.BoundField]:
+        return [self[name] for name in self._seats][1:]
+
+    def options(self) -> list[forms.BoundField]:
+        return [self[name] for name in self._options]
+
+    @transaction.atomic
+    def start(self, now: datetime) -> Match:
+        others = filter(None, (self.cleaned_data[name] for name in self._seats))
+        return matches.create_match(
+            self.account,
+            game=self.game.name,
+            players=[self._player(), *(None if name == OPEN_SEAT else name for name in others)],
+            options={option.name: self.cleaned_data[at] for at, option in self._options.items()},
+            now=now,
+        )
+
+
+def _seat_field(game: AnyGame, seat: int) -> forms.Field:
+    needed = seat < game.seats[0]
+    choices = [*((name, f"{name} (bot)") for name in BUILT_INS), (OPEN_SEAT, "An open seat")]
+    return forms.ChoiceField(
+        label="Against" if seat == 1 else f"Opponent {seat}",
+        choices=choices if needed else [("", "Nobody"), *choices],
+        required=needed,
+        initial=FIRST_OPPONENT if needed else "",
+    )
+
+
+def _option_field(option: Option) -> forms.Field:
+    shared: dict[str, Any] = {
+        "label": pretty_name(option.name),
+        "initial": option.default,
+        "help_text": option.help.replace("`", ""),
+    }
+    match option:
+        case Flag():
+            return forms.BooleanField(required=False, **shared)
+        case Number():
+            return forms.IntegerField(min_value=option.least, max_value=option.most, **shared)
+        case Choice():
+            return forms.ChoiceField(
+                choices=[(choice, pretty_name(choice)) for choice in option.choices], **shared
+            )

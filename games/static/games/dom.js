@@ -1,0 +1,24 @@
+/** An element. Children that are strings become text, so nothing is ever parsed as markup. */
+export function h(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value != null) element.setAttribute(name, value);
+  }
+  element.append(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  return element;
+}
+
+export const byId = (id) => document.getElementById(id);
+
+export const count = (n, thing) => `${n} ${thing}${n === 1 ? "" : "s"}`;
+
+export const ordinal = (n) => n + (["st", "nd", "rd"][n - 1] ?? "th");
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Shows what went wrong, or without an error clears it. */
+export function report(error) {
+  byId("trouble").textContent = error?.message ?? "";
+  byId("trouble").hidden = !error;
+}

@@ -1,0 +1,110 @@
+import { back, card, gap, hand, heap, hiddenHand, moveButton, playing } from "../cards.js";
+import { count, h, ordinal } from "../dom.js";
+
+const FACE_UP = 3;
+const NAMES = { J: "jack", Q: "queen", K: "king", A: "ace" };
+
+const nameOf = (rank) => NAMES[rank] ?? rank;
+const cardsOf = (move) => move.split(" ").slice(1);
+const waysToPlay = (legal, rank) => legal.filter((move) => cardsOf(move)[0] === rank);
+
+function some(ranks) {
+  const name = nameOf(ranks[0]);
+  if (ranks.length > 1) return `${["two", "three", "four"][ranks.length - 2]} ${name}s`;
+  return `${/^[a8]/.test(name) ? "an" : "a"} ${name}`;
+}
+
+function face(rank, options) {
+  const look = ["2", "10"].includes(rank) ? "special" : rank in NAMES ? "court" : "";
+  return card(rank, { name: nameOf(rank), look, ...options });
+}
+
+/** While swapping, the choice is a list of positions among the seat's six visible cards. */
+function toggling(scene, position) {
+  const chosen = scene.choice ?? [];
+  const pressed = chosen.includes(position);
+  const next = pressed ? chosen.filter((other) => other !== position) : [...chosen, position];
+  return { "aria-pressed": pressed, "data-key": position, onclick: () => scene.choose(next.slice(-FACE_UP)) };
+}
+
+/** In play, one click is enough unless there are several of the rank. That rank is the choice. */
+function offering(scene, rank) {
+  const ways = waysToPlay(scene.legal, rank);
+  if (ways.length < 2) return playing(scene, ways[0], `Play ${some([rank])}`);
+  const pressed = scene.choice === rank;
+  return { "aria-pressed": pressed, "data-key": rank, onclick: () => scene.choose(pressed ? null : rank) };
+}
+
+export function seat(scene, n) {
+  const { view, hands, legal } = scene;
+  const own = n === view.to_move && legal.length > 0;
+  const faces = (ranks, first, inReach) =>
+    ranks.map((rank, i) => {
+      if (own && view.phase === "swap") return face(rank, toggling(scene, first + i));
+      return face(rank, own && inReach ? offering(scene, rank) : {});
+    });
+  const up = faces(view.face_up[n], view.hand_sizes[n], !view.hand_sizes[n]);
+  const slots = Array.from({ length: FACE_UP }, (_, i) => {
+    const blind = own && i === view.face_down[n] - 1 ? playing(scene, "blind", "Turn a face-down card") : {};
+    return h("div", { class: "slot" }, i < view.face_down[n] ? back(blind) : gap(), up[i]);
+  });
+  const place = view.out.indexOf(n) + 1;
+  return [
+    h(
+      "div",
+      { class: `holding${own ? " choosing" : ""}` },
+      h("div", { class: "slots", role: "group", "aria-label": "On the table" }, slots),
+      view.hand_sizes[n] > 0 && (hands[n] ? hand(faces(hands[n], 0, true)) : hiddenHand(view.hand_sizes[n])),
+    ),
+    h("div", { class: "plate" }, place ? `Out, ${ordinal(place)}` : `${view.hand_sizes[n]} in hand · ${view.face_down[n]} face down`),
+  ];
+}
+
+export function centre(scene) {
+  const { stock, pile, burned } = scene.view;
+  return [
+    heap("Stock", stock, back(playing(scene, "chance", "Turn the top card of the stock"))),
+    heap("Pile", pile.length, pile.slice(-4).map((rank) => face(rank))),
+    heap("Burned", burned.length, back({ name: count(burned.length, "burned card"), look: "back burned" })),
+  ];
+}
+
+function swapButton(scene) {
+  const { view, legal, choice } = scene;
+  const visible = [...view.hand, ...view.face_up[view.seat]];
+  const chosen = String((choice ?? []).map((position) => visible[position]).sort());
+  const move = legal.find((option) => String(cardsOf(option).sort()) === chosen);
+  return moveButton(scene, move, "Lay these face up", { "data-next": move });
+}
+
+export function controls(scene) {
+  if (scene.view.phase === "swap") return swapButton(scene);
+  if (scene.choice) {
+    const way = (move) => moveButton(scene, move, `Play ${some(cardsOf(move))}`, { "data-next": "" });
+    return waysToPlay(scene.legal, scene.choice).map(way);
+  }
+  return [moveButton(scene, "chance", "Take a chance"), moveButton(scene, "pickup", "Pick up the pile")];
+}
+
+export function prompt({ view, legal, choice }) {
+  if (view.phase === "swap") return "Choose three of your six cards to lie face up.";
+  if (choice) return "How many?";
+  if (view.phase === "lead") return "Open with your worst card.";
+  if (legal[0] === "blind") return "Turn a face-down card.";
+  return legal[0].startsWith("play") ? "Play a raised card." : "None of your cards fits.";
+}
+
+export function describe({ move, turned, picked_up: pickedUp, burned }) {
+  const [verb, ...ranks] = move.split(" ");
+  const deeds = [
+    verb === "faceup" && `laid ${ranks.join(", ")} face up`,
+    verb === "play" && `played ${some(ranks)}`,
+    verb === "blind" && `turned ${some([turned])} blind`,
+    verb === "chance" && `chanced ${some([turned])}`,
+    pickedUp && `picked up ${count(pickedUp.length, "card")}`,
+    burned && "burned the pile",
+  ];
+  return deeds.filter(Boolean).join(" and ");
+}
+
+export const aftermath = ({ seat, place }, names) => (place ? `${names[seat]} is out, ${ordinal(place)}.` : "");

@@ -1,0 +1,55 @@
+"""What every app's pages share: who is asking, and how a service's refusal reaches them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
+
+from players.models import NAME_PATTERN, Account
+from players.refusals import Refusal
+from players.services.caller import Caller
+
+
+def caller_of(request: HttpRequest) -> Caller:
+    return Caller(request.user if isinstance(request.user, Account) else None)
+
+
+def account_of(request: HttpRequest) -> Account:
+    return caller_of(request).signed_in()
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    """For a lone button, which has no fields to show an error beside."""
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, refusal.detail)
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+    @contextmanager
+    def refusal_as_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            for field, faults in refusal.extra.get("errors", {None: [refusal.detail]}).items():
+                self.add_error(field if field in self.fields else None, faults)
+
+    def problems(self) -> str:
+        return " ".join(str(fault) for faults in self.errors.values() for fault in faults)
+
+
+class PlayerNameField(forms.RegexField):
+    def __init__(self, **kwargs: Any) -> None:
+        fault = "Use up to 40 letters, digits, - and _, starting with a letter or a digit."
+        super().__init__(rf"^{NAME_PATTERN}\Z", error_messages={"invalid": fault}, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").strip().lower()

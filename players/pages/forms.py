@@ -1,0 +1,61 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm
+
+from players.pages.common import Form, PlayerNameField
+from players.refusals import BadCredentials
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {**AuthenticationForm.error_messages, "invalid_login": BadCredentials().detail}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+
+class SignUpForm(Form):
+    username = forms.CharField(
+        max_length=150, widget=forms.TextInput({"autocomplete": "username", "autofocus": True})
+    )
+    password = forms.CharField(
+        max_length=1000,
+        strip=False,
+        help_text="At least 8 characters.",
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+
+class JsonObjectField(forms.JSONField):
+    widget = forms.TextInput
+
+    def prepare_value(self, value: Any) -> Any:
+        return "" if value is None else super().prepare_value(value)
+
+    def validate(self, value: Any) -> None:
+        if not isinstance(value, dict | None):
+            raise forms.ValidationError("Must be a JSON object.")
+
+
+class NewPlayerForm(Form):
+    name = PlayerNameField(help_text="Permanent, and part of its address.")
+    display_name = forms.CharField(required=False, max_length=100, help_text="Optional.")
+    bot = forms.CharField(
+        required=False,
+        max_length=255,
+        label="Hosted bot",
+        help_text="Leave it empty for yourself, or for a program that calls the API.",
+    )
+    params = JsonObjectField(
+        required=False,
+        label="The bot's parameters",
+        help_text='Optional JSON, such as {"simulations": 500}.',
+    )
+
+
+class ProfileForm(Form):
+    display_name = forms.CharField(required=False, max_length=100)
+    max_matches = forms.IntegerField(
+        min_value=1, max_value=1000, label="Tournament matches at once, at most"
+    )
+    invitable = forms.BooleanField(required=False, label="Any organiser may enter it")

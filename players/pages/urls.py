@@ -1,0 +1,15 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from players.pages import account, sessions
+
+urlpatterns = [
+    path("sign-in/", sessions.SignIn.as_view(), name="sign-in"),
+    path("sign-up/", sessions.sign_up, name="sign-up"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("account/", account.overview, name="account"),
+    path("account/keys/", account.create_key, name="create-key"),
+    path("account/keys/<int:id>/revoke/", account.revoke_key, name="revoke-key"),
+    path("account/players/<slug:name>/", account.change_player, name="change-player"),
+    path("account/players/<slug:name>/key/", account.replace_player_key, name="replace-key"),
+]

@@ -1,0 +1,1 @@
+"""A tournament as anyone may follow it."""
