@@ -1,0 +1,50 @@
+import io
+from collections.abc import Iterator
+from itertools import chain
+
+import click
+
+from games.bots.text import printable
+from games.cli.output import counted
+from tournaments.proof.documents import Document, Flaw, read_documents, within
+from tournaments.proof.export import Rerun
+from tournaments.proof.records import check_record
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+def verify(file: io.BufferedReader) -> None:
+    """Check FILE offline: a match's record, records one to a line, or a tournament's export.
+
+    Every match is replayed from its seed. In an export the seeds, the schedule and the standings
+    are worked out again too. The first thing that is wrong is named, with exit status 1.
+    """
+    try:
+        click.echo(_verified(read_documents(file)))
+    except Flaw as flaw:
+        raise click.ClickException(printable(str(flaw))) from None
+
+
+def _verified(documents: Iterator[Document]) -> str:
+    first = next(documents, None)
+    if first is None:
+        raise Flaw("The file holds no record.")
+    if isinstance(first.content, dict) and "tournament" in first.content:
+        return _verified_export(Rerun(first, documents))
+    records = moves = unfinished = 0
+    for where, record in chain([first], documents):
+        with within(where):
+            moves += len(check_record(record).moves)
+        records += 1
+        unfinished += record["result"] is None
+    remark = f" {unfinished} stopped before the end, with no result." if unfinished else ""
+    return f"OK: {counted(records, 'record')} and {counted(moves, 'move')} replayed.{remark}"
+
+
+def _verified_export(rerun: Rerun) -> str:
+    rerun.check()
+    return (
+        f"OK: {counted(rerun.matches, 'record')} and {counted(rerun.moves, 'move')} replayed. "
+        f"They give the schedule and the standings of this {rerun.tournament['status']} "
+        f"tournament.\nIts seed's hash is {rerun.tournament['seed_hash']}."
+    )

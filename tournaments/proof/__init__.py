@@ -1,0 +1,1 @@
+"""Checking records and exports with nothing but the file. Pure: it needs no server."""

@@ -1,0 +1,123 @@
+"""Running a tournament again, with an export's records in place of its players."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import Any
+from uuid import UUID
+
+from tournaments.formats.schedule import Fixture, Leg, Meeting
+from tournaments.proof.documents import Document, Flaw, compare, expect, within
+from tournaments.proof.header import contest_of
+from tournaments.proof.records import check_record
+from tournaments.standings.outcome import Outcome
+
+
+class Rerun:
+    """It holds one record at a time, and the places of one leg."""
+
+    def __init__(self, header: Document, records: Iterator[Document]) -> None:
+        with within(header.where):
+            self.contest = contest_of(header.content)
+        self.header, self.tournament = header.content, header.content["tournament"]
+        self.actions = list(self.header["actions"])
+        self.dropped = {
+            self.contest.names.index(action["player"])
+            for action in self.actions
+            if action["action"] == "disqualify"
+        }
+        self.matches = self.moves = 0
+        self._records = records
+        self._upcoming = next(records, None)
+
+    def check(self) -> None:
+        """Raises a `Flaw` at the first thing that is wrong."""
+        self._apply_actions()
+        while (leg := self.contest.course.open_leg) and self._play(leg):
+            self._apply_actions()
+        if self._upcoming:
+            raise Flaw(f"{self._upcoming.where}: The schedule has no such match at this point.")
+        with within("The actions"):
+            compare(self.header, {"actions": self.contest.actions()}, "the schedule allows")
+        with within("The tournament"):
+            compare(self.tournament, self._summary(), "the records and actions give")
+        _compare_standings(self.header["standings"], self.contest.standings())
+        with within("The verdicts"):
+            stated = {"verdicts": self.header.get("verdicts")}
+            compare(stated, {"verdicts": self.contest.verdicts()}, "the records give")
+
+    def _apply_actions(self) -> None:
+        course = self.contest.course
+        while self.actions and self.actions[0]["legs_closed"] == course.closed:
+            action = self.actions.pop(0)
+            entrant = self.contest.names.index(action["player"])
+            course.depart(entrant, disqualified=action["action"] == "disqualify")
+
+    def _play(self, leg: Leg) -> bool:
+        """False if the tournament was cancelled during this leg."""
+        results, is_whole = [], True
+        for meeting in self.contest.format.meetings(leg):
+            outcomes = self._outcomes_of(meeting)
+            if len(outcomes) < len(meeting.entrants):
+                is_whole = False
+                if self._upcoming is None:
+                    break
+                continue
+            results.append((meeting, [outcome.places for outcome in outcomes]))
+            if self.dropped.isdisjoint(meeting.entrants):
+                self.contest.count([(meeting, outcomes)])
+        if is_whole:
+            self.contest.format.finish_leg(leg, results)
+        return is_whole
+
+    def _outcomes_of(self, meeting: Meeting) -> list[Outcome]:
+        tournament, outcomes = self.tournament, []
+        duplicate = tournament["deals"] == "duplicate"
+        fixtures = meeting.fixtures(UUID(tournament["id"]), tournament["seed"], duplicate=duplicate)
+        for fixture in fixtures:
+            if self._upcoming and _id_of(self._upcoming) == str(fixture.id):
+                with within(f"{self._upcoming.where}, match {fixture.label}"):
+                    outcomes.append(self._outcome_of(self._upcoming.content, fixture))
+                self._upcoming = next(self._records, None)
+            elif tournament["status"] == "finished":
+                where = self._upcoming.where if self._upcoming else "The end of the file"
+                raise Flaw(f"{where}: Match {fixture.label} ({fixture.id}) is missing here.")
+        return outcomes
+
+    def _outcome_of(self, record: dict[str, Any], fixture: Fixture) -> Outcome:
+        scheduled = {
+            "seed": fixture.seed,
+            "players": [self.contest.names[entrant] for entrant in fixture.lineup],
+            "game": self.tournament["game"],
+            "options": self.tournament["options"],
+        }
+        compare(record, scheduled, "the tournament gives")
+        history = check_record(record)
+        if record["result"] is None:
+            raise Flaw("The moves stop before the match is over.")
+        self.matches += 1
+        self.moves += len(history.moves)
+        return Outcome.of(history, record["result"])
+
+    def _summary(self) -> dict[str, Any]:
+        names, course = self.contest.names, self.contest.course
+        return {
+            "progress": {"finished": self.matches, "total": self.contest.format.total_matches()},
+            "withdrawn": [names[entrant] for entrant in sorted(course.gone - course.disqualified)],
+            "disqualified": [names[entrant] for entrant in sorted(course.disqualified)],
+        }
+
+
+def _id_of(record: Document) -> object:
+    with within(record.where):
+        expect(record.content, {"id": str})
+    return record.content["id"]
+
+
+def _compare_standings(
+    stated: Sequence[Mapping[str, Any]], actual: Sequence[Mapping[str, Any]]
+) -> None:
+    for number, (row, true_row) in enumerate(zip_longest(stated, actual), 1):
+        if row is None or true_row is None:
+            raise Flaw(f"Standings row {number} is {'missing' if row is None else 'one too many'}.")
+        with within(f"Standings row {number} ({true_row['player']})"):
+            compare(row, true_row, "the records give")

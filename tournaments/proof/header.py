@@ -1,0 +1,87 @@
+"""An export's first line."""
+
+from typing import Any
+from uuid import UUID
+
+from games.engine.shuffle import seed_hash
+from games.rules import get_game
+from tournaments.formats import FORMATS
+from tournaments.formats.limits import MOST_ROUNDS, size_fault
+from tournaments.formats.schedule import Plan
+from tournaments.proof.documents import NULL, Flaw, compare, expect
+from tournaments.standings.contest import Contest
+from tournaments.standings.shapes import EXPORT_FORMAT
+
+HEADER = {
+    "tournament": {
+        "id": str,
+        "name": str,
+        "status": str,
+        "game": str,
+        "options": dict,
+        "format": str,
+        "seats": int,
+        "rotations": int,
+        "rounds": (int, NULL),
+        "deals": str,
+        "entrants": [str],
+        "progress": dict,
+        "seed": (str, NULL),
+        "started_at": (str, NULL),
+    },
+    "standings": [dict],
+    "actions": [{"action": str, "player": str, "legs_closed": int}],
+}
+
+
+def contest_of(header: dict[str, Any]) -> Contest:
+    """The tournament that the header describes, before its first draw."""
+    compare(header, {"format": EXPORT_FORMAT}, "this version reads")
+    expect(header, HEADER)
+    tournament = header["tournament"]
+    _check_choice(tournament, "status", ["open", "running", "paused", "finished", "cancelled"])
+    if tournament["status"] not in ("finished", "cancelled") or tournament["seed"] is None:
+        raise Flaw("The tournament's seed is still sealed. Export it again when it is over.")
+    compare(tournament, {"seed_hash": seed_hash(tournament["seed"])}, "the seed's hash is")
+    _check_choice(tournament, "format", list(FORMATS))
+    _check_choice(tournament, "deals", ["fresh", "duplicate"])
+    try:
+        UUID(tournament["id"])
+    except ValueError:
+        raise Flaw("`tournament.id` is not a UUID.") from None
+    names = tournament["entrants"]
+    if len(set(names)) < len(names):
+        raise Flaw("An entrant is listed twice.")
+    for action in header["actions"]:
+        _check_choice(action, "action", ["withdraw", "disqualify"])
+        _check_choice(action, "player", names)
+    contest = Contest(tournament["format"], _plan_of(tournament), names, saved={})
+    has_begun = tournament["started_at"] or tournament["status"] == "finished"
+    if has_begun and len(names) < contest.format.fewest_entrants():
+        raise Flaw("There are too few entrants for it to have started.")
+    if has_begun:
+        contest.format.start()
+    return contest
+
+
+def _plan_of(tournament: dict[str, Any]) -> Plan:
+    game = get_game(tournament["game"])
+    game.check_seats(tournament["seats"])
+    plan = Plan(
+        entrants=len(tournament["entrants"]),
+        seats=tournament["seats"],
+        rotations=tournament["rotations"],
+        rounds=tournament["rounds"],
+        fewest_seats=game.seats[0],
+        seed=tournament["seed"],
+    )
+    if plan.rotations < 1 or plan.rounds not in (None, *range(1, MOST_ROUNDS + 1)):
+        raise Flaw("No tournament has that many `rotations` or `rounds`.")
+    if size_fault(tournament["format"], plan):
+        raise Flaw("No tournament is that large.")
+    return plan
+
+
+def _check_choice(fields: dict[str, Any], name: str, choices: list[str]) -> None:
+    if fields[name] not in choices:
+        raise Flaw(f"`{name}` cannot be {fields[name]!r}.")
