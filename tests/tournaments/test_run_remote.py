@@ -128,6 +128,16 @@ def test_it_outlasts_a_restart_of_the_server(run):
     assert not outage
 
 
+@pytest.mark.parametrize(("status", "exit_code", "made"), [(429, 0, 1), (502, 1, 0)])
+def test_a_write_is_repeated_only_if_it_cannot_have_landed(run, status, exit_code, made):
+    setback = [httpx.Response(status)]
+
+    def faltering(request):
+        return setback.pop() if setback and request.method == "POST" else answer(request)
+
+    assert (run(server=faltering).exit_code, Tournament.objects.count()) == (exit_code, made)
+
+
 @pytest.mark.parametrize(
     ("arguments", "changes", "complaint"),
     [

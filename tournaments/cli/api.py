@@ -30,6 +30,10 @@ class Away(ClientError):
         self.seconds = seconds
 
 
+class Throttled(Away):
+    """The request was turned away unread, so even a write can be sent again."""
+
+
 class Api:
     def __init__(self, url: str, key: str, log: Log, *, use_proxies: bool = True) -> None:
         self.url = server_url(url)
@@ -79,7 +83,8 @@ class Api:
             try:
                 return self._send(request, stream)
             except Away as away:
-                repeatable = request.method == "GET" and self._has_answered
+                is_read = request.method == "GET"
+                repeatable = isinstance(away, Throttled) or (is_read and self._has_answered)
                 if not repeatable or time.monotonic() + away.seconds > give_up:
                     raise
                 if not (earlier := next(failures)):
@@ -98,7 +103,8 @@ class Api:
             raise Away(f"No answer from {self.url}: {cause}.") from None
         if response.status_code in (408, 429) or response.is_server_error:
             cause = f"{self.url} answered {response.status_code} {response.reason_phrase}."
-            raise Away(cause, retry_after(response.headers.get("Retry-After", "")))
+            kind = Throttled if response.status_code == 429 else Away
+            raise kind(cause, retry_after(response.headers.get("Retry-After", "")))
         if response.has_redirect_location:
             raise ClientError(f"{self.url} redirects to {response.headers['Location']}.")
         problem = self._json(response)

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from io import TextIOWrapper
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -43,12 +43,23 @@ def show(summary: Json, *, as_json: bool) -> None:
     labels = {row["player"]: one_line(row["entrant"]) for row in rows}
     title = one_line(f"{tournament['name']}, {tournament['progress']['finished']} matches")
     print_standings(title, [row | {"player": labels[row["player"]]} for row in rows])
-    for verdict in summary.get("verdicts") or []:
+    for remark in _remarks(summary, labels):
+        click.echo(remark)
+
+
+def _remarks(summary: Json, labels: Mapping[str, str]) -> Iterator[str]:
+    tournament, rows = summary["tournament"], summary["standings"]
+    if any("points" in row or "rounds" in row for row in rows):
+        yield f"Ranks follow the {tournament['format']} rounds, not the score."
+    close = [f"{a['rank']} and {b['rank']}" for a, b in pairwise(rows) if a["close_to_next"]]
+    if close and "verdicts" not in summary:
+        yield f"Too close to tell apart: ranks {', '.join(close)}."
+    for verdict in summary.get("verdicts", []):
         first, other = (labels.get(n, n) for n in (tournament["entrants"][0], verdict["opponent"]))
         relation = {"better": "is better than", "worse": "is worse than"}.get(
             verdict["verdict"], "cannot be told apart from"
         )
-        click.echo(f"{first} {relation} {other} after {verdict['matches']} matches.")
+        yield f"{first} {relation} {other} after {verdict['matches']} matches."
 
 
 def describe_faults(api: Api, tournament: Json, labels: Mapping[str, str]) -> Iterator[str]:

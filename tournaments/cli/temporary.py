@@ -79,7 +79,12 @@ def temporary_server(files: Iterable[BotFile], workers: int | None, log: Log) ->
 
 def _environment(folder: Path) -> dict[str, str]:
     kept = {k: v for k, v in os.environ.items() if k in INHERITED or not FOREIGN.fullmatch(k)}
-    return kept | {"KORTBORD_HOME": str(folder / "home"), "KORTBORD_BOTS_DIR": str(folder / "bots")}
+    return kept | {
+        "KORTBORD_HOME": str(folder / "home"),
+        "KORTBORD_BOTS_DIR": str(folder / "bots"),
+        "KORTBORD_LOG_LEVEL": "WARNING",
+        "TMPDIR": str(folder),  # Workers and bots leave files there when they are killed.
+    }
 
 
 def _create_organiser(environment: dict[str, str]) -> str:
