@@ -25,7 +25,7 @@ ROTATIONS = 5
 
 def run(url: str, pause: Callable[[], None]) -> None:
     """On a later start, shows the same tournaments, which go on from where they were."""
-    click.echo(f"API docs     {url}/api/docs/\nDashboard    {url}/admin/")
+    click.echo(f"Home         {url}/\nAPI docs     {url}/api/docs/\nDashboard    {url}/admin/")
     if not Account.objects.filter(username__iexact=ADMIN).exists():
         _first_start(url)
     demos = Tournament.objects.filter(organiser__username=ADMIN, name__in=_names().values())
@@ -44,7 +44,7 @@ def run(url: str, pause: Callable[[], None]) -> None:
     for tournament in demos.order_by("created_at"):
         click.echo()
         print_standings(tournament.name, tournament.standings())
-        click.echo(f"{url}/api/v1/tournaments/{tournament.pk}/standings/")
+        click.echo(f"{url}/tournaments/{tournament.pk}/")
 
 
 def _names() -> dict[str, str]:
@@ -64,6 +64,7 @@ def _first_start(url: str) -> None:
                 format="round_robin",
                 seats=GAMES[game].seats[0],
                 rotations=ROTATIONS,
+                rated=True,
                 entrants=list(BUILT_INS),
             )
             organising.start(admin, tournament.pk, timezone.now())

@@ -5,7 +5,12 @@ import subprocess
 from tests.support.api import ok
 from tests.support.server import KORTBORD
 
-CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+CHECKS = [
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_schema_conformance",
+]
 
 
 def test_no_request_breaks_the_server_or_its_schema(server, tmp_path):
@@ -38,7 +43,14 @@ def test_no_request_breaks_the_server_or_its_schema(server, tmp_path):
                 "--header",
                 f"Authorization: Bearer {fuzzer.key}",
             ),
-            *("--checks", CHECKS, "--phases", "examples,coverage,fuzzing", "--max-examples", "20"),
+            *(
+                "--checks",
+                ",".join(CHECKS),
+                "--phases",
+                "examples,coverage,fuzzing",
+                "--max-examples",
+                "20",
+            ),
             *("--seed", "1", "--generation-database", "none", "--no-shrink", "--no-color"),
             *("--suppress-health-check", "all"),
         ],

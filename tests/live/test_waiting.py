@@ -76,7 +76,8 @@ def test_parked_polls_hold_no_thread_and_no_connection(server, new_player, park)
 
 def test_parked_polls_are_limited_for_each_key_and_freed_by_hanging_up(server, new_player):
     greedy, other = new_player(), new_player()
-    request = f"GET /api/v1/turns/?wait=30 HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {greedy.key}\r\n\r\n"
+    headers = f"Host: localhost\r\nAuthorization: Bearer {greedy.key}\r\n"
+    request = f"GET /api/v1/turns/?wait=30 HTTP/1.1\r\n{headers}\r\n"
     with ExitStack() as connections:
         for _ in range(256):
             connection = socket.create_connection(("127.0.0.1", server.port))
