@@ -43,7 +43,7 @@ def test_it_stops_drawing_when_a_rival_is_about_to_go_out():
 
 
 def test_it_does_not_quit_into_a_lost_match():
-    table = {"hands": f"1 2 | {FOUR_CARDS}", "top": "3", "scores": [37, 25]}
+    table = {"hands": f"1 1 2 | {FOUR_CARDS}", "top": "3", "scores": [37, 25]}
 
     assert choice(**table) == "draw"
     assert choice(**table, target_score=41) == "quit"
