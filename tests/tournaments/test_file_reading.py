@@ -55,6 +55,7 @@ def test_pasted_spaces_and_needless_quotes_are_forgiven(read):
     sloppy = CUP.replace("seats = 2", 'seats\u00a0= "2"').replace("= true", '= "True"')
 
     assert read(sloppy) == read(CUP)
+    assert type(read(CUP.replace("= 2", "= 2.0")).fields["seats"]) is int
 
 
 def test_a_number_serves_as_a_seed(read):

@@ -107,6 +107,8 @@ def _clean(key: str, value: Any) -> Any:
     if kind in (COUNT, SECONDS, FLAG) and isinstance(value, str):
         with suppress(ValueError):
             value = json.loads(value.lower())  # "2" and "true" mean the same in quotes
+    if kind is COUNT and isinstance(value, float) and value.is_integer():
+        value = int(value)
     if type(value) not in kind.types or (kind is SECONDS and not 0 <= value < math.inf):
         raise BadFile(f"{key} must be {kind.description}, not {value!r}.")
     if key == "entrants" and not all(isinstance(spec, str) and spec.strip() for spec in value):
