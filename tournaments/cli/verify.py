@@ -13,14 +13,14 @@ from tournaments.proof.records import check_record
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
-def verify(file: io.BufferedReader) -> None:
+def verify(file: io.RawIOBase) -> None:
     """Check FILE offline: a match's record, records one to a line, or a tournament's export.
 
     Every match is replayed from its seed. In an export the seeds, the schedule and the standings
     are worked out again too. The first thing that is wrong is named, with exit status 1.
     """
     try:
-        click.echo(_verified(read_documents(file)))
+        click.echo(_verified(read_documents(io.BufferedReader(file))))
     except Flaw as flaw:
         raise click.ClickException(printable(str(flaw))) from None
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import permutations, product
+from itertools import permutations
 
 TABLES_IN_REACH = 8
 """How far from its own standing an entrant may be moved to avoid a repeat."""
@@ -27,7 +27,7 @@ class Pairing:
         return tables
 
     def _repeats(self, entrant: int, others: Iterable[int]) -> int:
-        return sum(self._met[entrant, other] for other in others)
+        return sum(self._met.get((entrant, other), 0) for other in others)
 
     def _mend(self, tables: list[list[int]], number: int) -> bool:
         """Make one swap with the nearest table that leaves fewer repeats, if there is one."""
@@ -38,10 +38,13 @@ class Pairing:
         return any(self._swap(table, tables[other]) for other in nearest[1 : TABLES_IN_REACH + 1])
 
     def _swap(self, ours: list[int], theirs: list[int]) -> bool:
-        for (here, leaver), (there, joiner) in product(enumerate(ours), enumerate(theirs)):
-            before = self._repeats(leaver, ours) + self._repeats(joiner, theirs)
-            after = self._repeats(leaver, theirs) + self._repeats(joiner, ours)
-            if after - 2 * self._met[leaver, joiner] < before:  # the two pass each other by
-                ours[here], theirs[there] = joiner, leaver
-                return True
+        for here, leaver in enumerate(ours):
+            if not (repeats := self._repeats(leaver, ours)):
+                continue
+            saved = repeats - self._repeats(leaver, theirs)
+            for there, joiner in enumerate(theirs):
+                added = self._repeats(joiner, ours) - self._repeats(joiner, theirs)
+                if added - 2 * self._met[leaver, joiner] < saved:  # the two pass each other by
+                    ours[here], theirs[there] = joiner, leaver
+                    return True
         return False
