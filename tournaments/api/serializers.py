@@ -94,7 +94,7 @@ class RowsField(serializers.JSONField):
     pass
 
 
-@extend_schema_field(HeadToHead)  # type: ignore[arg-type]
+@extend_schema_field(HeadToHead)
 class HeadToHeadField(serializers.JSONField):
     pass
 

@@ -1,0 +1,42 @@
+"""Formats played out with made-up results."""
+
+import json
+from dataclasses import asdict
+from random import Random
+
+from games.engine.ranking import places
+from tournaments.formats import FORMATS
+from tournaments.formats.schedule import Course, Plan
+
+
+def begin(name, entrants, seats, rotations=1, **plan):
+    format = FORMATS[name](Plan(entrants=entrants, seats=seats, rotations=rotations, **plan))
+    format.start()
+    return format
+
+
+def play_leg(format, key):
+    """Places go by `key(entrant)`, the lowest first. Returns the meetings."""
+    leg = format.course.open_leg
+    meetings = list(format.meetings(leg))
+    results = [(m, [places([*map(key, lineup)]) for lineup in m.lineups()]) for m in meetings]
+    format.finish_leg(leg, results)
+    format.course = Course.load(json.loads(json.dumps(asdict(format.course))))  # as if stored
+    return meetings
+
+
+def play(format, key):
+    meetings = []
+    while format.course.open_leg:
+        assert format.course.closed < 200, "It never ends."
+        meetings += play_leg(format, key)
+    return meetings
+
+
+def luck(seed):
+    rng = Random(seed)
+    return lambda _entrant: rng.randrange(4)
+
+
+def ranking(format):
+    return sorted(range(format.plan.entrants), key=format.rank_keys().__getitem__)
