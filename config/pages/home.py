@@ -20,10 +20,11 @@ LADDER_ROWS = 10
 
 def home(request: HttpRequest) -> HttpResponse:
     games = GAMES.values()
+    unfinished_first = F("ended_at").desc(nulls_first=True)
     context: dict[str, Any] = {
         "games": [(game, None) for game in games],
         "ladders": [(game, leaderboard(game.name)[:LADDER_ROWS]) for game in games],
-        "tournaments": _tournaments(),
+        "tournaments": Tournament.objects.order_by(unfinished_first, "-created_at")[:ROWS],
         "open_matches": newest_matches().filter(status=MatchStatus.WAITING)[:ROWS],
         "latest_matches": newest_matches().exclude(status=MatchStatus.WAITING)[:ROWS],
     }
@@ -36,9 +37,3 @@ def home(request: HttpRequest) -> HttpResponse:
 def _with_forms(account: Account) -> list[tuple[AnyGame, NewMatchForm]]:
     names = remote_names(account)
     return [(game, NewMatchForm(game, account, names)) for game in GAMES.values()]
-
-
-def _tournaments() -> list[Tournament]:
-    """Those still going come first."""
-    going_first = F("ended_at").desc(nulls_first=True)
-    return list(Tournament.objects.order_by(going_first, "-created_at")[:ROWS])

@@ -3,19 +3,17 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
 from games.engine.shuffle import seed_hash
 from games.models import Match, MatchStatus
 from games.pages.forms import JoinForm, remote_names
 from games.pages.replay import REEL_LENGTH, can_replay
 from games.services import matches, moves
-from players.pages.common import account_of, caller_of, refusal_as_message
+from players.pages.common import account_action, account_of, caller_of, refusal_as_message
 
 
 def show(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -34,8 +32,7 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
     return render(request, "games/match.html", context)
 
 
-@require_POST
-@login_required
+@account_action
 def join(request: HttpRequest, id: UUID) -> HttpResponse:
     account = account_of(request)
     form = JoinForm(account, remote_names(account), request.POST)
@@ -47,16 +44,14 @@ def join(request: HttpRequest, id: UUID) -> HttpResponse:
     return redirect("match", id)
 
 
-@require_POST
-@login_required
+@account_action
 def resign(request: HttpRequest, id: UUID) -> HttpResponse:
     with refusal_as_message(request):
         moves.resign(caller_of(request), id, None, timezone.now())
     return redirect("match", id)
 
 
-@require_POST
-@login_required
+@account_action
 def cancel(request: HttpRequest, id: UUID) -> HttpResponse:
     with refusal_as_message(request):
         matches.cancel(account_of(request), id, timezone.now())

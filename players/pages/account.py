@@ -4,10 +4,9 @@ from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from players.models import Player
-from players.pages.common import account_of, refusal_as_message
+from players.pages.common import account_action, account_of, refusal_as_message
 from players.pages.forms import NewPlayerForm, ProfileForm
 from players.services import keys, players
 
@@ -35,8 +34,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     return render(request, "players/account.html", context)
 
 
-@require_POST
-@login_required
+@account_action
 def change_player(request: HttpRequest, name: str) -> HttpResponse:
     player, form = get_object_or_404(Player, name=name), ProfileForm(request.POST)
     if form.is_valid():
@@ -49,8 +47,7 @@ def change_player(request: HttpRequest, name: str) -> HttpResponse:
 
 
 @never_cache
-@require_POST
-@login_required
+@account_action
 def replace_player_key(request: HttpRequest, name: str) -> HttpResponse:
     player = get_object_or_404(Player, name=name)
     with refusal_as_message(request):
@@ -60,14 +57,12 @@ def replace_player_key(request: HttpRequest, name: str) -> HttpResponse:
 
 
 @never_cache
-@require_POST
-@login_required
+@account_action
 def create_key(request: HttpRequest) -> HttpResponse:
     return show_key(request, keys.issue_key(account_of(request)).secret)
 
 
-@require_POST
-@login_required
+@account_action
 def revoke_key(request: HttpRequest, id: int) -> HttpResponse:
     with refusal_as_message(request):
         keys.revoke_key(account_of(request), id)

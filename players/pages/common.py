@@ -1,12 +1,14 @@
 """What every app's pages share: who is asking, and how a service's refusal reaches them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
 
 from players.models import NAME_PATTERN, Account
 from players.refusals import Refusal
@@ -21,6 +23,11 @@ def account_of(request: HttpRequest) -> Account:
     return caller_of(request).signed_in()
 
 
+def account_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Only for POST, so signing in must not lead back to it."""
+    return require_POST(login_required(view, redirect_field_name=None))
+
+
 @contextmanager
 def refusal_as_message(request: HttpRequest) -> Iterator[None]:
     """For a lone button, which has no fields to show an error beside."""
@@ -32,7 +39,8 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
 
 class Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
     @contextmanager
     def refusal_as_errors(self) -> Iterator[None]:

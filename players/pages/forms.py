@@ -11,7 +11,8 @@ class SignInForm(AuthenticationForm):
     error_messages = {**AuthenticationForm.error_messages, "invalid_login": BadCredentials().detail}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
 
 class SignUpForm(Form):
@@ -44,7 +45,7 @@ class NewPlayerForm(Form):
         required=False,
         max_length=255,
         label="Hosted bot",
-        help_text="Leave it empty for yourself, or for a program that calls the API.",
+        help_text="A bot's name, for the server to play it. Empty for you or your own program.",
     )
     params = JsonObjectField(
         required=False,

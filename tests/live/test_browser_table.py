@@ -7,7 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import eventually, ok
-from tests.support.browser import browser, sign_in, visit  # noqa: F401
+from tests.support.browser import sign_in
+
+pytest_plugins = ["tests.support.browser"]
 
 PASSWORD = "a long passphrase"
 MOVE = "#table button[data-move]:enabled"
@@ -142,3 +144,17 @@ def test_a_visitor_steps_through_a_replay(visit, server, new_player):
     at_turn(page, last - 1)
     page.get_by_role("button", name="Play", exact=True).click()
     at_turn(page, last)
+
+
+def test_the_plain_drawing_is_enough_to_play_with(signed_in):
+    # The server has no third game, so LAMA stands in for one.
+    signed_in.route(
+        "**/tables/lama.js",
+        lambda route: route.continue_(url=route.request.url.replace("lama", "plain")),
+    )
+    start(signed_in, "LAMA")
+
+    signed_in.get_by_role("button", name="draw", exact=True).click()
+
+    expect(signed_in.locator("#log li").last).to_contain_text("chose “draw”")
+    expect(signed_in.locator(".plain-view")).to_contain_text("discards")

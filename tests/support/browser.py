@@ -1,4 +1,4 @@
-"""A real Chromium. Import `browser` and `visit` into a test module to use them."""
+"""A real Chromium. A test module gets these fixtures by naming this one in `pytest_plugins`."""
 
 import os
 import shutil

@@ -1,7 +1,6 @@
 // Keeps a page current: fetches it again and swaps in the parts marked `data-live` that changed.
-// It stops when the server no longer sends an element marked `data-refresh`.
+// `data-refresh` gives the seconds between fetches, and the server leaves it out to stop them.
 
-const PAUSE_MS = 2000;
 const FOCUSABLE = "a, button, summary, [tabindex]";
 
 const shown = new Map(liveParts(document).map((part) => [part.id, part.innerHTML]));
@@ -22,22 +21,26 @@ function swap(part, fresh) {
   all(FOCUSABLE)[focused]?.focus({ preventScroll: true });
 }
 
-/** Resolves to whether there may be more to come. */
+function pauseOf(page) {
+  return Number(page.querySelector("[data-refresh]")?.dataset.refresh);
+}
+
+/** Resolves to the next pause. */
 async function refresh() {
   const response = await fetch(location.href);
-  if (!response.ok) return true;
+  if (!response.ok) return pause;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const fresh of liveParts(page)) {
     if (shown.get(fresh.id) === fresh.innerHTML) continue;
     shown.set(fresh.id, fresh.innerHTML);
     swap(document.getElementById(fresh.id), fresh);
   }
-  return page.querySelector("[data-refresh]") !== null;
+  return pauseOf(page);
 }
 
-let changing = document.querySelector("[data-refresh]") !== null;
-while (changing) {
-  await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+let pause = pauseOf(document);
+while (pause) {
+  await new Promise((resolve) => setTimeout(resolve, pause * 1000));
   // A server that is restarting is simply asked again.
-  if (!document.hidden) changing = await refresh().catch(() => true);
+  if (!document.hidden) pause = await refresh().catch(() => pause);
 }

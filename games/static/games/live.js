@@ -6,6 +6,7 @@ import { byId, report, sleep } from "./dom.js";
 // A poll for events does not return early when somebody joins, so a waiting table asks often.
 const WAIT_SECONDS = { waiting: 1, running: 25 };
 const RETRY_MS = 2000;
+const IDLE_MS = 300; // so that a server that answers without waiting is not flooded
 
 export async function follow(table, status) {
   let events = [];
@@ -29,7 +30,8 @@ export async function follow(table, status) {
 
   function tick() {
     const seconds = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
-    byId("clock").textContent = deadline ? `${seconds} s left` : "";
+    const left = seconds < 120 ? `${seconds} s` : `${Math.floor(seconds / 60)} min`;
+    byId("clock").textContent = deadline ? `${left} left` : "";
   }
 
   async function readEvents(wait) {
@@ -43,9 +45,10 @@ export async function follow(table, status) {
     match = latest;
     deadline = match.seconds_left === null ? null : performance.now() + match.seconds_left * 1000;
     const position = JSON.stringify([match.turn, match.players, match.forfeits]);
-    if (position !== shown) draw();
-    shown = position;
     tick();
+    if (position === shown) return sleep(IDLE_MS);
+    shown = position;
+    draw();
   }
 
   setInterval(tick, 500);

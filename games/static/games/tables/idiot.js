@@ -56,7 +56,7 @@ export function seat(scene, n) {
       h("div", { class: "slots", role: "group", "aria-label": "On the table" }, slots),
       view.hand_sizes[n] > 0 && (hands[n] ? hand(faces(hands[n], 0, true)) : hiddenHand(view.hand_sizes[n])),
     ),
-    h("div", { class: "plate" }, place ? `Out, ${ordinal(place)}` : `${view.hand_sizes[n]} in hand · ${view.face_down[n]} face down`),
+    h("div", { class: "plate" }, place ? `Out, ${ordinal(place)}` : `${view.hand_sizes[n]} in hand · ${view.face_down[n]} down`),
   ];
 }
 

@@ -37,7 +37,8 @@ export function seat(scene, n) {
       "div",
       { class: "plate" },
       view.quit[n] && h("span", { class: "tag" }, "Quit"),
-      h("span", {}, `${count(view.hand_sizes[n], "card")} · ${count(view.scores[n], "point")}`),
+      h("span", {}, `${count(view.hand_sizes[n], "card")},`),
+      h("span", {}, count(view.scores[n], "point")),
       tokens(view.scores[n], view.options.edition),
     ),
   ];
@@ -83,7 +84,7 @@ export function sheet({ view, events, names }) {
   };
   const ends = events.flatMap((event) => event.round_end ?? []);
   return [
-    h("h2", {}, `Round ${view.round}`),
+    h("h2", {}, "Scores"),
     h(
       "div",
       { class: "scroll score-sheet", tabindex: 0, role: "group", "aria-label": "Scores by round" },
@@ -95,6 +96,6 @@ export function sheet({ view, events, names }) {
         h("tfoot", {}, row("Total", view.scores)),
       ),
     ),
-    h("p", { class: "fine" }, `The match ends at ${count(view.options.target_score, "point")}. Lowest wins.`),
+    h("p", { class: "fine" }, `This is round ${view.round}. The match ends at ${count(view.options.target_score, "point")}. Lowest wins.`),
   ];
 }

@@ -1,0 +1,105 @@
+import re
+
+import pytest
+
+from players.models import Account, Key, Player
+from players.services.accounts import create_account
+from tests.pages.reading import Page, read, send
+from tests.support.api import ok, refused
+
+PASSWORD = "a long passphrase"
+
+
+def key_in(page):
+    return re.search(r"kb_[\w-]{43}", page.text)[0]
+
+
+def test_signing_in_and_out(browsing):
+    create_account("Person", PASSWORD)
+    client = browsing()
+
+    assert "password is wrong" in send(client, "/sign-in/", username="person", password="no").text
+    response = client.post(
+        "/sign-in/", {"username": "person", "password": PASSWORD, "next": "//elsewhere.example/"}
+    )
+    assert response.url == "/"
+    assert "Your players and keys" in read(client, "/account/").text
+
+    client.post("/sign-out/")
+    assert client.get("/account/").url == "/sign-in/?next=/account/"
+
+
+def test_signing_up_signs_in_and_shows_a_working_key(browsing, anyone):
+    client = browsing()
+    assert "too short" in send(client, "/sign-up/", username="person", password="short").text
+
+    page = send(client, "/sign-up/", username="person", password=PASSWORD)
+
+    assert ok(anyone.using(key_in(page)).get("keys/"))["results"][0]["username"] == "person"
+    assert client.get("/account/").status_code == 200
+
+
+def test_closed_sign_up_is_neither_offered_nor_possible(browsing, settings):
+    settings.OPEN_SIGNUP = False
+    client = browsing()
+
+    assert "/sign-up/" not in read(client, "/sign-in/").values_of("href")
+    Page(client.post("/sign-up/", {"username": "person", "password": PASSWORD}), 403)
+    assert not Account.objects.exists()
+
+
+def test_a_players_key_is_shown_once_and_can_be_replaced(browsing, owner, anyone):
+    client = browsing("owner")
+    response = client.post("/account/", {"name": "West"})
+    first = key_in(Page(response))
+    assert "no-store" in response["Cache-Control"]
+    assert first not in read(client, "/account/").html
+
+    second = key_in(send(client, "/account/players/west/key/"))
+
+    refused(anyone.using(first).get("turns/"), 401, "bad_key")
+    ok(anyone.using(second).get("turns/"))
+
+
+def test_making_and_revoking_an_account_key(browsing, owner, anyone):
+    client = browsing("owner")
+    holder = anyone.using(key_in(send(client, "/account/keys/")))
+
+    send(client, f"/account/keys/{ok(holder.get('keys/'))['results'][0]['id']}/revoke/")
+
+    refused(holder.get("keys/"), 401, "bad_key")
+
+
+def test_making_a_hosted_player_and_changing_it(browsing, owner):
+    client = browsing("owner")
+
+    send(client, "/account/", name="deep", bot="search", params='{"simulations": 5}')
+    send(client, "/account/players/deep/", display_name="Deep", max_matches=3, invitable="on")
+
+    player = ok(owner.get("players/deep/"))
+    assert player["params"] == {"simulations": 5}
+    assert (player["display_name"], player["max_matches"], player["invitable"]) == ("Deep", 3, True)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"name": "two words"}, "Use up to 40 letters"),
+        ({"name": "north"}, "already a player named"),
+        ({"name": "west", "bot": "nonesuch"}, "nonesuch"),
+        ({"name": "west", "bot": "search", "params": "[1]"}, "Must be a JSON object"),
+        ({"name": "west", "display_name": "\0"}, "Null characters"),
+    ],
+)
+def test_a_bad_player_is_explained_and_not_made(browsing, owner, fields, cause):
+    assert cause in send(browsing("owner"), "/account/", **fields).text
+    assert Player.objects.filter(owner__username="owner").count() == 2
+
+
+def test_nobody_manages_what_is_somebody_elses(browsing, owner, rival):
+    client, key = browsing("rival"), Key.objects.get(player__name="north")
+
+    assert "not your player" in send(client, "/account/players/north/", max_matches=1).text
+    assert "Only the owner" in send(client, "/account/players/north/key/").text
+    assert "You have no key" in send(client, f"/account/keys/{key.pk}/revoke/").text
+    ok(owner.north.get("turns/"))
