@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup run test lint requirements
+.PHONY: setup run test faults lint requirements
 
 setup: .venv/installed
 
@@ -19,6 +19,10 @@ run: setup
 
 test: setup
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+# Needs Linux, PostgreSQL, Redis, sqlite3 and Docker Compose, but no Docker engine.
+faults: setup
+	$(BIN)/pytest tests/faults $(ARGS)
 
 lint: export KORTBORD_HOME = .venv/lint-home
 lint: setup
