@@ -16,9 +16,17 @@ def records(tournament: Tournament) -> Iterator[Record]:
     begun = tournament.rotation_set.exclude(stage=Stage.WAITING).order_by("pk")
     after = 0
     while rotations := list(begun.filter(pk__gt=after)[:ROTATIONS_AT_ONCE]):
-        match_ids = [match_id for rotation in rotations for match_id in rotation.match_ids()]
-        stored = Match.objects.with_players().in_bulk(match_ids)
-        for match in filter(None, map(stored.get, match_ids)):
+        lineups = {
+            match_id: lineup
+            for rotation in rotations
+            for match_id, lineup in zip(
+                rotation.match_ids(), rotation.meeting.lineups(), strict=True
+            )
+        }
+        stored = Match.objects.in_bulk(lineups)
+        for match in filter(None, map(stored.get, lineups)):
             if match.status == MatchStatus.FINISHED and not match.sealed:
+                # Prefetched seats refer back to their match, which keeps it in memory for longer.
+                match.players = [tournament.field[entrant].player for entrant in lineups[match.pk]]
                 yield get_record(match)
         after = rotations[-1].pk
