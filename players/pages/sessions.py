@@ -31,7 +31,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form = SignUpForm(request.POST or None)
     if form.is_valid():
         with form.refusal_as_errors():
-            key = accounts.sign_up(**form.cleaned_data)
+            key = accounts.sign_up(**form.cleaned_data, address=request.META["REMOTE_ADDR"])
             login(request, key.stored.account, backend=settings.AUTHENTICATION_BACKENDS[0])
             return show_key(request, key.secret)
     return render(request, "players/sign_up.html", {"form": form})
