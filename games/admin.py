@@ -1,28 +1,75 @@
+"""Background jobs. Matches are in `tournaments.admin`, as a tournament decides who sees them."""
+
+import re
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
 
-from games.models import Job, Match
+from games.models import Job
 from games.services import jobs
-from players.admin import ReadOnlyAdmin
+from players.admin.base import Command, ServiceAdmin
+from players.admin.display import badge
+
+FRAME = re.compile(r'^  File ".*", line \d+, in .*$', re.MULTILINE)
+EXCEPTION = re.compile(r'^  File ".*\n(?:    .*\n)*([\w.]+)(?::|$)', re.MULTILINE)
 
 
-@admin.register(Match)
-class MatchAdmin(ReadOnlyAdmin):
-    list_display = ("id", "game", "status", "turn", "end_reason", "result", "created_at")
-    list_filter = ("game", "status")
-    ordering = ("-created_at",)
+def cause_of(job: Job) -> str:
+    """The exception's class. Its message may quote a live match's row, so only the log has it."""
+    if not job.error.startswith("Traceback"):
+        return job.error
+    return str(next(reversed(EXCEPTION.findall(job.error)), "An exception"))
 
 
 @admin.register(Job)
-class JobAdmin(ReadOnlyAdmin):
-    list_display = ("task", "target", "queue", "parked", "attempts", "error", "created_at")
+class JobAdmin(ServiceAdmin):
+    list_display = ("task", "target", "queue_name", "state", "attempts", "cause", "created_at")
     list_filter = ("parked", "queue")
-    actions = ("retry",)
+    search_fields = ("task", "target")
+    ordering = ("-parked", "created_at")
+    actions = ("retry_selected",)
+    detail_template = "admin/dashboard/job.html"
+    commands = (Command("retry"),)
 
-    def has_retry_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_superuser
+    @admin.display(description="Queue", ordering="queue")
+    def queue_name(self, job: Job) -> str:
+        return job.queue
 
-    @admin.action(description="Retry the selected parked jobs", permissions=["retry"])
-    def retry(self, request: HttpRequest, selected: QuerySet[Job]) -> None:
-        self.message_user(request, f"Jobs queued again: {jobs.retry(selected)}.")
+    @admin.display(ordering="parked")
+    def state(self, job: Job) -> str:
+        if job.parked:
+            return badge("parked")
+        return badge("running" if job.claim and job.due_at > timezone.now() else "waiting")
+
+    @admin.display
+    def cause(self, job: Job) -> str:
+        return cause_of(job)
+
+    def facts(self, row: Job) -> dict[str, object]:
+        frames = "\n".join(frame.strip() for frame in FRAME.findall(row.error))
+        return {
+            "State": self.state(row),
+            "Queue": f"{row.queue}: {row.get_queue_display().lower()}",
+            "Attempts": row.attempts,
+            "Created": row.created_at,
+            "Cause": cause_of(row),
+            "Where": frames and format_html("<pre>{}</pre>", frames),
+            "Message": frames and "In the worker's log, since it may quote hidden cards.",
+        }
+
+    def retry(self, request: HttpRequest, job: Job) -> str:
+        return self._retry(Job.objects.filter(pk=job.pk))
+
+    @admin.action(description="Retry the selected parked jobs", permissions=["view"])
+    def retry_selected(self, request: HttpRequest, selected: QuerySet[Job]) -> None:
+        self.message_user(request, self._retry(selected))
+
+    def url_after_command(self, row: Job) -> str:
+        return reverse("admin:index")  # a job's own page goes as soon as it is done
+
+    def _retry(self, selected: QuerySet[Job]) -> str:
+        return f"Jobs queued again: {jobs.retry(selected)}."

@@ -1,0 +1,53 @@
+"""The dashboard's first page."""
+
+from collections import Counter
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils import timezone
+
+from config.dashboard.chart import SPANS, finished_over_time
+from config.monitoring.workers import queue_health
+from games.admin import cause_of
+from games.models import Job, Match
+from games.models.match import MatchQuerySet
+from players.pages.common import account_of
+from tournaments.admin import scope
+from tournaments.admin.faults import reason_for
+from tournaments.admin.progress import progress_of
+from tournaments.models import TournamentStatus as Status
+
+ROWS = 5
+NEWEST_MATCHES = 2000  # how far back forced moves are looked for, as no index has them
+
+
+def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    account, now = account_of(request), timezone.now()
+    tournaments = scope.tournaments_of(account).order_by("-created_at")
+    matches = scope.matches_of(account)
+    under_way = tournaments.filter(status__in=[Status.RUNNING, Status.PAUSED])
+    faults = scope.faults_of(account).order_by("-pk")[:ROWS]
+    parked = Job.objects.filter(parked=True).order_by("-pk")[:ROWS] if account.is_superuser else []
+    span = SPANS.get(request.GET.get("span", ""), SPANS["hour"])
+    return context | {
+        "under_way": progress_of(under_way, now),
+        "others": tournaments.exclude(status__in=[Status.RUNNING, Status.PAUSED])[:ROWS],
+        "chart": finished_over_time(matches, span, now),
+        "spans": list(SPANS),
+        "queues": queue_health(now),
+        "forced": [(match, _forced_players(match)) for match in _recently_forced(matches)],
+        "faults": [(fault, reason_for(account, fault)) for fault in faults],
+        "parked": [(job, cause_of(job)) for job in parked],
+    }
+
+
+def _recently_forced(matches: MatchQuerySet) -> MatchQuerySet:
+    newest = matches.order_by("-created_at").values("pk")[:NEWEST_MATCHES]
+    found = Match.objects.filter(pk__in=newest).exclude(forced=[])
+    return found.with_players().order_by("-created_at")[:ROWS]
+
+
+def _forced_players(match: Match) -> list[tuple[str | None, int]]:
+    """For whom the server moved, and how often. Only a replay tells whose turn it was."""
+    seats = (event["seat"] for event in match.history().events() if event["forced"])
+    return Counter(match.player_names[seat] for seat in seats).most_common()

@@ -1,0 +1,28 @@
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from unfold.forms import AuthenticationForm
+from unfold.sites import UnfoldAdminSite
+
+from players.models import Account
+from players.pages.forms import SignInForm
+
+
+class OrganiserSignInForm(AuthenticationForm):  # type: ignore[misc]
+    error_messages = SignInForm.error_messages
+
+    def confirm_login_allowed(self, user: Account) -> None:
+        if not user.may_organise:
+            raise ValidationError("The dashboard is for organisers and admins.")
+
+
+class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
+    """Open to organisers and admins. Django's `is_staff` and model permissions play no part."""
+
+    index_title = "Dashboard"
+    index_template = "admin/dashboard/overview.html"
+    login_template = "admin/dashboard/login.html"
+    login_form = OrganiserSignInForm
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        account = request.user
+        return isinstance(account, Account) and account.is_active and account.may_organise

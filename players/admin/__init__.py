@@ -1,0 +1,12 @@
+from django.contrib import admin
+from django.contrib.auth.models import Group
+
+from players.admin.accounts import AccountAdmin
+from players.admin.keys import KeyAdmin
+from players.admin.players import PlayerAdmin
+from players.models import Account, Key, Player
+
+admin.site.unregister(Group)
+admin.site.register(Account, AccountAdmin)
+admin.site.register(Key, KeyAdmin)
+admin.site.register(Player, PlayerAdmin)

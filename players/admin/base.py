@@ -1,0 +1,155 @@
+"""What every page of the dashboard is built on. It shows rows, and only services change them."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from unfold.admin import ModelAdmin
+
+from players.admin.display import admin_url
+from players.models import Account
+from players.pages.common import account_of, refusal_as_message
+from players.refusals import Invalid
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """The data of a form too small for a page of its own. Its errors become a refusal."""
+    if not form.is_valid():
+        raise Invalid(
+            {str(field.label): list(map(str, field.errors)) for field in form if field.errors}
+        )
+    return form.cleaned_data
+
+
+@dataclass(frozen=True)
+class Command:
+    """A button on a row's page. It posts to the admin's method of the same name.
+
+    The method takes the request, the row and the parts of `route`, and says what it did.
+    """
+
+    name: str
+    route: str = ""
+    question: str = ""
+    """If set, it is asked first. `{0}` is the row, and the parts of `route` go by their names."""
+    consequence: str = ""
+    confirm: str = ""
+
+
+class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
+    actions: ClassVar[tuple[str, ...] | None] = None
+    list_per_page = 50
+    show_full_result_count = False
+
+    commands: ClassVar[tuple[Command, ...]] = ()
+    detail_template = "admin/dashboard/detail.html"
+    for_organisers = False
+    link_filters: ClassVar[tuple[str, ...]] = ()
+    """Fields that a link may narrow the list by, beside those of `list_filter`."""
+
+    def visible_to(self, account: Account) -> QuerySet[Any]:
+        rows: QuerySet[Any] = self.model.objects.all()
+        return rows
+
+    def facts(self, row: Any) -> dict[str, object]:
+        """What its page says of a row. Each is named, so a new secret is hidden by default."""
+        return {}
+
+    def detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+        return {}
+
+    def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+        shell = self.admin_site.each_context(request) | {"opts": self.opts}
+        return TemplateResponse(request, template, shell | context)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return self.visible_to(account_of(request))
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        account = request.user
+        if not isinstance(account, Account):
+            return False
+        return account.may_organise if self.for_organisers else account.is_superuser
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
+        """Django allows any column, so `?seed__startswith=` would spell a secret out."""
+        offered = [getattr(each, "parameter_name", each) for each in self.list_filter]
+        if lookup.partition("__")[0] not in (*offered, *self.link_filters):
+            return False
+        return bool(super().lookup_allowed(lookup, value, request))
+
+    def get_urls(self) -> list[URLPattern]:
+        commands = [
+            path(
+                f"<object_id>/{command.name.replace('_', '-')}/{command.route}",
+                self.admin_site.admin_view(self._command_view),
+                {"command": command},
+                name=f"{self.opts.app_label}_{self.opts.model_name}_{command.name}",
+            )
+            for command in self.commands
+        ]
+        return [*commands, *super().get_urls()]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        title = self.opts.verbose_name_plural.capitalize()
+        response: HttpResponse = super().changelist_view(request, {"title": title})
+        return response
+
+    def change_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        row = self._find(request, object_id)
+        if request.method not in ("GET", "HEAD"):
+            raise PermissionDenied
+        facts = {label: fact for label, fact in self.facts(row).items() if fact not in (None, "")}
+        context = {"title": str(row), "original": row, "facts": facts}
+        return self.page(
+            request, self.detail_template, **context | self.detail_context(request, row)
+        )
+
+    def _command_view(
+        self, request: HttpRequest, object_id: str, command: Command, **parts: str
+    ) -> HttpResponse:
+        row = self._find(request, object_id)
+        if request.method == "POST":
+            with refusal_as_message(request):
+                messages.success(request, getattr(self, command.name)(request, row, **parts))
+            return redirect(self.url_after_command(row))
+        if not command.question:
+            return HttpResponseNotAllowed(["POST"])
+        return self.page(
+            request,
+            "admin/dashboard/confirm.html",
+            title=command.question.format(row, **parts),
+            command=command,
+            original=row,
+            back=self.url_after_command(row),
+        )
+
+    def url_after_command(self, row: Any) -> str:
+        return admin_url(row)
+
+    def _find(self, request: HttpRequest, object_id: str) -> Any:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        row = self.get_object(request, object_id)
+        if row is None:
+            raise Http404
+        return row

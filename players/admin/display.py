@@ -1,0 +1,31 @@
+"""Small pieces of the dashboard's HTML. Whatever they are given is escaped."""
+
+from collections.abc import Mapping
+
+from django.db.models import Model
+from django.forms.utils import pretty_name
+from django.urls import reverse
+from django.utils.html import format_html
+
+
+def admin_url(row: Model, view: str = "change") -> str:
+    return reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_{view}", args=[row.pk])
+
+
+def link(url: str, text: object) -> str:
+    return format_html('<a class="kb-link" href="{}">{}</a>', url, text)
+
+
+def link_to(row: Model | None) -> str | None:
+    return link(admin_url(row), row) if row else None
+
+
+def badge(status: str) -> str:
+    return format_html('<span class="kb-badge" data-status="{0}">{0}</span>', status)
+
+
+def settings_in_words(settings: Mapping[str, object]) -> dict[str, object]:
+    return {
+        pretty_name(name): ("Yes" if value else "No") if isinstance(value, bool) else value
+        for name, value in settings.items()
+    }

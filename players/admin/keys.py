@@ -1,0 +1,47 @@
+from django.contrib import admin
+from django.http import HttpRequest
+
+from players.admin.base import Command, ServiceAdmin
+from players.admin.display import admin_url, link, link_to
+from players.models import Key
+from players.pages.common import account_of
+from players.services.keys import revoke_key
+
+
+class KeyAdmin(ServiceAdmin):
+    list_display = ("__str__", "account", "plays_as", "created_at", "action")
+    list_display_links = None
+    list_select_related = ("account", "player")
+    search_fields = ("prefix", "account__username", "player__name")
+    ordering = ("-pk",)
+    commands = (
+        Command(
+            "revoke",
+            question="Revoke the key {0} of {0.account}?",
+            consequence="Whatever uses it is refused from now on. Only its owner can make another.",
+            confirm="Revoke",
+        ),
+    )
+
+    @admin.display(description="For")
+    def plays_as(self, key: Key) -> str:
+        return link_to(key.player) or "The whole account"
+
+    @admin.display
+    def action(self, key: Key) -> str:
+        return link(admin_url(key, "revoke"), "Revoke")
+
+    def facts(self, row: Key) -> dict[str, object]:
+        return {
+            "Account": link_to(row.account),
+            "For": self.plays_as(row),
+            "Created": row.created_at,
+            "Action": self.action(row),
+        }
+
+    def revoke(self, request: HttpRequest, key: Key) -> str:
+        revoke_key(account_of(request), key.pk)
+        return f"Revoked the key {key}"
+
+    def url_after_command(self, row: Key) -> str:
+        return admin_url(row.account)

@@ -1,0 +1,50 @@
+from typing import Any
+
+from django.contrib import admin
+from django.forms import model_to_dict
+from django.http import HttpRequest
+
+from players.admin.base import Command, ServiceAdmin, cleaned
+from players.admin.display import link_to, settings_in_words
+from players.models import Key, Player
+from players.pages.common import account_of
+from players.pages.forms import ProfileForm
+from players.services.players import update_player
+
+
+class PlayerAdmin(ServiceAdmin):
+    list_display = ("name", "display_name", "kind", "owned_by", "invitable", "created_at")
+    list_filter = ("invitable",)
+    list_select_related = ("owner",)
+    search_fields = ("name", "display_name", "owner__username")
+    ordering = ("name",)
+    detail_template = "admin/dashboard/player.html"
+    commands = (Command("save_profile"),)
+
+    @admin.display(ordering="bot")
+    def kind(self, player: Player) -> str:
+        return f"Hosted: {player.bot}" if player.is_hosted else "Remote"
+
+    @admin.display(description="Owner", ordering="owner__username")
+    def owned_by(self, player: Player) -> str:
+        return link_to(player.owner) or "The house"
+
+    def facts(self, row: Player) -> dict[str, object]:
+        return {
+            "Owner": self.owned_by(row),
+            "Kind": self.kind(row),
+            **settings_in_words(row.params),
+            "SHA-256 of its file": row.bot_digest,
+            "Created": row.created_at,
+        }
+
+    def detail_context(self, request: HttpRequest, row: Player) -> dict[str, Any]:
+        form = ProfileForm(initial=model_to_dict(row, list(ProfileForm.base_fields)))
+        if row.owner_id != request.user.pk and not row.invitable:
+            form.fields["invitable"].disabled = True
+            form.fields["invitable"].help_text = "Only its owner can allow this."
+        return {"form": form, "keys": Key.objects.filter(player=row).select_related("player")}
+
+    def save_profile(self, request: HttpRequest, player: Player) -> str:
+        update_player(account_of(request), player, **cleaned(ProfileForm(request.POST)))
+        return f"Saved {player}."

@@ -1,0 +1,65 @@
+"""What an admin does to other people's accounts. None of it yields a key or resets a password."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import models, transaction
+
+from players.models import Account
+from players.refusals import Forbidden, NotFound
+from players.services.accounts import create_account
+
+
+class Role(models.TextChoices):
+    MEMBER = "member"
+    ORGANISER = "organiser"
+    ADMIN = "admin"
+
+    @classmethod
+    def of(cls, account: Account) -> "Role":
+        if account.is_superuser:
+            return cls.ADMIN
+        return cls.ORGANISER if account.is_organiser else cls.MEMBER
+
+
+@transaction.atomic
+def add_account(by: Account, username: str, password: str, role: Role) -> Account:
+    """It starts with no key: its owner signs in and makes one."""
+    _check_admin(by)
+    key = create_account(
+        username, password, organiser=role == Role.ORGANISER, admin=role == Role.ADMIN
+    ).stored
+    key.delete()
+    return key.account
+
+
+def set_role(by: Account, account_id: int, role: Role) -> None:
+    with _changing(by, account_id) as account:
+        account.is_organiser = role != Role.MEMBER
+        account.is_staff = account.is_superuser = role == Role.ADMIN
+
+
+def set_active(by: Account, account_id: int, active: bool) -> None:
+    """An inactive account's sessions, password and keys are all refused."""
+    with _changing(by, account_id) as account:
+        account.is_active = active
+
+
+@contextmanager
+def _changing(by: Account, account_id: int) -> Iterator[Account]:
+    """Locks the admin too, so two admins cannot remove each other and leave the server none."""
+    if account_id == by.pk:
+        raise Forbidden("You cannot change your own role or deactivate yourself.")
+    with transaction.atomic():
+        both = Account.objects.filter(pk__in=[by.pk, account_id]).order_by("pk")
+        found = {account.pk: account for account in both.select_for_update(no_key=True)}
+        _check_admin(found[by.pk])
+        if account_id not in found:
+            raise NotFound(f"There is no account with the id {account_id}.")
+        yield found[account_id]
+        found[account_id].save()
+
+
+def _check_admin(account: Account) -> None:
+    if not (account.is_superuser and account.is_active):
+        raise Forbidden("Only an admin can manage accounts.")

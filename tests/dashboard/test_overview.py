@@ -1,0 +1,79 @@
+from datetime import UTC, datetime, timedelta
+
+from django.utils import timezone
+
+from config.dashboard.chart import SPANS, finished_over_time
+from config.models import WorkerPulse
+from games.models import Job, Match
+from tests.dashboard.browsing import at, listing, park, press, read
+from tests.support.work import let_time_pass, work
+from tests.tournaments.cups import control, new_cup
+from tournaments.admin.progress import progress_of
+from tournaments.models import Tournament
+from tournaments.services import organising
+
+
+def test_it_names_the_player_that_holds_a_tournament_up(as_organiser, organiser):
+    organiser.new_player("sleepy")
+    cup = new_cup(organiser, "sleepy", "greedy", "random", move_seconds=3600)
+    work()
+    Match.objects.unfinished().update(deadline=timezone.now() + timedelta(minutes=20))
+    page = read(as_organiser, "/admin/")
+    assert "2 of 6" in page
+    assert "Waiting for sleepy: its move in 4 matches, for up to 40 min." in page
+    control(organiser, cup, "pause")
+    assert "Waiting for" not in read(as_organiser, "/admin/")
+
+
+def test_and_one_that_another_tournament_keeps_busy(as_organiser, organiser):
+    organiser.new_player("busy", max_matches=1)
+    new_cup(organiser, "busy", "greedy")
+    work()
+    second = new_cup(organiser, "busy", "random")
+    work()
+    assert "Waiting for busy: it has no room, with 1 match in" in read(as_organiser, at(second))
+
+
+def test_time_left_follows_the_pace_and_leaves_pauses_out(organiser):
+    new_cup(organiser, "random", "greedy", rotations=50, start=False)
+    cup, start = Tournament.objects.get(), timezone.now()
+    for service, minute in ((organising.start, 0), (organising.pause, 4), (organising.resume, 54)):
+        service(cup.organiser, cup.pk, start + timedelta(minutes=minute))
+    Tournament.objects.update(finished_matches=25)
+    (progress,) = progress_of(Tournament.objects.all(), start + timedelta(minutes=60))
+    assert progress.time_left == "30 min"
+
+
+def test_the_chart_puts_each_match_in_its_bar(organiser):
+    new_cup(organiser, "random", "greedy", rotations=2)
+    work()
+    now = datetime(2030, 1, 2, 12, 30, tzinfo=UTC)
+    for match, minutes in zip(Match.objects.all(), (0, 30, 31, 24 * 60), strict=True):
+        Match.objects.filter(pk=match.pk).update(ended_at=now - timedelta(minutes=minutes))
+    chart = finished_over_time(Match.objects.all(), SPANS["day"], now)
+    assert [bar.matches for bar in chart.bars] == [0] * 22 + [1, 2]
+    assert chart.bars[-1].start == now.replace(minute=0)
+
+
+def test_it_says_whether_workers_are_alive_and_what_waits(as_organiser, organiser):
+    new_cup(organiser, "random", "greedy")
+    page = read(as_organiser, "/admin/")
+    assert "1 waiting" in page
+    assert page.count("No worker has been heard from. down") == 2
+    WorkerPulse.objects.create(queue="live", at=timezone.now() + timedelta(hours=1))
+    assert read(as_organiser, "/admin/").count("No worker has been heard from.") == 1
+
+
+def test_it_says_for_whom_the_server_moved(as_admin, owner):
+    match = owner.new_match("north", "south", move_seconds=1)
+    let_time_pass(2)
+    assert f"1 for {match['players'][match['to_move']]}" in read(as_admin, "/admin/")
+
+
+def test_parked_jobs_can_be_retried_singly_or_together(as_admin):
+    one, *rest = (park("Its worker died or hung each time.", target) for target in "123")
+    assert "Its worker died or hung each time. Retry" in read(as_admin, "/admin/")
+    assert press(as_admin, at(one, "retry")) == "success: Jobs queued again: 1."
+    assert Job.objects.filter(parked=True).count() == 2
+    press(as_admin, listing(Job), action="retry_selected", _selected_action=[j.pk for j in rest])
+    assert not Job.objects.filter(parked=True).exists()

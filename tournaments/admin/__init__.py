@@ -1,0 +1,13 @@
+from django.contrib import admin
+
+from games.models import BotFault, Match
+from tournaments.admin.audit import AuditEntryAdmin
+from tournaments.admin.faults import BotFaultAdmin
+from tournaments.admin.matches import MatchAdmin
+from tournaments.admin.tournaments import TournamentAdmin
+from tournaments.models import AuditEntry, Tournament
+
+admin.site.register(AuditEntry, AuditEntryAdmin)
+admin.site.register(BotFault, BotFaultAdmin)
+admin.site.register(Match, MatchAdmin)
+admin.site.register(Tournament, TournamentAdmin)

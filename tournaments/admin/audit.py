@@ -1,0 +1,29 @@
+from django.db.models import QuerySet
+
+from players.admin.base import ServiceAdmin
+from players.admin.display import link_to
+from players.models import Account
+from tournaments.admin.scope import tournaments_of
+from tournaments.models import AuditEntry
+
+
+class AuditEntryAdmin(ServiceAdmin):
+    for_organisers = True
+    list_display = ("at", "actor", "action", "player", "tournament")
+    list_filter = ("action", "at")
+    link_filters = ("tournament",)
+    list_select_related = ("actor", "player", "tournament")
+    search_fields = ("tournament__name", "actor__username", "player__name")
+    ordering = ("-pk",)
+
+    def visible_to(self, account: Account) -> QuerySet[AuditEntry]:
+        return AuditEntry.objects.filter(tournament__in=tournaments_of(account))
+
+    def facts(self, row: AuditEntry) -> dict[str, object]:
+        return {
+            "When": row.at,
+            "Who": row.actor,
+            "Action": row.get_action_display(),
+            "Player": row.player,
+            "Tournament": link_to(row.tournament),
+        }

@@ -1,0 +1,52 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.text import Truncator
+
+from games.models import BotFault
+from players.admin.base import ServiceAdmin
+from players.admin.display import link_to
+from players.models import Account
+from players.pages.common import account_of
+from tournaments.admin.scope import faults_of
+
+
+def reason_for(account: Account, fault: BotFault) -> str:
+    """A bot's error may name its hand or quote its code, so the API's rule holds here too."""
+    if fault.match.sealed:
+        return "Hidden while the match is sealed."
+    if not account.manages(fault.player.owner_id):
+        return "Only the bot's owner and admins can read why."
+    return fault.reason
+
+
+class BotFaultAdmin(ServiceAdmin):
+    for_organisers = True
+    list_filter = ("created_at",)
+    search_fields = ("player__name",)
+    ordering = ("-pk",)
+    detail_template = "admin/dashboard/fault.html"
+
+    def visible_to(self, account: Account) -> QuerySet[BotFault]:
+        return faults_of(account)
+
+    def get_list_display(self, request: HttpRequest) -> tuple[Any, ...]:
+        @admin.display
+        def why(fault: BotFault) -> str:
+            return Truncator(reason_for(account_of(request), fault)).chars(100)
+
+        return ("created_at", "player", "turn", why)
+
+    def facts(self, row: BotFault) -> dict[str, object]:
+        return {
+            "Bot": row.player,
+            "Match": link_to(row.match),
+            "Seat": row.seat,
+            "Turn": row.turn,
+            "When": row.created_at,
+        }
+
+    def detail_context(self, request: HttpRequest, row: BotFault) -> dict[str, Any]:
+        return {"title": f"An error of {row.player}", "why": reason_for(account_of(request), row)}

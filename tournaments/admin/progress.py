@@ -1,0 +1,97 @@
+"""How far tournaments have come and whom they wait for, in four queries however many they are."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db.models import Count, Min
+
+from games.models import Match, MatchStatus, Seat
+from tournaments.models import Act, AuditEntry, Entry, EntryStatus, Tournament, TournamentStatus
+
+
+@dataclass(frozen=True)
+class Holdup:
+    player: str
+    matches: int
+    """How many wait for its move, or, if it is `elsewhere`, fill all its room there."""
+    longest: timedelta = timedelta()
+    elsewhere: bool = False
+
+    @property
+    def longest_in_words(self) -> str:
+        return in_words(self.longest) if self.longest else ""
+
+
+@dataclass
+class Progress:
+    tournament: Tournament
+    played_for: timedelta = timedelta()
+    holdups: list[Holdup] = field(default_factory=list)
+    """The worst first."""
+
+    @property
+    def time_left(self) -> str:
+        """At its pace so far, not counting pauses. Empty until there is a pace."""
+        finished, total = self.tournament.finished_matches, self.tournament.total_matches
+        if not finished or self.tournament.is_over:
+            return ""
+        return in_words(self.played_for.total_seconds() * (total - finished) / finished)
+
+
+def in_words(span: timedelta | float) -> str:
+    seconds = span.total_seconds() if isinstance(span, timedelta) else span
+    for unit, size in (("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.0f} {unit}"
+    return f"{max(seconds, 1):.0f} s"
+
+
+def progress_of(tournaments: Iterable[Tournament], now: datetime) -> list[Progress]:
+    found = {tournament.pk: Progress(tournament) for tournament in tournaments}
+    log = AuditEntry.objects.filter(
+        tournament__in=found, action__in=[Act.START, Act.PAUSE, Act.RESUME]
+    )
+    for pk, action, at in log.values_list("tournament", "action", "at"):
+        found[pk].played_for += at - now if action == Act.PAUSE else now - at
+    running = [pk for pk in found if found[pk].tournament.status == TournamentStatus.RUNNING]
+    for pk, holdup in (*_slow_to_move(running, now), *_busy_elsewhere(running)):
+        found[pk].holdups.append(holdup)
+    for progress in found.values():
+        progress.holdups.sort(key=lambda each: (each.longest, each.matches), reverse=True)
+    return list(found.values())
+
+
+def _slow_to_move(running: Sequence[UUID], now: datetime) -> Iterator[tuple[UUID, Holdup]]:
+    waits = (
+        Match.objects.filter(tournament_id__in=running, status=MatchStatus.RUNNING)
+        .values_list("tournament_id", "mover__name", "move_seconds")
+        .annotate(Count("pk"), Min("deadline"))
+    )
+    for pk, player, clock, matches, deadline in waits:
+        if pk and deadline and clock:
+            yield pk, Holdup(player, matches, now - deadline + timedelta(seconds=clock))
+        elif pk:
+            yield pk, Holdup(player, matches)
+
+
+def _busy_elsewhere(running: Sequence[UUID]) -> Iterator[tuple[UUID, Holdup]]:
+    """Remote entrants that other tournaments have left no room for a match."""
+    entries = Entry.objects.filter(
+        tournament__in=running, status=EntryStatus.ACTIVE, player__bot=""
+    )
+    seats = Seat.objects.filter(
+        player__in=entries.values("player"),
+        match__status=MatchStatus.RUNNING,
+        match__tournament_id__isnull=False,
+    )
+    held = set(seats.values_list("player__name", "match__tournament_id", "match"))
+    in_all = Counter(player for player, _, _ in held)
+    playing = {(player, pk) for player, pk, _ in held}
+    for pk, player, most in entries.values_list(
+        "tournament", "player__name", "player__max_matches"
+    ):
+        if in_all[player] >= most and (player, pk) not in playing:
+            yield pk, Holdup(player, in_all[player], elsewhere=True)

@@ -1,0 +1,136 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.urls import URLPattern, path
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from games.engine.shuffle import seed_hash
+from players.admin.base import Command, ServiceAdmin, cleaned
+from players.admin.display import admin_url, badge, settings_in_words
+from players.models import Account
+from players.pages.common import account_of
+from tournaments.admin.forms import EntrantForm, NewTournamentForm, ScheduleForm, invitable_names
+from tournaments.admin.progress import progress_of
+from tournaments.admin.scope import tournaments_of
+from tournaments.models import Tournament, TournamentStatus
+from tournaments.services import entries, organising
+
+
+class TournamentAdmin(ServiceAdmin):
+    for_organisers = True
+    list_display = ("name", "state", "progress", "game", "format", "organiser", "created_at")
+    list_filter = ("status", "game", "format", "rated")
+    list_select_related = ("organiser",)
+    search_fields = ("name", "organiser__username")
+    ordering = ("-created_at",)
+    detail_template = "admin/dashboard/tournament.html"
+    commands = (
+        Command("start"),
+        Command("pause"),
+        Command("resume"),
+        Command("enter"),
+        Command(
+            "cancel",
+            question="Cancel {0}?",
+            consequence="All play stops for good. Finished matches stay, and the seed is revealed.",
+            confirm="Cancel the tournament",
+        ),
+        Command(
+            "disqualify",
+            route="<slug:player>/",
+            question="Take {player} out of {0}?",
+            consequence="Before the start, its entry just goes. After it, this disqualifies it for "
+            "good: it forfeits what it has left, and none of its matches count.",
+            confirm="Take it out",
+        ),
+    )
+
+    def visible_to(self, account: Account) -> QuerySet[Tournament]:
+        return tournaments_of(account)
+
+    @admin.display(description="Status", ordering="status")
+    def state(self, tournament: Tournament) -> str:
+        return badge(tournament.status)
+
+    @admin.display(description="Matches", ordering="total_matches")
+    def progress(self, tournament: Tournament) -> str:
+        return render_to_string("admin/dashboard/meter.html", {"tournament": tournament})
+
+    def facts(self, row: Tournament) -> dict[str, object]:
+        return {
+            "Organiser": row.organiser,
+            "Game": row.get_game_display(),
+            **settings_in_words(row.options),
+            "Format": row.get_format_display().capitalize(),
+            "Seats at a table": row.seats,
+            "Rotations": row.rotations,
+            "Rounds": row.rounds,
+            "Deals": row.get_deals_display(),
+            "Seconds for a move": f"{row.move_seconds:g}",
+            **settings_in_words({"open_entry": row.open_entry, "rated": row.rated}),
+            "Started": row.started_at,
+            "Ended": row.ended_at,
+            "Seed": row.seed if row.is_over else "Sealed until it is over",
+            "Seed hash": seed_hash(row.seed),
+        }
+
+    def detail_context(self, request: HttpRequest, row: Tournament) -> dict[str, Any]:
+        is_open = row.status == TournamentStatus.OPEN
+        standings = {} if is_open else {each["player"]: each for each in row.standings()}
+        places = {name: place for place, name in enumerate(standings)}
+        field = sorted(row.field, key=lambda entry: places.get(entry.player.name, len(places)))
+        entered = {entry.player.name for entry in field}
+        offered = invitable_names(account_of(request)) if is_open else []
+        return {
+            "progress": progress_of([row], timezone.now())[0],
+            "allowed": [act for act, when in organising.ALLOWED_WHEN.items() if row.status in when],
+            "field": [(entry, standings.get(entry.player.name)) for entry in field],
+            "candidates": [name for name, _ in offered if name not in entered],
+            "log": row.log.select_related("actor", "player").order_by("-pk")[:8],
+        }
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def get_urls(self) -> list[URLPattern]:
+        size = self.admin_site.admin_view(require_POST(self.size_view))
+        return [path("size/", size, name="tournaments_tournament_size"), *super().get_urls()]
+
+    def add_view(self, request: HttpRequest) -> HttpResponse:
+        form = NewTournamentForm(account_of(request), request.POST or None)
+        if tournament := form.create():
+            messages.success(request, f"Created {tournament}. Start it when everyone is entered.")
+            return redirect(admin_url(tournament))
+        template = "admin/dashboard/new_tournament.html"
+        return self.page(request, template, title="New tournament", form=form)
+
+    def size_view(self, request: HttpRequest) -> HttpResponse:
+        size = ScheduleForm(account_of(request), request.POST).size()
+        return HttpResponse(size, content_type="text/plain; charset=utf-8")
+
+    def start(self, request: HttpRequest, tournament: Tournament) -> str:
+        return f"Started {organising.start(account_of(request), tournament.pk, timezone.now())}."
+
+    def pause(self, request: HttpRequest, tournament: Tournament) -> str:
+        return f"Paused {organising.pause(account_of(request), tournament.pk, timezone.now())}."
+
+    def resume(self, request: HttpRequest, tournament: Tournament) -> str:
+        return f"Resumed {organising.resume(account_of(request), tournament.pk, timezone.now())}."
+
+    def cancel(self, request: HttpRequest, tournament: Tournament) -> str:
+        organising.cancel(account_of(request), tournament.pk, timezone.now())
+        return f"Cancelled {tournament}."
+
+    def enter(self, request: HttpRequest, tournament: Tournament) -> str:
+        player = cleaned(EntrantForm(request.POST))["player"]
+        entries.enter(account_of(request), tournament.pk, player)
+        return f"Entered {player}."
+
+    def disqualify(self, request: HttpRequest, tournament: Tournament, player: str) -> str:
+        entries.disqualify(account_of(request), tournament.pk, player, timezone.now())
+        return f"{player} is out of {tournament}."
