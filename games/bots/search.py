@@ -15,6 +15,9 @@ MOVES_PER_SIMULATION = 15
 LONGEST_PLAYOUT = 200
 SAMPLES_PER_CULL = 4
 
+FEWEST_SAMPLES = 8
+"""Given fewer, one of a long list of moves will look clearly better by luck alone."""
+
 LEAD_SCALE = 10
 """In a match that is not over, a lead of this many points counts as odds of e to 1."""
 
@@ -59,6 +62,8 @@ class SearchBot:
             samples += 1
             if samples % SAMPLES_PER_CULL == 0:
                 candidates = [each for each in candidates if each.gain > -each.noise]
+        if samples < FEWEST_SAMPLES:
+            return habit
         # The best of several noisy means is often just the luckiest, so only a clear gain counts.
         better = [each for each in candidates if each.gain > each.noise]
         return max(better, key=lambda each: each.gain).move if better else habit

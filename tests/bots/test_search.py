@@ -85,17 +85,12 @@ def test_it_follows_the_strategy_of_a_game_that_cannot_imagine(monkeypatch):
     assert choice(search, match) == match.legal_moves()[-1]
 
 
-def test_its_move_follows_from_the_random_seed():
-    match = Referee.start(IDIOT, 2, {"swap": False}, "search")
-    match.force()
+def test_its_moves_follow_from_the_random_seed():
+    def moves(rng_seed):
+        turns = islice(positions(Referee.start(LAMA, 4, {}, "search"), Random(0)), 60)
+        return [choice(SearchBot(simulations=40), match, rng_seed) for match in turns]
 
-    def moves():
-        return [choice(SearchBot(simulations=60), match, seed) for seed in range(12)]
-
-    first = moves()
-
-    assert moves() == first
-    assert len(set(first)) > 1
+    assert moves(1) == moves(1) != moves(2)
 
 
 @pytest.mark.parametrize("game", [LAMA, IDIOT], ids=lambda game: game.name)

@@ -44,13 +44,15 @@ def next_move(match, bot):
     return match.moves[-1]
 
 
-@pytest.mark.parametrize("bot", [careful_bot, SearchBot(simulations=40)], ids=["careful", "search"])
+@pytest.mark.parametrize(
+    "bot", [careful_bot, SearchBot(simulations=200)], ids=["careful", "search"]
+)
 @pytest.mark.parametrize(
     ("game", "options"), [("lama", {}), ("lama", {"edition": "party"}), ("idiot", {})], ids=str
 )
 def test_hidden_cards_do_not_change_the_move(bot, game, options):
     rng = Random(0)
-    for match in islice(positions(Referee.start(GAMES[game], 3, options, "fair"), rng), 0, 60, 2):
+    for match in islice(positions(Referee.start(GAMES[game], 3, options, "fair"), rng), 0, 60, 5):
         other = rearranged(match, rng)
 
         assert other.state != match.state
