@@ -13,7 +13,7 @@ from games.models import Job, Match
 from games.models.match import MatchQuerySet
 from players.pages.common import account_of
 from tournaments.admin import scope
-from tournaments.admin.faults import reason_for
+from tournaments.admin.faults import summary_for
 from tournaments.admin.progress import progress_of
 from tournaments.models import TournamentStatus as Status
 
@@ -36,7 +36,7 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         "spans": list(SPANS),
         "queues": queue_health(now),
         "forced": [(match, _forced_players(match)) for match in _recently_forced(matches)],
-        "faults": [(fault, reason_for(account, fault)) for fault in faults],
+        "faults": [(fault, summary_for(account, fault)) for fault in faults],
         "parked": [(job, cause_of(job)) for job in parked],
     }
 

@@ -38,7 +38,7 @@ NAVIGATION = [
         _item("Dashboard", "monitoring", "admin:index"),
         _list("Tournaments", "trophy", "tournaments_tournament"),
         _list("Matches", "playing_cards", "games_match"),
-        _list("Bot errors", "bug_report", "games_botfault"),
+        _list("Bot faults", "bug_report", "games_botfault"),
         _list("Audit log", "history", "tournaments_auditentry"),
         _list("Accounts", "group", "players_account", permission=_is_admin),
         _list("Players", "smart_toy", "players_player", permission=_is_admin),

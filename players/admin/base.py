@@ -46,7 +46,6 @@ class Command:
 class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
     actions: ClassVar[tuple[str, ...] | None] = None
     list_per_page = 50
-    show_full_result_count = False
 
     commands: ClassVar[tuple[Command, ...]] = ()
     detail_template = "admin/dashboard/detail.html"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from django.db.models import Model
 from django.forms.utils import pretty_name
+from django.template.defaultfilters import yesno
 from django.urls import reverse
 from django.utils.html import format_html
 
@@ -25,7 +26,8 @@ def badge(status: str) -> str:
 
 
 def settings_in_words(settings: Mapping[str, object]) -> dict[str, object]:
-    return {
-        pretty_name(name): ("Yes" if value else "No") if isinstance(value, bool) else value
-        for name, value in settings.items()
-    }
+    return {pretty_name(name): _in_words(value) for name, value in settings.items()}
+
+
+def _in_words(value: object) -> str:
+    return yesno(value, "Yes,No") if isinstance(value, bool) else pretty_name(str(value))

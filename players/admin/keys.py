@@ -9,8 +9,7 @@ from players.services.keys import revoke_key
 
 
 class KeyAdmin(ServiceAdmin):
-    list_display = ("__str__", "account", "plays_as", "created_at", "action")
-    list_display_links = None
+    list_display = ("key", "account", "plays_as", "created_at", "action")
     list_select_related = ("account", "player")
     search_fields = ("prefix", "account__username", "player__name")
     ordering = ("-pk",)
@@ -22,6 +21,10 @@ class KeyAdmin(ServiceAdmin):
             confirm="Revoke",
         ),
     )
+
+    @admin.display(ordering="prefix")
+    def key(self, key: Key) -> str:
+        return str(key)
 
     @admin.display(description="For")
     def plays_as(self, key: Key) -> str:

@@ -13,7 +13,7 @@ from players.services.players import update_player
 
 
 class PlayerAdmin(ServiceAdmin):
-    list_display = ("name", "display_name", "kind", "owned_by", "invitable", "created_at")
+    list_display = ("name", "display_name", "kind", "owned_by", "entered_by", "created_at")
     list_filter = ("invitable",)
     list_select_related = ("owner",)
     search_fields = ("name", "display_name", "owner__username")
@@ -28,6 +28,10 @@ class PlayerAdmin(ServiceAdmin):
     @admin.display(description="Owner", ordering="owner__username")
     def owned_by(self, player: Player) -> str:
         return link_to(player.owner) or "The house"
+
+    @admin.display(description="May be entered by", ordering="invitable")
+    def entered_by(self, player: Player) -> str:
+        return "Any organiser" if player.invitable or player.is_house_bot else "Its owner"
 
     def facts(self, row: Player) -> dict[str, object]:
         return {

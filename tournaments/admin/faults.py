@@ -22,6 +22,11 @@ def reason_for(account: Account, fault: BotFault) -> str:
     return fault.reason
 
 
+def summary_for(account: Account, fault: BotFault) -> str:
+    """The reason's last line, which in a traceback is the exception."""
+    return Truncator(reason_for(account, fault).strip().rpartition("\n")[-1]).chars(100)
+
+
 class BotFaultAdmin(ServiceAdmin):
     for_organisers = True
     list_filter = ("created_at",)
@@ -35,7 +40,7 @@ class BotFaultAdmin(ServiceAdmin):
     def get_list_display(self, request: HttpRequest) -> tuple[Any, ...]:
         @admin.display
         def why(fault: BotFault) -> str:
-            return Truncator(reason_for(account_of(request), fault)).chars(100)
+            return summary_for(account_of(request), fault)
 
         return ("created_at", "player", "turn", why)
 
@@ -49,4 +54,7 @@ class BotFaultAdmin(ServiceAdmin):
         }
 
     def detail_context(self, request: HttpRequest, row: BotFault) -> dict[str, Any]:
-        return {"title": f"An error of {row.player}", "why": reason_for(account_of(request), row)}
+        return {
+            "title": f"{row.player}, turn {row.turn}",
+            "why": reason_for(account_of(request), row),
+        }
