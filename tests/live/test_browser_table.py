@@ -41,7 +41,6 @@ def start(page, title, **options):
 def play_to_the_end(page, server):
     """Clicks the first card that can be played, or else a button. Returns the match's record."""
     on_offer = page.locator("#table button:enabled, #slider").first
-    on_offer.wait_for()
     while on_offer.get_attribute("id") != "slider":
         cards = page.locator(".near button.card")
         if cards.count():
@@ -50,7 +49,6 @@ def play_to_the_end(page, server):
                 how_many.first.click()
         else:
             page.locator(MOVE).first.click()
-        on_offer.wait_for()
     expect(page.locator("#commentary")).to_contain_text(re.compile("wins|share the win"))
     record = server.api.record({"id": page.locator("#match").get_attribute("data-id")})
     assert (record["forced"], record["forfeits"]) == ([], [])

@@ -15,6 +15,7 @@ NO_BACKGROUND_NETWORKING = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 PATIENCE_MS = 60_000  # only stops a hang; it tests no speed
 
@@ -41,18 +42,15 @@ class Watch:
     def attach(self, context):
         context.on("console", self._console)
         context.on("weberror", lambda error: self.faults.append(f"uncaught: {error.error}"))
-        context.route(self._is_outside, self._block)
+        context.on("request", self._request)
 
     def _console(self, message):
         if message.type == "error":
             self.faults.append(f"console: {message.text} at {message.location['url']}")
 
-    def _is_outside(self, url):
-        return not url.startswith(f"{self.origin}/")
-
-    def _block(self, route):
-        self.faults.append(f"outside request: {route.request.url}")
-        route.abort()
+    def _request(self, request):
+        if not request.url.startswith((f"{self.origin}/", "data:", "blob:")):
+            self.faults.append(f"outside request: {request.url}")
 
 
 @pytest.fixture
