@@ -30,4 +30,4 @@ def settings_in_words(settings: Mapping[str, object]) -> dict[str, object]:
 
 
 def _in_words(value: object) -> str:
-    return yesno(value, "Yes,No") if isinstance(value, bool) else pretty_name(str(value))
+    return pretty_name(str(yesno(value) if isinstance(value, bool) else value))
