@@ -65,18 +65,23 @@ Option = Flag | Number | Choice
 
 def clean_options(known: Sequence[Option], given: Mapping[str, object]) -> Options:
     """Every option's value, the defaults filled in. Reports all the faults at once."""
-    names = [option.name for option in known]
-    hint = f"The known ones are: {', '.join(names)}." if names else "There are none to set."
-    faults = {name: f"Unknown name. {hint}" for name in given if name not in names}
-    values = {}
+    values = {option.name: option.default for option in known}
+    faults = {name: _unknown_name(known) for name in given if name not in values}
     for option in known:
         try:
-            values[option.name] = option.clean(given.get(option.name, option.default))
+            if option.name in given:
+                values[option.name] = option.clean(given[option.name])
         except ValueError as fault:
             faults[option.name] = str(fault)
     if faults:
         raise BadOptions(faults)
     return values
+
+
+def _unknown_name(known: Sequence[Option]) -> str:
+    names = ", ".join(option.name for option in known)
+    hint = f"The known ones are: {names}." if names else "There are none to set."
+    return f"Unknown name. {hint}"
 
 
 def options_schema(known: Sequence[Option]) -> dict[str, Any]:

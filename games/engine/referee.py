@@ -10,6 +10,7 @@ from games.engine.options import Options, clean_options
 from games.engine.ranking import places
 
 STRIKES_TO_FORFEIT = 3
+_OVER = "The match is over."
 
 
 class Forfeit(TypedDict):
@@ -26,11 +27,14 @@ class Referee:
     options: Options
     seed: str
     state: Any
+    """Changed only by the moves made here, or `_listed` would go stale."""
     strikes: list[int]
     """By seat, how many of its latest moves in a row were forced."""
     moves: list[str] = field(default_factory=list)
     forced: list[int] = field(default_factory=list)
     forfeits: list[Forfeit] = field(default_factory=list)
+    _listed: list[str] | None = field(default=None, init=False, compare=False, repr=False)
+    """This turn's legal moves, once asked for, so that checking the choice costs no second list."""
 
     @classmethod
     def start(cls, game: AnyGame, seats: int, options: Mapping[str, object], seed: str) -> Self:
@@ -49,8 +53,7 @@ class Referee:
 
     @property
     def to_move(self) -> int | None:
-        seat: int | None = self.state.to_move
-        return None if self.forfeits and self._one_seat_remains else seat
+        return None if self.forfeits and self._one_seat_remains else self.state.to_move
 
     @property
     def _one_seat_remains(self) -> bool:
@@ -60,13 +63,16 @@ class Referee:
         return any(forfeit["seat"] == seat for forfeit in self.forfeits)
 
     def legal_moves(self) -> list[str]:
-        return [] if self.to_move is None else self.game.legal_moves(self.state)
+        if self.to_move is None:
+            return []
+        self._listed = self.game.legal_moves(self.state)
+        return self._listed.copy()  # A bot may change the list that it is given.
 
     def view(self, seat: int | None) -> View:
         """The table as `seat` sees it, or as a spectator does for None."""
         return {
             "game": self.game.name,
-            "options": dict(self.options),
+            "options": self.options.copy(),
             "seat": seat,
             "to_move": self.to_move,
             **self.game.view(self.state, seat),
@@ -74,19 +80,20 @@ class Referee:
 
     def play(self, text: str) -> Effects:
         """Make the move that the seat chose. A `BadMove` changes nothing."""
-        seat = self._mover()
+        if (seat := self.to_move) is None:
+            raise IllegalMove(_OVER)
         if self.forfeits and self.has_forfeited(seat):
             raise IllegalMove(f"Seat {seat} has forfeited, so its move must be a forced one.")
-        legal = self.game.legal_moves(self.state)
-        move = text if text in legal else self.game.notation.normalise(text)
-        if move not in legal:
+        legal, move = self._listed or self.game.legal_moves(self.state), text
+        if move not in legal and (move := self.game.notation.normalise(text)) not in legal:
             raise IllegalMove(f"{move!r} is not legal now. Legal moves: {', '.join(legal)}.")
         self.strikes[seat] = 0
         return self._apply(move)
 
     def force(self) -> Effects:
         """Make the first legal move for a seat that failed to choose."""
-        seat = self._mover()
+        if (seat := self.to_move) is None:
+            raise IllegalMove(_OVER)
         self.forced.append(self.turn)
         effects = self._apply(self.game.legal_moves(self.state)[0])
         self.strikes[seat] += 1
@@ -96,7 +103,7 @@ class Referee:
 
     def forfeit(self, seat: int) -> None:
         if self.to_move is None:
-            raise IllegalMove("The match is over.")
+            raise IllegalMove(_OVER)
         if seat not in range(self.seats):
             raise IllegalMove(f"There is no seat {seat} to forfeit.")
         self._record_forfeit(seat)
@@ -119,14 +126,9 @@ class Referee:
                 result["reason"] = "forfeit"
         return result
 
-    def _mover(self) -> int:
-        seat = self.to_move
-        if seat is None:
-            raise IllegalMove("The match is over.")
-        return seat
-
     def _apply(self, move: str) -> Effects:
         self.moves.append(move)
+        self._listed = None
         return self.game.apply(self.state, move)
 
     def _record_forfeit(self, seat: int) -> None:

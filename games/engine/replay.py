@@ -42,8 +42,9 @@ class History:
         try:
             self._resign_seats(referee)
             for turn, move in enumerate(self.moves):
-                yield _step(referee, move, forced=turn in forced)
-                self._resign_seats(referee)
+                yield _step(referee, turn, move, forced=turn in forced)
+                if self.forfeits:
+                    self._resign_seats(referee)
         except BadMove as error:
             raise BadRecord(f"Turn {referee.turn}: {error}") from error
         if referee.forced != list(self.forced) or referee.forfeits != list(self.forfeits):
@@ -55,8 +56,8 @@ class History:
                 referee.forfeit(forfeit["seat"])
 
 
-def _step(referee: Referee, move: str, *, forced: bool) -> Event:
-    turn, seat = referee.turn, referee.to_move
+def _step(referee: Referee, turn: int, move: str, *, forced: bool) -> Event:
+    seat = referee.to_move
     if forced and referee.legal_moves()[:1] != [move]:
         raise BadMove(f"{move!r} is marked as forced but is not the first legal move.")
     effects = referee.force() if forced else referee.play(move)

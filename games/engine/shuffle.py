@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import struct
 from collections.abc import Sequence
+from functools import partial
 
 
 def new_seed() -> str:
@@ -17,5 +18,6 @@ def seed_hash(seed: str) -> str:
 def shuffled(deck: Sequence[str], seed: str, deal: int) -> list[str]:
     """The deck sorted by 64-bit SHAKE-256 keys, which any language can reproduce."""
     stream = hashlib.shake_256(f"{seed}:{deal}".encode()).digest(8 * len(deck))
-    keys = struct.unpack(f">{len(deck)}Q", stream)
-    return [deck[position] for position in sorted(range(len(deck)), key=keys.__getitem__)]
+    keys = iter(struct.unpack(f">{len(deck)}Q", stream))
+    # `sorted` asks once for each card's key, in the deck's order.
+    return sorted(deck, key=partial(next, keys))

@@ -73,3 +73,12 @@ def test_nothing_more_happens_after_the_end(act):
         act(match)
 
     assert match == finish(toy())
+
+
+def test_a_move_listed_on_an_earlier_turn_is_not_legal_on_this_one():
+    match = toy()
+    earlier = match.legal_moves()
+    match.force()
+
+    with pytest.raises(IllegalMove):
+        match.play(earlier[1])
