@@ -1,7 +1,5 @@
 """The cards: rank decides what fits, worth decides the order they are listed in."""
 
-from collections.abc import Iterable
-
 BY_RANK = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 BY_WORTH = ("3", "4", "5", "6", "7", "8", "9", "J", "Q", "K", "A", "2", "10")
 RANK = {card: rank for rank, card in enumerate(BY_RANK)}
@@ -9,15 +7,15 @@ WORTH = {card: worth for worth, card in enumerate(BY_WORTH)}
 DECK = tuple(card for card in BY_RANK for _suit in range(4))
 
 _FITS_ON = {
-    top: frozenset(card for card in BY_RANK if card in ("2", "10") or RANK[card] >= RANK[top])
+    top: tuple(card for card in BY_WORTH if card in ("2", "10") or RANK[card] >= RANK[top])
     for top in BY_RANK
 }
-_ANY_CARD = frozenset(BY_RANK)
+_worth_of = WORTH.__getitem__
 
 
-def fitting(pile: list[str]) -> frozenset[str]:
-    """The cards that may go on this pile."""
-    return _FITS_ON[pile[-1]] if pile else _ANY_CARD
+def fitting(pile: list[str]) -> tuple[str, ...]:
+    """The cards that may go on this pile, by worth."""
+    return _FITS_ON[pile[-1]] if pile else BY_WORTH
 
 
 def burns(pile: list[str]) -> bool:
@@ -26,5 +24,7 @@ def burns(pile: list[str]) -> bool:
     return top == "10" or pile[-4:].count(top) == 4
 
 
-def by_worth(cards: Iterable[str]) -> list[str]:
-    return sorted(cards, key=WORTH.__getitem__)
+def by_worth(cards: list[str]) -> list[str]:
+    ordered = cards.copy()
+    ordered.sort(key=_worth_of)  # For a few cards, `sorted` takes much longer.
+    return ordered

@@ -24,8 +24,10 @@ def legal_moves(state: IdiotState) -> list[str]:
 
     source = hand or state.face_up[seat]
     moves = [] if source else ["blind"]
-    for card in by_worth(fitting(state.pile).intersection(source)):
-        moves += _PLAYS[card][source.count(card)]
+    held = set(source)
+    for card in fitting(state.pile):
+        if card in held:
+            moves += _PLAYS[card][source.count(card)]
     if state.stock:
         moves.append("chance")
     if state.pile:

@@ -50,10 +50,11 @@ def apply(state: IdiotState, move: str) -> IdiotEffects:
     else:
         if state.phase == "lead":
             state.floors = lead_floors(seat, cards[0], state.known)
-        state.phase = "play"
+            state.phase = "play"
         again = _take_turn(state, seat, verb, cards, effects)
-        _refill_hand(state, seat, effects)
-        if not state.cards_left(seat):
+        if state.stock:
+            _refill_hand(state, seat, effects)
+        if not (state.hands[seat] or state.face_up[seat] or state.face_down[seat]):
             state.out.append(seat)
             effects["place"] = len(state.out)
             again = False
@@ -85,7 +86,7 @@ def lead_floors(leader: int, led: str, known: list[list[str]]) -> list[list[str]
 def _swap(state: IdiotState, seat: int, chosen: list[str]) -> None:
     shown = Counter(state.face_up[seat])
     state.hands[seat] = list((shown + Counter(state.hands[seat]) - Counter(chosen)).elements())
-    state.known[seat] = list((shown - Counter(chosen)).elements())
+    state.known[seat] = by_worth(list((shown - Counter(chosen)).elements()))
     state.face_up[seat] = chosen
     if seat + 1 < len(state.hands):
         state.to_move = seat + 1
@@ -121,7 +122,7 @@ def _take_turn(
         state.pile.append(card)
     effects["picked_up"] = by_worth(state.pile)
     state.hands[seat] += state.pile
-    state.known[seat] += state.pile
+    state.known[seat] = by_worth(state.known[seat] + state.pile)
     state.pile = []
     return False
 
@@ -130,7 +131,7 @@ def _add_to_pile(state: IdiotState, cards: list[str], effects: IdiotEffects) -> 
     state.pile += cards
     if burns(state.pile):
         effects["burned"] = by_worth(state.pile)
-        state.burned += state.pile
+        state.burned = by_worth(state.burned + state.pile)
         state.pile = []
         return True
     return cards[0] == "2" and bool(state.options["two_plays_again"])
@@ -138,7 +139,7 @@ def _add_to_pile(state: IdiotState, cards: list[str], effects: IdiotEffects) -> 
 
 def _refill_hand(state: IdiotState, seat: int, effects: IdiotEffects) -> None:
     missing = HAND_SIZE - len(state.hands[seat])
-    if missing > 0 and state.stock:
+    if missing > 0:
         drawn, state.stock = state.stock[:missing], state.stock[missing:]
         state.hands[seat] += drawn
         effects["drew"] = len(drawn)

@@ -2,12 +2,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from games.engine.options import Options
+from games.rules.idiot.cards import by_worth
 
 Phase = Literal["swap", "lead", "play"]
 
 
 @dataclass(slots=True, kw_only=True)
 class IdiotState:
+    """`known` and `burned` are kept in order of worth, so that no view has to sort them."""
+
     options: Options
     moves_left: int
     hands: list[list[str]]
@@ -25,6 +28,8 @@ class IdiotState:
     """By seat, the least that each unseen card it has held since the lead can be worth."""
 
     def __post_init__(self) -> None:
+        self.known = [by_worth(cards) for cards in self.known]
+        self.burned = by_worth(self.burned)
         self.floors = self.floors or [[] for _hand in self.hands]
 
     def cards_left(self, seat: int) -> int:

@@ -4,10 +4,11 @@ from games.engine.game import NO_EFFECTS, Effects, Result
 from games.engine.options import Options
 from games.engine.ranking import places
 from games.engine.shuffle import shuffled
-from games.rules.lama.cards import DECKS, PLAYABLE_ON, PLUS_CARDS, best_token, penalty
+from games.rules.lama.cards import CARDS, DECKS, PLAYABLE_ON, PLUS_CARDS, best_token, penalty
 from games.rules.lama.state import LamaState
 
 HAND_SIZE = 6
+_PLAY = {card: f"play {card}" for card in CARDS}
 
 
 class RoundEnd(TypedDict):
@@ -31,8 +32,11 @@ def start(seats: int, options: Options, seed: str) -> LamaState:
 
 def legal_moves(state: LamaState) -> list[str]:
     assert state.to_move is not None
-    hand = state.hands[state.to_move]
-    moves = [f"play {card}" for card in PLAYABLE_ON[state.discards[-1]] if card in hand]
+    held = set(state.hands[state.to_move])
+    moves = []
+    for card in PLAYABLE_ON[state.discards[-1]]:
+        if card in held:
+            moves.append(_PLAY[card])
     if state.stock and state.quit.count(False) > 1:
         moves.append("draw")
     moves.append("quit")
@@ -100,14 +104,15 @@ def _score_round(state: LamaState, mover: int) -> RoundEnd:
     points = [penalty(hand) for hand in state.hands]
     went_out = not state.hands[mover]
     token = best_token(state.scores[mover], state.options["edition"]) if went_out else 0
-    state.scores = [score + added for score, added in zip(state.scores, points, strict=True)]
+    for seat, added in enumerate(points):
+        state.scores[seat] += added
     state.scores[mover] -= token
     return {
         "round": state.round,
         "points": points,
         "went_out": mover if went_out else None,
         "token_returned": token,
-        "scores": list(state.scores),
+        "scores": state.scores.copy(),
     }
 
 

@@ -1,6 +1,5 @@
 from typing import TypedDict
 
-from games.rules.lama.cards import DECK_ORDER
 from games.rules.lama.state import LamaState
 
 
@@ -18,11 +17,11 @@ class LamaView(TypedDict):
 def view(state: LamaState, seat: int | None) -> LamaView:
     return {
         "round": state.round,
-        "hand": None if seat is None else sorted(state.hands[seat], key=DECK_ORDER.__getitem__),
-        "discards": list(state.discards),
+        "hand": None if seat is None else sorted(state.hands[seat]),  # names sort in deck order
+        "discards": state.discards.copy(),
         "stock": len(state.stock),
-        "hand_sizes": [len(hand) for hand in state.hands],
-        "quit": list(state.quit),
-        "scores": list(state.scores),
+        "hand_sizes": [*map(len, state.hands)],
+        "quit": state.quit.copy(),
+        "scores": state.scores.copy(),
         "last_played": state.last_played,
     }

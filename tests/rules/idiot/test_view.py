@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from tests.rules.idiot.positions import position
 
 
@@ -28,3 +30,12 @@ def test_a_spectator_sees_the_same_without_a_hand():
     match = position("3 / 4 / 5 | 6")
 
     assert match.view(None) == match.view(0) | {"seat": None, "hand": None}
+
+
+def test_a_state_stored_with_its_cards_in_any_order_still_shows_them_by_worth():
+    match = position("10 2 3 | 6")
+    match.state = replace(match.state, known=[["10", "2", "3"], []], burned=["10", "K", "4"])
+
+    view = match.view(None)
+
+    assert (view["known"], view["burned"]) == ([["3", "2", "10"], []], ["4", "K", "10"])

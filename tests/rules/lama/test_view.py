@@ -34,3 +34,10 @@ def test_last_played_follows_plays_but_not_draws_or_quits():
     play(match, "draw, play 1, draw, quit")
 
     assert seen(match, "last_played") == 1
+
+
+def test_every_card_of_the_party_edition_is_shown_in_deck_order():
+    cards = "1 1+ 2 2+ 3 3+ 4 4+ 5 5+ 6 6+ llama pink"
+    match = position(" ".join(reversed(cards.split())) + " | 1", edition="party")
+
+    assert " ".join(match.view(0)["hand"]) == cards
