@@ -1,11 +1,13 @@
 """Every error that the API gives, as an RFC 9457 problem."""
 
 import logging
+from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.views import defaults
 from rest_framework import exceptions
 
@@ -31,10 +33,13 @@ def refusal_response(refusal: Refusal) -> JsonResponse:
 
 
 def page_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    """The same refusal for a browser. Plain text needs no template, and so no database."""
+    """The same refusal for a browser. Rendered without the request, it needs no database."""
     response = refusal_response(refusal)
     if "text/html" in request.headers.get("Accept", ""):
-        response.content, response["Content-Type"] = refusal.detail, "text/plain; charset=utf-8"
+        title = HTTPStatus(refusal.status).phrase.capitalize()
+        context = {"status": refusal.status, "title": title, "detail": refusal.detail}
+        response.content = render_to_string("error.html", context)
+        response["Content-Type"] = "text/html; charset=utf-8"
     return response
 
 

@@ -1,7 +1,8 @@
+from contextlib import suppress
 from typing import Any
 
 from celery import shared_task, signals
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections
 
 from config.monitoring.workers import record_pulse
 
@@ -10,7 +11,8 @@ from config.monitoring.workers import record_pulse
 def before_every_task(task: Any, **_signal: Any) -> None:
     close_old_connections()
     if delivery := task.request.delivery_info:
-        record_pulse(delivery["routing_key"])
+        with suppress(InterfaceError, OperationalError):  # the task itself will report an outage
+            record_pulse(delivery["routing_key"])
 
 
 @shared_task(name="config.pulse")

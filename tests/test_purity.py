@@ -17,7 +17,9 @@ print(*sys.modules)
 
 
 @pytest.mark.parametrize(
-    "package", ["games.engine", "games.rules", "games.bots", "games.cli", "tournaments.formats"]
+    "package",
+    [f"games.{name}" for name in ("engine", "rules", "bots", "cli")]
+    + [f"tournaments.{name}" for name in ("formats", "standings", "proof", "cli")],
 )
 def test_pure_code_loads_no_framework(package):
     # A new process, because this one has loaded Django for the other tests.

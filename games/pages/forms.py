@@ -60,7 +60,7 @@ class NewMatchForm(SeatForm):
         self._seats = {f"seat_{n}": _seat_field(game, n) for n in range(1, game.seats[-1])}
         self._options = {f"option_{option.name}": option for option in game.options}
         self.fields.update(self._seats)
-        self.fields.update({name: _option_field(option) for name, option in self._options.items()})
+        self.fields.update({name: option_field(option) for name, option in self._options.items()})
 
     def further_seats(self) -> list[forms.BoundField]:
         return [self[name] for name in self._seats][1:]
@@ -91,7 +91,7 @@ def _seat_field(game: AnyGame, seat: int) -> forms.Field:
     )
 
 
-def _option_field(option: Option) -> forms.Field:
+def option_field(option: Option) -> forms.Field:
     shared: dict[str, Any] = {
         "label": pretty_name(option.name),
         "initial": option.default,

@@ -33,7 +33,7 @@ def create_account(
         raise NameTaken(f"There is already an account named {username!r}.") from None
 
 
-def sign_up(username: str, password: str, address: str = "") -> IssuedKey:
+def sign_up(username: str, password: str, address: str) -> IssuedKey:
     if not settings.OPEN_SIGNUP:
         raise SignupClosed
     signup_rate(address).spend()

@@ -97,7 +97,7 @@ def test_failed_logins_are_counted_together_wherever_they_are_made(anyone, limit
     for form in forms:
         page = Client().post(form, right, headers={"accept": "text/html"})
         assert (page.status_code, page.headers["Retry-After"]) == (429, "885")
-        assert page.text.startswith("The limit is 3 failed sign-ins")
+        assert "The limit is 3 failed sign-ins" in page.text
     assert Client(REMOTE_ADDR="127.0.0.2").post("/admin/login/", right).status_code == 302
 
 

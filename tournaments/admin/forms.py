@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.forms.utils import pretty_name
 
 from games.engine.game import AnyGame
-from games.pages.forms import _option_field as option_field
+from games.pages.forms import option_field
 from games.rules import GAMES, game_choices
 from games.services.matches import check_setup
 from players.admin.base import cleaned

@@ -14,7 +14,7 @@ from players.api.common.inputs import Choice, Input, PlayerName
 from players.api.common.pagination import PageQuery
 from players.api.common.schema import Handler, operation
 from players.models import Account
-from players.refusals import Forbidden, NoConsent, NotFound, Refusal
+from players.refusals import Forbidden, LimitReached, NoConsent, NotFound, Refusal
 from tournaments.api.serializers import AuditEntrySerializer, NewTournament, TournamentSerializer
 from tournaments.models import Entry, Tournament, TournamentStatus
 from tournaments.refusals import AlreadyEntered, TooFewEntrants, WrongStatus
@@ -59,7 +59,7 @@ class Tournaments(Endpoint):
         },
         returns=TournamentSerializer,
         status=201,
-        refuses=[Forbidden, NoConsent, BotChanged],
+        refuses=[Forbidden, NoConsent, BotChanged, LimitReached],
     )
     def post(self, request: Request) -> Response:
         """For organisers. The tournament is open for entries until it is started."""

@@ -1,5 +1,6 @@
 """What an organiser does: create a tournament, start it, pause it, call it off."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -7,13 +8,12 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
-
 from games.engine.shuffle import new_seed
 from games.services import bots, stewarding, store
 from games.services.matches import check_setup
 from players.models import Account
 from players.refusals import Forbidden, Invalid
+from players.services.limits import room_for_one_more
 from players.services.players import find_players
 from tournaments.formats import FORMATS
 from tournaments.formats.swiss import Swiss
@@ -30,13 +30,14 @@ ALLOWED_WHEN = {
     Act.CANCEL: [TournamentStatus.OPEN, TournamentStatus.RUNNING, TournamentStatus.PAUSED],
 }
 
+logger = logging.getLogger(__name__)
+
 
 def check_organiser(account: Account) -> None:
     if not account.may_organise:
         raise Forbidden("Only an organiser can create a tournament.")
 
 
-@transaction.atomic
 def create_tournament(
     organiser: Account,
     *,
@@ -65,10 +66,12 @@ def create_tournament(
     if twice := [name for name, times in Counter(entrants).items() if times > 1]:
         raise Invalid({"entrants": [f"{name} is listed more than once." for name in twice]})
     players = find_players(entrants, field="entrants")
-    tournament.save(force_insert=True)
-    Scoreboard.objects.create(tournament=tournament)
-    entries.admit(organiser, tournament, [players[name] for name in entrants], field="entrants")
-    tournament.log.create(actor=organiser, action=Act.CREATE, at=tournament.created_at)
+    unfinished = organiser.tournaments.filter(ended_at=None)
+    with room_for_one_more(organiser, open_tournaments=unfinished):
+        tournament.save(force_insert=True)
+        Scoreboard.objects.create(tournament=tournament)
+        entries.admit(organiser, tournament, [players[name] for name in entrants], field="entrants")
+        tournament.log.create(actor=organiser, action=Act.CREATE, at=tournament.created_at)
     return tournament
 
 
@@ -128,6 +131,7 @@ def _doing(act: Act, by: Account, tournament_id: UUID, now: datetime) -> Iterato
         yield tournament
         tournament.save()
         tournament.log.create(actor=by, action=act, at=now)
+    logger.info("Tournament %s is %s", tournament.pk, tournament.status)
 
 
 def _check_settings(tournament: Tournament) -> None:

@@ -1,5 +1,6 @@
 """A running tournament's next step. It may be taken at any time, any number of times."""
 
+import logging
 import uuid
 from datetime import datetime
 from itertools import islice
@@ -19,6 +20,8 @@ from tournaments.services.nudges import request_batch
 ROTATIONS_AHEAD = 1600
 BATCHES_AHEAD = 16
 
+logger = logging.getLogger(__name__)
+
 
 def advance(tournament_id: str, lease: Lease) -> None:
     with locked(UUID(tournament_id)) as tournament:
@@ -28,6 +31,8 @@ def advance(tournament_id: str, lease: Lease) -> None:
         if tournament.status == TournamentStatus.RUNNING:
             _play_on(tournament, timezone.now())
         tournament.save()
+    if tournament.is_over:
+        logger.info("Tournament %s is %s", tournament.pk, tournament.status)
 
 
 def _play_on(tournament: Tournament, now: datetime) -> None:

@@ -1,0 +1,1 @@
+"""Run by `make bench`; docs/performance.md has the figures."""
