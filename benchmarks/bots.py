@@ -1,4 +1,4 @@
-"""How strong and how quick the house bots are: `python benchmarks/bots.py`.
+"""How strong and how quick the house bots are: `python -m benchmarks.bots`.
 
 One seat holds the bot and the others its opponent. A rotation plays one deal from every seat.
 Scores depend only on the seed; times are CPU time, on one core.
@@ -18,7 +18,7 @@ from games.engine.scoring import Tally
 from games.engine.seating import match_seed, seatings
 from games.rules import get_game
 
-SEED = "house-bots"
+SEED = "held-out-6d3ef2"
 """Tune on any other, or the figures will flatter the bots."""
 
 
