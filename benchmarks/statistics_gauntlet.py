@@ -1,11 +1,11 @@
 """What a gauntlet's stopping rule costs and saves. Seeded, so every run prints the same.
 
-python benchmarks/statistics_gauntlet.py [TRIALS]
+python -m benchmarks.statistics_gauntlet [TRIALS]
 """
 
 import sys
 from collections import Counter
-from math import ceil
+from math import ceil, sqrt
 from random import Random
 from statistics import NormalDist, mean
 
@@ -36,7 +36,7 @@ def duel(chance: float, rng: Random, *, same_luck: bool = False) -> Duel:
 def fixed_count(chance: float) -> int:
     """Matches for one look at the 5% level that finds a known difference 19 times in 20."""
     z = NormalDist().inv_cdf
-    spread = z(0.975) * 0.5 + z(0.95) * (chance * (1 - chance)) ** 0.5
+    spread = z(0.975) * 0.5 + z(0.95) * sqrt(chance * (1 - chance))
     return ceil((spread / (chance - 0.5)) ** 2)
 
 

@@ -3,6 +3,7 @@ import uuid
 import pytest
 from django.core.cache import cache
 
+from players.api.common.inputs import Input
 from players.services.accounts import create_account
 
 pytest.register_assert_rewrite("tests.support")
@@ -11,9 +12,10 @@ from tests.support.api import Api, in_process  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
-def fresh_rate_limits(settings):
+def fresh_caches(settings):
     settings.REDIS_PREFIX = f"test-{uuid.uuid4()}:"
     cache.clear()
+    Input.reader.cache_clear()  # some tests register a game
 
 
 @pytest.fixture

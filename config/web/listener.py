@@ -2,11 +2,12 @@
 
 import logging
 import time
-from collections.abc import Iterator
 from threading import Event
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import Q
+from redis.client import PubSub
 
 from config.web.waiters import Waiters
 from games.models import Wakeup
@@ -20,49 +21,65 @@ LATE_COMMIT_SECONDS = 10
 logger = logging.getLogger(__name__)
 
 
+class Inbox:
+    """Delivers each wake-up once, whether its row or its copy from Redis is seen first."""
+
+    def __init__(self, waiters: Waiters) -> None:
+        self._waiters = waiters
+        self._latest = Wakeup.objects.order_by("pk").values_list("pk", flat=True).last() or 0
+        # On PostgreSQL ids can commit out of order, so one that was skipped is watched for a while.
+        self._skipped: dict[int, float] = {}
+        self._watch(range(self._latest)[-100:])
+        waiters.wake_all()  # for whatever happened while nobody listened
+
+    def deliver(self, pk: int, topics: str) -> None:
+        if pk > self._latest:
+            self._watch(range(self._latest + 1, pk)[-1000:])
+            self._latest = pk
+        elif self._skipped.pop(pk, None) is None:
+            return
+        self._waiters.wake(topics.split())
+
+    def read_table(self) -> None:
+        unseen = Wakeup.objects.filter(Q(pk__gt=self._latest) | Q(pk__in=self._skipped))
+        for pk, topics in unseen.order_by("pk").values_list("pk", "topics"):
+            self.deliver(pk, topics)
+        now = time.monotonic()
+        self._skipped = {pk: until for pk, until in self._skipped.items() if until > now}
+
+    def _watch(self, ids: range) -> None:
+        self._skipped |= dict.fromkeys(ids, time.monotonic() + LATE_COMMIT_SECONDS)
+
+
 def listen(waiters: Waiters, stopping: Event) -> None:
     while not stopping.is_set():
         try:
-            _follow_table(waiters, stopping)
+            _follow(Inbox(waiters), stopping)
         except Exception as error:
             logger.warning("Wake-ups cannot be read: %s", error)
             connection.close()
             stopping.wait(0.5)
 
 
-def _follow_table(waiters: Waiters, stopping: Event) -> None:
-    latest = Wakeup.objects.order_by("pk").values_list("pk", flat=True).last() or 0
-    waiters.wake_all()  # for whatever happened while nobody listened
-    # On PostgreSQL ids can commit out of order, so one that was skipped is watched for a while.
-    skipped = dict.fromkeys(range(latest)[-100:], time.monotonic() + LATE_COMMIT_SECONDS)
-    for _ in _moments_to_look(stopping):
-        now = time.monotonic()
-        skipped = {pk: until for pk, until in skipped.items() if until > now}
-        unseen = Wakeup.objects.filter(pk__gt=latest) | Wakeup.objects.filter(pk__in=skipped)
-        for pk, topics in unseen.order_by("pk").values_list("pk", "topics"):
-            skipped |= dict.fromkeys(range(latest + 1, pk)[-1000:], now + LATE_COMMIT_SECONDS)
-            skipped.pop(pk, None)
-            latest = max(latest, pk)
-            waiters.wake(topics.split())
-
-
-def _moments_to_look(stopping: Event) -> Iterator[None]:
+def _follow(inbox: Inbox, stopping: Event) -> None:
     if not settings.REDIS_URL:
         while not stopping.wait(POLL_SECONDS):
-            yield
+            inbox.read_table()
         return
-
-    def await_notice() -> bool:
-        if not notices.subscribed:
-            notices.subscribe(wakeups.channel())
-        if notices.get_message(timeout=POLL_SECONDS_WITH_REDIS):
-            while notices.get_message():
-                pass  # one look serves them all
-        return True
-
-    with redis.client().pubsub() as notices:
+    with redis.client().pubsub() as copies:
         while not stopping.is_set():
-            if not redis.attempt(await_notice):
-                notices.reset()
+            if not redis.attempt(lambda: _relay_for_a_while(copies, inbox)):
+                copies.reset()
                 stopping.wait(POLL_SECONDS)
-            yield
+            inbox.read_table()
+
+
+def _relay_for_a_while(copies: PubSub, inbox: Inbox) -> bool:
+    if not copies.subscribed:
+        copies.subscribe(wakeups.channel())
+    until = time.monotonic() + POLL_SECONDS_WITH_REDIS
+    while (seconds := until - time.monotonic()) > 0:
+        if copy := copies.get_message(ignore_subscribe_messages=True, timeout=seconds):
+            pk, _, topics = copy["data"].decode().partition(" ")
+            inbox.deliver(int(pk), topics)
+    return True

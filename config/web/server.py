@@ -1,7 +1,9 @@
+import gc
 import socket
 
 import uvicorn
 from django.conf import settings
+from django.urls import get_resolver
 
 from config.asgi import application
 
@@ -26,4 +28,6 @@ def run(listener: socket.socket) -> None:
         timeout_keep_alive=75,  # longer than clients keep an idle connection, so they close first
         timeout_graceful_shutdown=3,
     )
+    get_resolver().check()  # loads every view now, not during the first request
+    gc.freeze()  # or each full collection would walk through all that was imported
     Server(config).run([listener])

@@ -9,7 +9,7 @@ from games.api.inputs import GameName, MoveSeconds, Setup
 from games.api.serializers import MatchSerializer, RecordSerializer
 from games.models import Match, MatchStatus
 from games.refusals import BotChanged, NoOpenSeat, NotCancellable, NotSeated, RecordSealed
-from games.services import matches, store
+from games.services import loading, matches
 from players.api.common.endpoint import Endpoint
 from players.api.common.inputs import Choice, Input, PlayerName
 from players.api.common.pagination import PageQuery
@@ -79,7 +79,7 @@ class MatchDetail(Endpoint):
     @operation("get_match", returns=MatchSerializer, refuses=[NotSeated, NotFound])
     def get(self, request: Request, id: UUID) -> Response:
         """The match from your seat (the one to move, else your first), or as a spectator."""
-        return self.show(MatchSerializer, store.get_match(id), seat=self.query.get("seat"))
+        return self.show(MatchSerializer, loading.get_match(id), seat=self.query.get("seat"))
 
 
 class Join(Endpoint):
@@ -113,4 +113,4 @@ class MatchRecord(Endpoint):
     @operation("get_record", returns=RecordSerializer, refuses=[NotFound, RecordSealed])
     def get(self, request: Request, id: UUID) -> Response:
         """The seed and the moves, once the match is over."""
-        return Response(matches.get_record(store.get_match(id)))
+        return Response(matches.get_record(loading.get_match(id)))

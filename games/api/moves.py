@@ -70,7 +70,8 @@ class MatchMoves(Endpoint):
     )
     def post(self, request: Request, id: UUID) -> Response:
         """Safe to retry: a repeat of your own move is answered 200 again and changes nothing."""
-        match, seat = moves.submit(self.caller, id, **Move.read(request.data), now=timezone.now())
+        sent = moves.SentMove(id, **Move.read(request.data))
+        match, seat = moves.submit(self.caller, sent, timezone.now())
         return self.show(MatchSerializer, match, seat=seat)
 
 
@@ -89,18 +90,29 @@ class BatchMoves(Endpoint):
     )
     def post(self, request: Request) -> Response:
         """Up to 100 moves, answered in order. One bad move does not stop the others."""
-        results = [self.attempt(sent) for sent in Batch.read(request.data)["moves"]]
-        return self.show(BatchOutcomeSerializer, {"results": results})
+        items = Batch.read(request.data)["moves"]
+        batch = list(map(_read_move, items))
+        readable = [sent for sent in batch if not isinstance(sent, Refusal)]
+        made = iter(moves.submit_many(self.caller, readable, timezone.now()))
+        outcomes = [sent if isinstance(sent, Refusal) else next(made) for sent in batch]
+        return Response({"results": list(map(_result, items, outcomes))})
 
-    def attempt(self, sent: object) -> dict[str, Any]:
-        match = sent.get("match") if isinstance(sent, dict) else None
-        named = {"match": match if isinstance(match, str) else None}
-        try:
-            move = BatchedMove.read(sent)
-            moves.submit(self.caller, move.pop("match"), **move, now=timezone.now())
-        except Refusal as no:
-            return {**named, "status": no.status, "code": no.code, "detail": no.detail, **no.extra}
-        return {**named, "status": 200}
+
+def _read_move(item: object) -> moves.SentMove | Refusal:
+    try:
+        return moves.SentMove(**BatchedMove.read(item))
+    except Refusal as refusal:
+        return refusal
+
+
+def _result(item: object, outcome: moves.Made | Refusal) -> dict[str, Any]:
+    match = item.get("match") if isinstance(item, dict) else None
+    result = {"match": match if isinstance(match, str) else None, "status": 200}
+    if isinstance(outcome, Refusal):
+        result |= {"status": outcome.status, "code": outcome.code, "detail": outcome.detail}
+        if "legal_moves" in outcome.extra:
+            result["legal_moves"] = outcome.extra["legal_moves"]
+    return result
 
 
 class Resign(Endpoint):

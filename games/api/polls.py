@@ -13,7 +13,7 @@ from games.api.polling import PollingEndpoint, WaitQuery
 from games.api.schema import ForfeitsField, any_games
 from games.api.serializers import MatchSerializer, ResultField
 from games.models import MatchStatus
-from games.services import store, turns, wakeups
+from games.services import loading, turns, wakeups
 from players.api.common.schema import operation
 from players.refusals import NotFound
 
@@ -75,7 +75,7 @@ class Events(PollingEndpoint):
     def get(self, request: Request, id: UUID) -> Response:
         """The moves after the first `after`, with what the whole table saw follow each."""
         self.poll.watch(wakeups.match_topic(id))
-        match, after = store.get_match(id), self.query["after"]
+        match, after = loading.get_match(id), self.query["after"]
         events = list(islice(match.history().events(), after, None)) if after < match.turn else []
         if not events and not match.is_over:
             self.wait_for_news()

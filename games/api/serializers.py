@@ -18,6 +18,11 @@ class ResultField(serializers.JSONField):
     pass
 
 
+@extend_schema_field(any_games("View", nullable=True))
+class ViewField(serializers.JSONField):
+    pass
+
+
 class MatchBasics(serializers.Serializer[Any]):
     id = serializers.UUIDField()
     game = serializers.CharField()
@@ -43,26 +48,29 @@ class MatchSerializer(MatchBasics):
     """A match, from the caller's seat or as a spectator sees it."""
 
     players = serializers.ListField(
-        source="player_names",
-        child=serializers.CharField(allow_null=True),
-        help_text="By seat; null is an open seat.",
+        child=serializers.CharField(allow_null=True), help_text="By seat; null is an open seat."
     )
-    tournament = serializers.UUIDField(source="tournament_id", allow_null=True)
+    tournament = serializers.UUIDField(allow_null=True)
     status = serializers.ChoiceField(MatchStatus.choices)
     turn = serializers.IntegerField(help_text="How many moves have been made.")
     to_move = serializers.IntegerField(allow_null=True)
     move_seconds = serializers.FloatField(allow_null=True)
     deadline = serializers.DateTimeField(allow_null=True)
-    seconds_left = serializers.SerializerMethodField(help_text="Until `deadline`.")
-    seat = serializers.SerializerMethodField(help_text="Null for a spectator.")
-    view = serializers.SerializerMethodField(help_text="Null until the cards are dealt.")
-    legal_moves = serializers.SerializerMethodField(help_text="Empty unless `seat` is to move.")
-    end_reason = serializers.SerializerMethodField(
-        help_text="The result's `reason`, or `cancelled`, `expired` or `abandoned`."
+    seconds_left = serializers.FloatField(allow_null=True, help_text="Until `deadline`.")
+    paused = serializers.BooleanField(help_text="Its tournament has stopped the clock and bots.")
+    seat = serializers.IntegerField(allow_null=True, help_text="Null for a spectator.")
+    view = ViewField(help_text="Null until the cards are dealt.")
+    legal_moves = serializers.ListField(
+        child=serializers.CharField(), help_text="Empty unless `seat` is to move."
     )
-    seed_hash = serializers.SerializerMethodField()
-    seed = serializers.SerializerMethodField(
-        help_text="Null until this match, and every match that shares its deals, is over."
+    end_reason = serializers.CharField(
+        allow_null=True,
+        help_text="The result's `reason`, or `cancelled`, `expired` or `abandoned`.",
+    )
+    seed_hash = serializers.CharField()
+    seed = serializers.CharField(
+        allow_null=True,
+        help_text="Null until this match, and every match that shares its deals, is over.",
     )
     chosen_seed = serializers.BooleanField(help_text="Its creator may know the cards.")
     created_at = serializers.DateTimeField()
@@ -71,29 +79,48 @@ class MatchSerializer(MatchBasics):
     )
     ended_at = serializers.DateTimeField(allow_null=True)
 
-    def get_seconds_left(self, match: Match) -> float | None:
-        if match.deadline is None:
-            return None
-        return max(0.0, round((match.deadline - timezone.now()).total_seconds(), 3))
+    def to_representation(self, match: Match) -> dict[str, Any]:
+        """Written out, since going through the fields would take longer than making a move."""
+        seat = seat_for(self.context["caller"], match, self.context.get("seat"))
+        view, legal_moves = _position(match, seat)
+        return {
+            "id": match.pk,
+            "game": match.game,
+            "options": match.options,
+            "players": match.player_names,
+            "tournament": match.tournament_id,
+            "status": match.status,
+            "turn": match.turn,
+            "to_move": match.to_move,
+            "move_seconds": match.move_seconds,
+            "deadline": match.deadline,
+            "seconds_left": _seconds_left(match),
+            "paused": match.paused and not match.is_over,
+            "seat": seat,
+            "view": view,
+            "legal_moves": legal_moves,
+            "forced": match.forced,
+            "forfeits": match.forfeits,
+            "result": match.result,
+            "end_reason": match.end_reason or None,
+            "seed_hash": seed_hash(match.seed),
+            "seed": None if match.sealed else match.seed,
+            "chosen_seed": match.chosen_seed,
+            "created_at": match.created_at,
+            "expires_at": match.expires_at,
+            "ended_at": match.ended_at,
+        }
 
-    def get_seat(self, match: Match) -> int | None:
-        return seat_for(self.context["caller"], match, self.context.get("seat"))
 
-    @extend_schema_field(any_games("View", nullable=True))
-    def get_view(self, match: Match) -> View | None:
-        if not all(match.players):
-            return None  # or a creator could look at its hand, cancel, and try another deal
-        return match.referee().view(self.get_seat(match)) | {"to_move": match.to_move}
+def _position(match: Match, seat: int | None) -> tuple[View | None, list[str]]:
+    if not all(match.players):
+        return None, []  # or a creator could look at its hand, cancel, and try another deal
+    referee = match.referee()
+    view = referee.view(seat) | {"to_move": match.to_move}
+    return view, referee.legal_moves() if seat is not None and seat == match.to_move else []
 
-    def get_legal_moves(self, match: Match) -> list[str]:
-        to_move = match.to_move is not None and self.get_seat(match) == match.to_move
-        return match.referee().legal_moves() if to_move else []
 
-    def get_end_reason(self, match: Match) -> str | None:
-        return match.end_reason or None
-
-    def get_seed_hash(self, match: Match) -> str:
-        return seed_hash(match.seed)
-
-    def get_seed(self, match: Match) -> str | None:
-        return None if match.sealed else match.seed
+def _seconds_left(match: Match) -> float | None:
+    if match.deadline is None:
+        return None
+    return max(0.0, round((match.deadline - timezone.now()).total_seconds(), 3))

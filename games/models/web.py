@@ -14,7 +14,7 @@ class Heartbeat(models.Model):
 
 
 class Wakeup(models.Model):
-    """A message to waiting long polls, on a server that has no Redis to carry it."""
+    """A message to the long polls that wait on any of its topics."""
 
     topics = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.bots.autoplay import Fault, autoplay
 from games.engine.referee import Referee
 from games.models import BotFault, Match
-from games.services import bots, store
+from games.services import bots, loading, store
 from games.services.jobs import Lease
 from players.models import Account, Player
 from players.refusals import Forbidden
@@ -24,12 +24,12 @@ def play_in_memory(match: Match, keep_going: Callable[[], bool]) -> tuple[Refere
 
 def play_hosted_seats(match_id: str, lease: Lease) -> None:
     """Play until a remote seat is to move, the match ends, or the job's slice of time is up."""
-    before = store.get_match(UUID(match_id))
+    before = loading.get_match(UUID(match_id))
     if before.paused or before.mover is None or not before.mover.is_hosted:
         return
     # Bots think without the lock. Whoever changes the match meanwhile asks for this job again.
     referee, faults = play_in_memory(before, lease.has_time)
-    with store.locked(before.pk) as match:
+    with loading.locked(before.pk) as match:
         if _progress(match) == _progress(before):
             store.store_position(match, referee, timezone.now(), faults)
 

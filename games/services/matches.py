@@ -11,7 +11,7 @@ from games.engine.shuffle import new_seed
 from games.models import Match, MatchStatus, Seat
 from games.refusals import NoOpenSeat, NotCancellable, RecordSealed
 from games.rules import get_game
-from games.services import bots, store
+from games.services import bots, loading, store
 from players.models import Account, Player
 from players.refusals import Forbidden, Invalid
 from players.services.caller import Caller
@@ -68,7 +68,7 @@ def join(caller: Caller, match_id: UUID, name: str, now: datetime) -> Match:
     player = find_players([name], field="player")[name]
     if not caller.plays_as(player):
         _check_may_seat(caller.manager(), player)
-    with store.locked(match_id) as match:
+    with loading.locked(match_id) as match:
         if match.status != MatchStatus.WAITING:
             raise NoOpenSeat(f"The match is {match.status}, so it has no open seat.")
         seat = match.players.index(None)
@@ -80,7 +80,7 @@ def join(caller: Caller, match_id: UUID, name: str, now: datetime) -> Match:
 
 
 def cancel(by: Account, match_id: UUID, now: datetime) -> Match:
-    with store.locked(match_id) as match:
+    with loading.locked(match_id) as match:
         if match.tournament_id:
             raise Forbidden("A tournament's match is only cancelled with its tournament.")
         if not by.manages(match.creator_id):

@@ -1,9 +1,13 @@
 """What a remote seat does: move and resign."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import islice
+from typing import NamedTuple
 from uuid import UUID
+
+from django.db import transaction
 
 from games.engine.errors import BadMove, MalformedMove
 from games.models import Match, MatchStatus
@@ -15,8 +19,20 @@ from games.refusals import (
     NotYourTurn,
     StaleTurn,
 )
-from games.services import store
+from games.services import loading, store
+from players.refusals import Refusal
 from players.services.caller import Caller
+
+
+class SentMove(NamedTuple):
+    match: UUID
+    turn: int
+    move: str
+
+
+class Made(NamedTuple):
+    match: Match
+    seat: int
 
 
 def seats_of(caller: Caller, match: Match) -> list[int]:
@@ -33,34 +49,34 @@ def seat_for(caller: Caller, match: Match, wanted: int | None = None) -> int | N
     return wanted
 
 
-def submit(
-    caller: Caller, match_id: UUID, turn: int, move: str, now: datetime
-) -> tuple[Match, int]:
-    """Make a move, exactly once however often it is sent. Returns the seat that made it too."""
-    with store.locked(match_id) as match:
-        own = seats_of(caller, match)
-        if not own:
-            raise NotSeated("You hold no seat in this match.")
-        if turn < match.turn and (seat := _repeating_seat(match, own, turn, move)) is not None:
-            return match, seat
-        if turn != match.turn:
-            raise StaleTurn(f"The match is at turn {match.turn}, not {turn}.")
-        _check_running(match)
-        seat = match.to_move
-        if seat is None or seat not in own:
-            raise NotYourTurn(f"Seat {seat} is to move.")
-        referee = match.referee()
+def submit(caller: Caller, sent: SentMove, now: datetime) -> Made:
+    """Make a move, exactly once however often it is sent."""
+    [outcome] = submit_many(caller, [sent], now)
+    if isinstance(outcome, Refusal):
+        raise outcome
+    return outcome
+
+
+@transaction.atomic
+def submit_many(caller: Caller, batch: Sequence[SentMove], now: datetime) -> list[Made | Refusal]:
+    """Make the moves in order, and commit them together. A refused one stops no other."""
+    matches = {match.pk: match for match in loading.lock_many({sent.match for sent in batch})}
+    turns_before = {pk: match.turn for pk, match in matches.items()}
+    outcomes: list[Made | Refusal] = []
+    for sent in batch:
         try:
-            referee.play(move)
-        except BadMove as error:
-            raise MoveNotLegal(str(error), legal_moves=referee.legal_moves()) from None
-        store.store_position(match, referee, now)
-    return match, seat
+            if (match := matches.get(sent.match)) is None:
+                raise loading.no_such_match(sent.match)
+            outcomes.append(Made(match, _make(caller, match, sent.turn, sent.move, now)))
+        except Refusal as refusal:
+            outcomes.append(refusal)
+    store.save([match for pk, match in matches.items() if match.turn != turns_before[pk]])
+    return outcomes
 
 
 def resign(caller: Caller, match_id: UUID, wanted: int | None, now: datetime) -> tuple[Match, int]:
     """Give up a seat. A repeat changes nothing."""
-    with store.locked(match_id) as match:
+    with loading.locked(match_id) as match:
         referee = match.referee()
         seat = seat_for(caller, match, wanted)
         if seat is None:
@@ -73,6 +89,28 @@ def resign(caller: Caller, match_id: UUID, wanted: int | None, now: datetime) ->
             referee.forfeit(seat)
             store.store_position(match, referee, now)
     return match, seat
+
+
+def _make(caller: Caller, match: Match, turn: int, move: str, now: datetime) -> int:
+    """Returns the seat that has moved. A refusal leaves the match as it was."""
+    own = seats_of(caller, match)
+    if not own:
+        raise NotSeated("You hold no seat in this match.")
+    if turn < match.turn and (seat := _repeating_seat(match, own, turn, move)) is not None:
+        return seat
+    if turn != match.turn:
+        raise StaleTurn(f"The match is at turn {match.turn}, not {turn}.")
+    _check_running(match)
+    seat = match.to_move
+    if seat is None or seat not in own:
+        raise NotYourTurn(f"Seat {seat} is to move.")
+    referee = match.referee()
+    try:
+        referee.play(move)
+    except BadMove as error:
+        raise MoveNotLegal(str(error), legal_moves=referee.legal_moves()) from None
+    store.take_position(match, referee, now)
+    return seat
 
 
 def _repeating_seat(match: Match, own: list[int], turn: int, move: str) -> int | None:

@@ -1,10 +1,10 @@
 """The one place where a match's rows change, with all that must follow from a change."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple
-from uuid import UUID
 
 from django.db import transaction
 from django.dispatch import Signal
@@ -16,11 +16,17 @@ from games.models import BotFault, Ending, Match, MatchStatus, Queue, Seat
 from games.models.match import MatchQuerySet
 from games.services import jobs, wakeups
 from players.models import Account, Player
-from players.refusals import NotFound
+from players.services.statements import update_rows
 
 WAITING_LIMIT = timedelta(days=1)
 IDLE_LIMIT = timedelta(days=7)
 PLAY_HOSTED_SEATS = "games.play_hosted_seats"
+CHANGING_FIELDS = (
+    *("moves", "forced", "forfeits", "snapshot", "turn", "to_move", "mover", "result"),
+    *("status", "paused", "deadline", "expires_at", "ended_at", "end_reason"),
+)
+
+logger = logging.getLogger(__name__)
 
 match_ended = Signal()
 """Sent with `match` after the commit. Only a hint: a crash can lose it."""
@@ -32,21 +38,6 @@ class Played(NamedTuple):
     match: Match
     referee: Referee
     faults: Sequence[Fault]
-
-
-def get_match(match_id: UUID, among: MatchQuerySet | None = None) -> Match:
-    matches = Match.objects.all() if among is None else among
-    try:
-        return matches.with_players().get(pk=match_id)
-    except Match.DoesNotExist:
-        raise NotFound(f"There is no match {match_id}.") from None
-
-
-@contextmanager
-def locked(match_id: UUID) -> Iterator[Match]:
-    """The match, which nobody else can change until the block commits."""
-    with transaction.atomic():
-        yield get_match(match_id, Match.objects.locked())
 
 
 @transaction.atomic
@@ -63,26 +54,40 @@ def store_position(
     match: Match, referee: Referee, now: datetime, faults: Sequence[Fault] = ()
 ) -> None:
     """Bring a locked match up to the referee's position."""
+    take_position(match, referee, now)
+    BotFault.objects.bulk_create(_fault_rows(match, faults))
+    save([match])
+
+
+def take_position(match: Match, referee: Referee, now: datetime) -> None:
+    """The part of `store_position` that is done in memory. `save` must follow."""
     referee.play_forfeited_seats()
     new_turn = match.status == MatchStatus.WAITING or referee.turn != match.turn
     _copy_position(match, referee, now)
-    BotFault.objects.bulk_create(_fault_rows(match, faults))
-    if match.mover is None:
-        _close(match)
+    if new_turn or match.is_over:
+        _set_clock(match, now)
+
+
+def save(matches: Sequence[Match]) -> None:
+    """Write locked matches, and tell whoever must hear of their change."""
+    if not matches:
         return
-    if new_turn:
-        _start_turn(match, match.mover, now)
-    match.save()
-    _call_on(match, match.mover)
+    update_rows(matches, CHANGING_FIELDS)
+    if ended := [match for match in matches if match.is_over]:
+        _close(ended)
+    wakeups.wake(topic for match in matches for topic in _topics(match))
+    for match in matches:
+        if match.mover and match.mover.is_hosted and not match.paused:
+            queue = Queue.LIVE if _remote_players(match) else Queue.BULK
+            jobs.request(PLAY_HOSTED_SEATS, match.pk, queue)
 
 
 def set_paused(match: Match, paused: bool, now: datetime) -> None:
     """Stop a locked match's clock and bots, or let them go on with a full clock."""
     if match.mover:
         match.paused = paused
-        _start_turn(match, match.mover, now)
-        match.save()
-        _call_on(match, match.mover)
+        _set_clock(match, now)
+        save([match])
 
 
 def store_played(played: Sequence[Played], now: datetime) -> None:
@@ -101,7 +106,8 @@ def call_off(match: Match, reason: str, now: datetime) -> None:
     """Cancel a locked match."""
     match.status, match.end_reason, match.ended_at = MatchStatus.CANCELLED, reason, now
     match.to_move = match.mover = None
-    _close(match)
+    _set_clock(match, now)
+    save([match])
 
 
 def unseal(matches: MatchQuerySet) -> None:
@@ -124,9 +130,9 @@ def _copy_position(match: Match, referee: Referee, now: datetime) -> None:
         match.end_reason, match.ended_at = result["reason"], now
 
 
-def _start_turn(match: Match, mover: Player, now: datetime) -> None:
+def _set_clock(match: Match, now: datetime) -> None:
     match.deadline = match.expires_at = None
-    if mover.is_hosted or match.paused:
+    if match.mover is None or match.mover.is_hosted or match.paused:
         return
     if match.move_seconds is None:
         match.expires_at = now + IDLE_LIMIT
@@ -134,31 +140,26 @@ def _start_turn(match: Match, mover: Player, now: datetime) -> None:
         match.deadline = now + timedelta(seconds=match.move_seconds)
 
 
-def _call_on(match: Match, mover: Player) -> None:
-    if not mover.is_hosted:
-        wakeups.wake(_topics(match, [mover]))
-        return
-    wakeups.wake([wakeups.match_topic(match.pk)])
-    if not match.paused:
-        queue = Queue.LIVE if _remote_players(match) else Queue.BULK
-        jobs.request(PLAY_HOSTED_SEATS, match.pk, queue)
-
-
-def _close(match: Match) -> None:
-    remote = _remote_players(match)
+def _close(matches: Sequence[Match]) -> None:
+    endings = [
+        Ending(account_id=player.owner_id, player=player, match=match)
+        for match in matches
+        for player in _remote_players(match)
+        if player.owner_id
+    ]
     # Under these locks an account's matches end one at a time. So no cursor skips an ending,
     # and the last of several matches with one seed is sure to see that it is the last.
-    lock_accounts([match.creator_id, *(player.owner_id for player in remote)])
-    match.deadline = match.expires_at = None
-    match.save()
-    _reveal_seed(match)
-    Ending.objects.bulk_create(
-        Ending(account_id=player.owner_id, player=player, match=match)
-        for player in remote
-        if player.owner_id
-    )
-    wakeups.wake(_topics(match, remote))
-    transaction.on_commit(lambda: match_ended.send_robust(Match, match=match))
+    lock_accounts({*(m.creator_id for m in matches), *(ending.account_id for ending in endings)})
+    Ending.objects.bulk_create(endings)
+    for match in matches:
+        _reveal_seed(match)
+        transaction.on_commit(partial(_announce_end, match))
+
+
+def _announce_end(match: Match) -> None:
+    within = f" of tournament {match.tournament_id}" if match.tournament_id else ""
+    logger.info("Match %s%s has ended: %s", match.pk, within, match.end_reason)
+    match_ended.send_robust(Match, match=match)
 
 
 def _reveal_seed(match: Match) -> None:
@@ -177,11 +178,13 @@ def _remote_players(match: Match) -> list[Player]:
     return [player for player in dict.fromkeys(match.players) if player and not player.is_hosted]
 
 
-def _topics(match: Match, players: Iterable[Player]) -> Iterator[str]:
+def _topics(match: Match) -> Iterator[str]:
+    """Its watchers hear of every change, and a player of its own turn and of the end."""
     yield wakeups.match_topic(match.pk)
-    for player in players:
-        yield wakeups.player_topic(player.pk)
-        yield wakeups.account_topic(player.owner_id)
+    for player in [match.mover] if match.mover else match.players:
+        if player and not player.is_hosted:
+            yield wakeups.player_topic(player.pk)
+            yield wakeups.account_topic(player.owner_id)
 
 
 def _seats(match: Match) -> list[Seat]:

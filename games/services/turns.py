@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Absence, Ending, Match
-from games.services import wakeups
+from games.services import loading, wakeups
 from players.services.caller import Caller
+from players.services.statements import Slot, compiled_once
 
 MOST_AT_ONCE = 100
 
@@ -25,30 +26,38 @@ def topic_of(caller: Caller) -> str:
 
 
 def news_for(caller: Caller, since: int | None) -> News:
-    _end_absences(caller)
-    endings = Ending.objects.filter(account=caller.signed_in())
-    if caller.player:
-        endings = endings.filter(player=caller.player)
-        to_move = Match.objects.filter(mover=caller.player)
-    else:
-        to_move = Match.objects.filter(mover__owner=caller.account, mover__bot="")
-    ended, cursor = _ended_since(endings, since)
-    by_urgency = to_move.order_by(F("deadline").asc(nulls_last=True), "expires_at")
-    return News(list(by_urgency.with_players()[:MOST_AT_ONCE]), ended, cursor)
+    who = (caller.signed_in().pk, caller.player.pk if caller.player else None)
+    if absences := _absences(*who):  # read first, so that no poll waits for SQLite's one writer
+        Absence.objects.filter(pk__in=[a.pk for a in absences]).update(returned_at=timezone.now())
+    endings = _latest_ending(*who) if since is None else _endings_after(since, *who)
+    ended = [] if since is None else list(dict.fromkeys(ending.match for ending in endings))
+    cursor = endings[-1].pk if endings else since or 0
+    return News(loading.with_players(_to_move(*who)), loading.with_players(ended), cursor)
 
 
-def _end_absences(caller: Caller) -> None:
-    absent = Absence.objects.filter(player__owner=caller.signed_in(), returned_at=None)
-    if caller.player:
-        absent = absent.filter(player=caller.player)
-    if absent.exists():  # so that an ordinary poll does not wait for SQLite's one writer
-        absent.update(returned_at=timezone.now())
+@compiled_once
+def _to_move(account: Slot, player: Slot | None) -> QuerySet[Match]:
+    own = Q(mover=player) if player else Q(mover__owner=account, mover__bot="")
+    by_urgency = (F("deadline").asc(nulls_last=True), "expires_at")
+    return Match.objects.filter(own).order_by(*by_urgency)[:MOST_AT_ONCE]
 
 
-def _ended_since(endings: QuerySet[Ending], since: int | None) -> tuple[list[Match], int]:
-    if since is None:
-        return [], endings.order_by("pk").values_list("pk", flat=True).last() or 0
-    newer = endings.filter(pk__gt=since).order_by("pk")
-    match_ids = dict(newer.values_list("pk", "match")[:MOST_AT_ONCE])
-    matches = Match.objects.filter(pk__in=match_ids.values()).with_players().order_by("ended_at")
-    return list(matches), max(match_ids, default=since)
+@compiled_once
+def _absences(account: Slot, player: Slot | None) -> QuerySet[Absence]:
+    own = Q(player=player) if player else Q(player__owner=account)
+    return Absence.objects.filter(own, returned_at=None)
+
+
+@compiled_once
+def _latest_ending(account: Slot, player: Slot | None) -> QuerySet[Ending]:
+    return _endings(account, player).order_by("-pk")[:1]
+
+
+@compiled_once
+def _endings_after(since: Slot, account: Slot, player: Slot | None) -> QuerySet[Ending]:
+    newer = _endings(account, player).filter(pk__gt=since)
+    return newer.select_related("match").order_by("pk")[:MOST_AT_ONCE]
+
+
+def _endings(account: Slot, player: Slot | None) -> QuerySet[Ending]:
+    return Ending.objects.filter(Q(account=account), Q(player=player) if player else Q())

@@ -1,11 +1,12 @@
 """Telling waiting long polls, in whichever web process, that they should look again.
 
 As with jobs, the row is the truth. It commits with the change, so no crash can lose a wake-up and
-leave a player's clock running unheard. Redis only tells the listeners to read the table now.
+leave a player's clock running unheard. Redis only carries a copy, which is quicker.
 """
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from functools import partial
 from uuid import UUID
 
 from django.conf import settings
@@ -13,6 +14,7 @@ from django.db import transaction
 
 from games.models import Wakeup
 from players.services import redis
+from players.services.statements import insert_row
 
 KEPT_FOR = timedelta(minutes=1)
 
@@ -31,9 +33,11 @@ def account_topic(account_id: int | None) -> str:
 
 def wake(topics: Iterable[str]) -> None:
     """Takes effect when the current transaction commits."""
-    Wakeup.objects.create(topics=" ".join(topics))
+    listed = " ".join(dict.fromkeys(topics))
+    pk = insert_row(Wakeup(topics=listed))
     if settings.REDIS_URL:
-        transaction.on_commit(lambda: redis.attempt(lambda: redis.client().publish(channel(), "")))
+        publish = partial(redis.client().publish, channel(), f"{pk} {listed}")
+        transaction.on_commit(partial(redis.attempt, publish))
 
 
 def forget_old(now: datetime) -> None:

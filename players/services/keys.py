@@ -3,9 +3,11 @@ import secrets
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from players.models import Account, Key, Player
 from players.refusals import BadKey, Forbidden, HostedPlayer, NotFound
+from players.services.statements import Slot, compiled_once
 
 
 class IssuedKey(NamedTuple):
@@ -23,11 +25,9 @@ def issue_key(account: Account, player: Player | None = None) -> IssuedKey:
 
 
 def find_key(secret: str) -> Key:
-    keys = Key.objects.select_related("account", "player")
-    try:
-        return keys.get(digest=_digest(secret), account__is_active=True)
-    except Key.DoesNotExist:
-        raise BadKey from None
+    for key in _working_keys(_digest(secret)):
+        return key
+    raise BadKey
 
 
 @transaction.atomic
@@ -46,6 +46,12 @@ def revoke_key(by: Account, key_id: int) -> None:
     if key is None or not by.manages(key.account_id):
         raise NotFound(f"You have no key with the id {key_id}.")
     key.delete()
+
+
+@compiled_once
+def _working_keys(digest: Slot) -> QuerySet[Key]:
+    keys = Key.objects.select_related("account", "player")
+    return keys.filter(digest=digest, account__is_active=True)
 
 
 def _digest(secret: str) -> str:

@@ -50,7 +50,7 @@ class Rate:
             return total
 
     def _add_in_redis(self, name: str, amount: int) -> int:
-        with redis.client().pipeline() as pipeline:
+        with redis.client().pipeline(transaction=False) as pipeline:
             pipeline.incrby(name, amount)
             pipeline.expire(name, self.seconds)
             return int(pipeline.execute()[0])

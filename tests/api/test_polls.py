@@ -1,6 +1,5 @@
 """What the long polls answer. Their waiting is tested against a real server."""
 
-from games.services import turns
 from tests.support.api import ok, refused
 
 
@@ -46,15 +45,15 @@ def test_endings_follow_the_cursor(owner, rival):
     assert ok(rival.get("turns/", since=first["cursor"]))["ended"] == []
 
 
-def test_more_endings_than_fit_come_in_the_next_answer(owner, monkeypatch):
-    monkeypatch.setattr(turns, "MOST_AT_ONCE", 2)
-    made = [owner.new_match("north", "south") for _ in range(3)]
+def test_more_endings_than_fit_come_in_the_next_answer(owner):
+    made = [owner.new_match("north", "south") for _ in range(101)]
     before = ok(owner.north.get("turns/"))
-    assert len(before["turns"]) == 2
+    assert len(before["turns"]) == 100
     for match in made:
         resign(owner.south, match)
     first = ok(owner.north.get("turns/", since=before["cursor"]))
     second = ok(owner.north.get("turns/", since=first["cursor"]))
+    assert len(first["ended"]) == 100
     assert ids(first["ended"] + second["ended"]) == ids(made)
 
 

@@ -99,7 +99,7 @@ class Contest:
         sheet = self.sheets[entrant]
         scored = sheet.seats_with_points
         return {
-            **row_of(self.names[entrant], sheet.tally, rank),
+            **row_of(self.names[entrant], sheet.tally, rank),  # type: ignore[typeddict-item]
             "matches": sheet.matches,
             "mean_points": sheet.points / scored if scored else None,
             "times_last": sheet.times_last,

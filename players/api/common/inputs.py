@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -16,11 +17,17 @@ class Input(serializers.Serializer[Any]):
 
     @classmethod
     def read(cls, data: Any) -> dict[str, Any]:
-        serializer = cls(data=data)
-        if not serializer.is_valid():
-            errors = serializer.errors
-            raise Invalid({field: list(_flatten(errors[field])) for field in errors})
-        return dict(serializer.validated_data)
+        try:
+            return dict(cls.reader().run_validation(data))
+        except serializers.ValidationError as error:
+            errors = serializers.as_serializer_error(error)
+            raise Invalid({field: list(_flatten(errors[field])) for field in errors}) from None
+
+    @classmethod
+    @cache
+    def reader(cls) -> "Input":
+        """One serves every request, as a new serializer starts by copying all its fields."""
+        return cls()
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := [n for n in data if n not in self.fields]):

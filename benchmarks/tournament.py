@@ -1,0 +1,89 @@
+"""Hosted tournaments: their speed beside the arena's, and what they do to a live match."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from datetime import datetime
+from statistics import median
+from typing import Any
+
+from benchmarks.deployment import CORES, Client, deployed, wait_until
+from benchmarks.figures import compare, percentile
+
+MATCHES = 10_000
+BOTS = ["careful", "greedy"]
+REPLIES = 300
+
+
+def start_tournament(admin: Client, matches: int, game: str = "lama") -> str:
+    """Returns the tournament's path in the API."""
+    fields = {"format": "round_robin", "seats": len(BOTS), "rotations": matches // len(BOTS)}
+    created = admin.post("tournaments/", name="Benchmark", game=game, entrants=BOTS, **fields)
+    path = f"tournaments/{created['id']}/"
+    admin.post(f"{path}start/")
+    return path
+
+
+def seconds_to_finish(admin: Client, path: str, meanwhile: Callable[[], Any] = list) -> float:
+    def is_finished() -> bool:
+        meanwhile()
+        return bool(admin.get(path)["status"] == "finished")
+
+    wait_until(is_finished, step=0.5)
+    tournament = admin.get(path)
+    started, ended = (datetime.fromisoformat(tournament[at]) for at in ("started_at", "ended_at"))
+    return (ended - started).total_seconds()
+
+
+def arena_seconds(game: str) -> float:
+    arena = ["arena", game, *BOTS, "--matches", str(MATCHES), "--jobs", str(CORES), "--json"]
+    started = time.perf_counter()
+    output = subprocess.check_output([sys.executable, "-m", "config", *arena])
+    assert json.loads(output)["standings"][0]["matches"] == MATCHES
+    return time.perf_counter() - started
+
+
+def replies(owner: Client, player: Client) -> list[float]:
+    """Milliseconds from sending a move until the poll shows the hosted bot's answer."""
+    found: list[float] = []
+    while len(found) < REPLIES:
+        match = owner.post("matches/", game="lama", players=["live", "careful"])
+        cursor = player.get("turns/")["cursor"]
+        while not (news := player.get(f"turns/?wait=30&since={cursor}"))["ended"]:
+            turn, move = news["turns"][0]["turn"], news["turns"][0]["legal_moves"][0]
+            sent = time.perf_counter()
+            if player.post(f"matches/{match['id']}/moves/", turn=turn, move=move)["to_move"] == 1:
+                player.get(f"turns/?wait=30&since={cursor}")
+                found.append(1000 * (time.perf_counter() - sent))
+    return found
+
+
+def main() -> None:
+    for setup in ("embedded", "production"):
+        with deployed(production=setup == "production") as deployment:
+            admin = deployment.admin()
+            for game in ("lama", "idiot"):
+                runs = [
+                    (
+                        seconds_to_finish(admin, start_tournament(admin, MATCHES, game)),
+                        arena_seconds(game),
+                    )
+                    for _ in range(3)
+                ]
+                hosted, arena = (MATCHES / median(times) for times in zip(*runs, strict=True))
+                what = f"{MATCHES:,} {game} matches, {setup}, against the arena"
+                compare(what, hosted, arena, "a second", "at least 0.5")
+
+            player = admin.new_player("live")
+            idle = replies(admin, player)
+            large = start_tournament(admin, 100 * MATCHES)
+            busy = replies(admin, player)
+            admin.post(f"{large}cancel/")
+            what = f"A bot's p95 reply in a busy server, {setup}"
+            compare(what, percentile(busy, 95), percentile(idle, 95), "ms", "at most 5")
+
+
+if __name__ == "__main__":
+    main()

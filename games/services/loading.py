@@ -1,0 +1,82 @@
+"""Reading matches with their players, to look at or to change."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.db.models.lookups import In
+
+from games.models import Match, Seat
+from players.models import Player
+from players.refusals import NotFound
+from players.services.statements import Slot, compiled_once
+
+PERMANENT_FIELDS = ("name", "owner", "bot", "params", "bot_digest")
+MOST_SEATINGS = 5000
+
+_seatings: dict[UUID, list[Player | None]] = {}
+"""Who sits in the running matches that this process has read. No seat changes after the start."""
+
+
+def get_match(match_id: UUID) -> Match:
+    return _only(with_players(_matches(match_id)), match_id)
+
+
+@contextmanager
+def locked(match_id: UUID) -> Iterator[Match]:
+    """The match, which nobody else can change until the block commits."""
+    with transaction.atomic():
+        yield _only(lock_many([match_id]), match_id)
+
+
+def lock_many(match_ids: Collection[UUID]) -> list[Match]:
+    """Those of the matches that exist, safe from others until the transaction ends."""
+    matches = _locked_if_unfinished(*match_ids) if match_ids else []
+    # A match that is over needs no lock, and holding one could block whoever is unsealing it.
+    if others := set(match_ids).difference(match.pk for match in matches):
+        matches += [match for match in _matches(*others) if match.is_over]
+    return with_players(matches)
+
+
+def with_players(matches: list[Match]) -> list[Match]:
+    """As the queryset method of this name, but with only what never changes about a player."""
+    seatings = {match.pk: _seatings.get(match.pk, []) for match in matches}
+    if unknown := [pk for pk, players in seatings.items() if not players]:
+        for seat in _seats(*unknown):
+            seatings[seat.match_id].append(seat.player)
+        if len(_seatings) > MOST_SEATINGS:
+            _seatings.clear()
+    for match in matches:
+        match.players = list(seatings[match.pk])
+        if match.to_move is not None:
+            match.mover = match.players[match.to_move]
+            _seatings[match.pk] = seatings[match.pk]
+    return matches
+
+
+def no_such_match(match_id: UUID) -> NotFound:
+    return NotFound(f"There is no match {match_id}.")
+
+
+def _only(matches: list[Match], match_id: UUID) -> Match:
+    if not matches:
+        raise no_such_match(match_id)
+    return matches[0]
+
+
+@compiled_once
+def _matches(*ids: Slot) -> QuerySet[Match]:
+    return Match.objects.filter(pk__in=ids)
+
+
+@compiled_once
+def _locked_if_unfinished(*ids: Slot) -> QuerySet[Match]:
+    return Match.objects.filter(pk__in=ids).unfinished().locked()
+
+
+@compiled_once
+def _seats(*match_ids: Slot) -> QuerySet[Seat]:
+    seats = Seat.objects.filter(In(F("match"), match_ids)).select_related("player")
+    return seats.only("match", *(f"player__{name}" for name in PERMANENT_FIELDS))

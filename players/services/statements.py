@@ -1,0 +1,104 @@
+"""Queries for the hot paths. The ORM takes longer to compile a small query than to run it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Model, QuerySet, Value
+from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+
+Row = TypeVar("Row", bound=Model)
+
+
+class Slot(Value):
+    """Stands in a query for one argument, and leaves itself among the SQL's parameters."""
+
+    def __init__(self, example: object, position: int) -> None:
+        super().__init__(example)
+        self.position = position
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+class Compiled(Generic[Row]):
+    """What iterating over a queryset does, less the steps that are the same each time."""
+
+    def __init__(self, queryset: QuerySet[Row]) -> None:
+        self._model = queryset.model
+        self._compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        self._sql, self._params = self._compiler.as_sql()
+        select, layout = self._compiler.select, self._compiler.klass_info
+        self._converters = self._compiler.get_converters([column for column, *_ in select])
+        self._names = [select[index][0].target.attname for index in layout["select_fields"]]
+        self._related = get_related_populators(layout, select, DEFAULT_DB_ALIAS)
+
+    def run(self, arguments: Sequence[object]) -> list[Row]:
+        connection = connections[DEFAULT_DB_ALIAS]
+        params = [
+            param.output_field.get_db_prep_value(arguments[param.position], connection)
+            if isinstance(param, Slot)
+            else param
+            for param in self._params
+        ]
+        with connection.cursor() as cursor:
+            cursor.execute(self._sql, params)
+            rows = cursor.fetchall()
+        return list(map(self._build, self._compiler.apply_converters(rows, self._converters)))
+
+    def _build(self, values: list[Any]) -> Row:
+        row = self._model.from_db(DEFAULT_DB_ALIAS, self._names, values[: len(self._names)])
+        for related in self._related:
+            related.populate(values, row)
+        return row
+
+
+def compiled_once(build: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row]]:
+    """Make a function that builds a queryset return its rows, with any `select_related`.
+
+    It is called once for each signature, with a `Slot` for every argument that is not None.
+    """
+    by_signature: dict[tuple[type, ...], Compiled[Row]] = {}
+
+    def fetch(*arguments: object) -> list[Row]:
+        signature = tuple(map(type, arguments))
+        if signature not in by_signature:
+            slots = [None if each is None else Slot(each, n) for n, each in enumerate(arguments)]
+            by_signature[signature] = Compiled(build(*slots))
+        return by_signature[signature].run(arguments)
+
+    return fetch
+
+
+def update_rows(rows: Sequence[Model], names: Iterable[str]) -> None:
+    """As `bulk_update`, which would build a CASE for each field with a branch for each row."""
+    meta = rows[0]._meta
+    fields: list[Any] = [*map(meta.get_field, names), meta.pk]
+    *changes, which = (f'"{field.column}" = %s' for field in fields)
+    sql = f'UPDATE "{meta.db_table}" SET {", ".join(changes)} WHERE {which}'
+    params = _values(rows, fields)
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        if len(params) == 1:
+            cursor.execute(sql, params[0])  # psycopg would set up a pipeline for it
+        else:
+            cursor.executemany(sql, params)
+
+
+def insert_row(row: Model) -> int:
+    """As `save` for a new row whose id the database chooses. Returns that id."""
+    meta = row._meta
+    fields = [field for field in meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    marks = ", ".join(["%s"] * len(fields))
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        sql = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({marks}) RETURNING id'
+        cursor.execute(sql, _values([row], fields)[0])
+        return int(cursor.fetchone()[0])
+
+
+def _values(rows: Sequence[Model], fields: Sequence[Any]) -> list[list[Any]]:
+    connection = connections[DEFAULT_DB_ALIAS]
+    return [
+        [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+        for row in rows
+    ]
