@@ -1,5 +1,6 @@
 """One role a command, for production. `serve` runs these same commands."""
 
+import gc
 import os
 import socket
 import warnings
@@ -69,6 +70,7 @@ def worker(workers: int, queue: str | None) -> None:
         without_gossip=True,
         without_heartbeat=True,
     )
+    gc.freeze()  # so the forks share what was imported, and no collection walks through it
     celery.start()
     raise SystemExit(celery.exitcode)
 

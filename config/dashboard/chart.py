@@ -1,13 +1,18 @@
 """Matches finished over time, as the bars of a chart."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, Sum
 
-from games.models import MatchStatus
-from games.models.match import MatchQuerySet
+from games.models import Match
+from players.models import Account
+from tournaments.admin import scope
+from tournaments.models import Pace
+from tournaments.services.pace import period_start
 
 
 class Span(NamedTuple):
@@ -21,7 +26,7 @@ class Span(NamedTuple):
 SPANS = {
     span.name: span
     for span in (
-        Span("hour", 30, timedelta(minutes=2), "2 minutes", "H:i"),
+        Span("hour", 30, Pace.PERIOD, "2 minutes", "H:i"),
         Span("day", 24, timedelta(hours=1), "hour", "H:i"),
         Span("month", 30, timedelta(days=1), "day", "j M"),
     )
@@ -47,14 +52,27 @@ class Chart:
         return max(bar.matches for bar in self.bars)
 
 
-def finished_over_time(matches: MatchQuerySet, span: Span, now: datetime) -> Chart:
-    latest = now - (now - datetime.fromtimestamp(0, UTC)) % span.step
+def finished_over_time(account: Account, span: Span, now: datetime) -> Chart:
+    """In the account's tournaments, and for an admin outside any too."""
+    latest = period_start(now, span.step)
     starts = [latest - back * span.step for back in reversed(range(span.bars))]
+    pace = Pace.objects.filter(tournament__in=scope.tournaments_of(account), start__gte=starts[0])
+    finished = list(pace.values_list("start").annotate(Sum("matches")))
+    if account.is_superuser:
+        finished += _single_matches(starts, span.step)
+    counts: Counter[datetime] = Counter()
+    for moment, matches in finished:
+        counts[period_start(moment, span.step)] += matches
+    return Chart(span, [Bar(start, counts[start]) for start in starts])
+
+
+def _single_matches(starts: list[datetime], step: timedelta) -> Iterator[tuple[datetime, int]]:
+    ended = Match.objects.filter(tournament_id=None, ended_at__gte=starts[0], result__isnull=False)
     # Comparisons, since on SQLite truncating a time would call Python for every row.
-    counts = matches.filter(status=MatchStatus.FINISHED, ended_at__gte=starts[0]).aggregate(
+    counts = ended.aggregate(
         **{
-            f"bar_{n}": Count("pk", filter=Q(ended_at__gte=start, ended_at__lt=start + span.step))
+            f"bar_{n}": Count("pk", filter=Q(ended_at__gte=start, ended_at__lt=start + step))
             for n, start in enumerate(starts)
         }
     )
-    return Chart(span, [Bar(start, counts[f"bar_{n}"]) for n, start in enumerate(starts)])
+    return zip(starts, counts.values(), strict=True)

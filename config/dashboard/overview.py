@@ -32,7 +32,7 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     return context | {
         "under_way": progress_of(under_way, now),
         "others": tournaments.exclude(status__in=[Status.RUNNING, Status.PAUSED])[:ROWS],
-        "chart": finished_over_time(matches, span, now),
+        "chart": finished_over_time(account, span, now),
         "spans": list(SPANS),
         "queues": queue_health(now),
         "forced": [(match, _forced_players(match)) for match in _recently_forced(matches)],

@@ -46,9 +46,10 @@ class Matches(Endpoint):
     def get(self, request: Request) -> Response:
         """Matches, newest first."""
         found = Match.objects.filter(**self.filters("game", "status", "tournament_id"))
+        found = found.with_players().order_by("-created_at", "pk")
         if "player" in self.query:
             found = found.seating(self.query["player"])
-        return self.page(MatchSerializer, found.with_players().order_by("-created_at", "pk"))
+        return self.page(MatchSerializer, found)
 
     @operation(
         "create_match",

@@ -3,7 +3,7 @@ from functools import cached_property
 from typing import Self
 
 from django.db import models
-from django.db.models import Prefetch, Q
+from django.db.models import F, Prefetch, Q, Subquery
 from django.utils import timezone
 
 from games.engine.referee import Referee
@@ -26,8 +26,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return self.prefetch_related(Prefetch("seats", seats))
 
     def seating(self, player_name: str) -> Self:
-        # A subquery, as a join would repeat a match in which the player holds several seats.
-        return self.filter(pk__in=Seat.objects.filter(player__name=player_name).values("match"))
+        """A player's matches, newest first, straight from an index however many they are."""
+        player = Subquery(Player.objects.filter(name=player_name).values("pk"))
+        own = self.filter(seats__player=player, seats__listed_at__isnull=False)
+        return own.annotate(listed_at=F("seats__listed_at")).order_by("-listed_at", "pk")
 
     def unfinished(self) -> Self:
         return self.filter(status__in=[MatchStatus.WAITING, MatchStatus.RUNNING])
@@ -79,6 +81,10 @@ class Match(models.Model):
             models.Index(fields=["created_at"], name="match_newest"),
             models.Index(fields=["tournament_id", "created_at"], name="match_by_tournament"),
             models.Index(fields=["status", "created_at"], name="match_by_status"),
+            models.Index(fields=["game", "created_at"], name="match_by_game"),
+            models.Index(
+                fields=["ended_at"], condition=Q(tournament_id=None), name="single_match_ended"
+            ),
             *(
                 models.Index(
                     fields=[field],
@@ -140,10 +146,16 @@ class Match(models.Model):
 class Seat(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField()
-    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="seats")
+    player = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="seats", db_index=False
+    )
+    listed_at = models.DateTimeField(
+        null=True, help_text="When the match was created, on just one of a player's seats in it."
+    )
 
     class Meta:
         ordering = ["number"]
+        indexes = [models.Index(fields=["player", "listed_at"], name="seat_by_player")]
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="seat_number")]
 
     def __str__(self) -> str:

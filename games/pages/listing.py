@@ -1,4 +1,8 @@
-from django.core.paginator import Paginator
+import re
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -14,8 +18,15 @@ def newest_matches() -> MatchQuerySet:
     return matches.order_by("-created_at", "pk")
 
 
+def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:
+    """Counts only far enough to tell whether a page follows, since there may be millions."""
+    asked = request.GET.get("page", "")
+    number = int(asked) if re.fullmatch("[1-9][0-9]{0,8}", asked) else 1
+    return Paginator(rows[: number * PAGE_SIZE + 1], PAGE_SIZE).get_page(number)
+
+
 def list_matches(request: HttpRequest, matches: MatchQuerySet, title: str) -> HttpResponse:
-    page = Paginator(matches, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, matches)
     return render(request, "games/matches.html", {"title": title, "page_obj": page})
 
 

@@ -8,7 +8,7 @@ from games.engine.errors import BadOptions, BadSeatCount
 from games.engine.options import Options, clean_options
 from games.engine.record import Record, record
 from games.engine.shuffle import new_seed
-from games.models import Match, MatchStatus, Seat
+from games.models import Match, MatchStatus
 from games.refusals import NoOpenSeat, NotCancellable, RecordSealed
 from games.rules import get_game
 from games.services import bots, loading, store
@@ -71,11 +71,7 @@ def join(caller: Caller, match_id: UUID, name: str, now: datetime) -> Match:
     with loading.locked(match_id) as match:
         if match.status != MatchStatus.WAITING:
             raise NoOpenSeat(f"The match is {match.status}, so it has no open seat.")
-        seat = match.players.index(None)
-        Seat.objects.filter(match=match, number=seat).update(player=player)
-        match.players[seat] = player
-        if all(match.players):
-            store.store_position(match, match.referee(), now)
+        store.take_open_seat(match, player, now)
     return match
 
 

@@ -16,7 +16,7 @@ from games.models import BotFault, Ending, Match, MatchStatus, Queue, Seat
 from games.models.match import MatchQuerySet
 from games.services import jobs, wakeups
 from players.models import Account, Player
-from players.services.statements import update_rows
+from players.services.statements import insert_rows, update_rows
 
 WAITING_LIMIT = timedelta(days=1)
 IDLE_LIMIT = timedelta(days=7)
@@ -33,11 +33,11 @@ match_ended = Signal()
 
 
 class Played(NamedTuple):
-    """A new match that hosted bots have played out in memory."""
+    """The rows of a new match that hosted bots have played out in memory."""
 
     match: Match
-    referee: Referee
-    faults: Sequence[Fault]
+    seats: list[Seat]
+    faults: list[BotFault]
 
 
 @transaction.atomic
@@ -46,6 +46,16 @@ def open_match(match: Match, now: datetime) -> None:
     match.created_at, match.expires_at = now, now + WAITING_LIMIT
     match.save(force_insert=True)
     Seat.objects.bulk_create(_seats(match))
+    if all(match.players):
+        store_position(match, match.referee(), now)
+
+
+def take_open_seat(match: Match, player: Player, now: datetime) -> None:
+    """Seat the player in a locked match, and start it if that was the last open seat."""
+    number = match.players.index(None)
+    listed_at = None if player in match.players else match.created_at
+    Seat.objects.filter(match=match, number=number).update(player=player, listed_at=listed_at)
+    match.players[number] = player
     if all(match.players):
         store_position(match, match.referee(), now)
 
@@ -90,16 +100,18 @@ def set_paused(match: Match, paused: bool, now: datetime) -> None:
         save([match])
 
 
-def store_played(played: Sequence[Played], now: datetime) -> None:
+def played_out(match: Match, referee: Referee, faults: Sequence[Fault], now: datetime) -> Played:
+    """Get a new match ready for `store_played`, before any lock is taken."""
+    _copy_position(match, referee, now)
+    match.sealed = False
+    return Played(match, _seats(match), _fault_rows(match, faults))
+
+
+def store_played(played: Sequence[Played]) -> None:
     """Write whole rotations at once, so none of them has a deal left to keep secret."""
-    for match, referee, _faults in played:
-        _copy_position(match, referee, now)
-        match.sealed = False
-    Match.objects.bulk_create(match for match, _, _ in played)
-    Seat.objects.bulk_create(seat for match, _, _ in played for seat in _seats(match))
-    BotFault.objects.bulk_create(
-        row for match, _, faults in played for row in _fault_rows(match, faults)
-    )
+    insert_rows([each.match for each in played])
+    insert_rows([seat for each in played for seat in each.seats])
+    insert_rows([fault for each in played for fault in each.faults])
 
 
 def call_off(match: Match, reason: str, now: datetime) -> None:
@@ -188,7 +200,15 @@ def _topics(match: Match) -> Iterator[str]:
 
 
 def _seats(match: Match) -> list[Seat]:
-    return [Seat(match=match, number=n, player=player) for n, player in enumerate(match.players)]
+    return [
+        Seat(
+            match_id=match.pk,
+            number=number,
+            player_id=player.pk if player else None,
+            listed_at=match.created_at if match.players.index(player) == number else None,
+        )
+        for number, player in enumerate(match.players)
+    ]
 
 
 def _fault_rows(match: Match, faults: Sequence[Fault]) -> list[BotFault]:

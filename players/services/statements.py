@@ -72,6 +72,8 @@ def compiled_once(build: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row
 
 def update_rows(rows: Sequence[Model], names: Iterable[str]) -> None:
     """As `bulk_update`, which would build a CASE for each field with a branch for each row."""
+    if not rows:
+        return
     meta = rows[0]._meta
     fields: list[Any] = [*map(meta.get_field, names), meta.pk]
     *changes, which = (f'"{field.column}" = %s' for field in fields)
@@ -86,14 +88,32 @@ def update_rows(rows: Sequence[Model], names: Iterable[str]) -> None:
 
 def insert_row(row: Model) -> int:
     """As `save` for a new row whose id the database chooses. Returns that id."""
-    meta = row._meta
-    fields = [field for field in meta.concrete_fields if not field.primary_key]
-    columns = ", ".join(f'"{field.column}"' for field in fields)
-    marks = ", ".join(["%s"] * len(fields))
+    table, marks, [values] = _insertion([row])
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        sql = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({marks}) RETURNING id'
-        cursor.execute(sql, _values([row], fields)[0])
+        cursor.execute(f"INSERT INTO {table} VALUES ({marks}) RETURNING id", values)
         return int(cursor.fetchone()[0])
+
+
+def insert_rows(rows: Sequence[Model]) -> None:
+    """As `bulk_create`, but the rows do not learn the ids that they are given."""
+    if not rows:
+        return
+    connection = connections[DEFAULT_DB_ALIAS]
+    table, marks, params = _insertion(rows)
+    with connection.cursor() as cursor:
+        if connection.vendor != "postgresql":
+            cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", params)
+            return
+        with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+            for values in params:
+                copy.write_row(values)
+
+
+def _insertion(rows: Sequence[Model]) -> tuple[str, str, list[list[Any]]]:
+    meta = rows[0]._meta
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    return f'"{meta.db_table}" ({columns})', ", ".join(["%s"] * len(fields)), _values(rows, fields)
 
 
 def _values(rows: Sequence[Model], fields: Sequence[Any]) -> list[list[Any]]:

@@ -28,6 +28,7 @@ def test_following_next_visits_everything_once(owner):
 
 
 @pytest.mark.parametrize("position", ["p=yesterday", "o=-1", "p=%00", "p=0001-01-01T00:00%2B23:00"])
+@pytest.mark.django_db(transaction=True)  # a refused query would spoil a test's transaction
 def test_a_made_up_cursor_is_no_server_error(anyone, position):
     cursor = base64.b64encode(position.encode()).decode()
     for route in ("matches/", "players/", "tournaments/"):

@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from games.models import Match
 from tests.support.api import hasty, ok, refused
@@ -131,3 +133,27 @@ def test_a_batch_holds_100_moves_at_most(match, owner):
     assert "100" in refused(owner.post("moves/", moves=[move] * 101), 400, "invalid")["detail"]
     assert Match.objects.get().turn == 0
     assert len(ok(owner.post("moves/", moves=[move] * 100))["results"]) == 100
+
+
+def test_a_batch_may_play_whole_matches_with_repeats(owner):
+    cursor = ok(owner.get("turns/"))["cursor"]
+    made = [owner.new_match("north", "south", options={"round_limit": 1}) for _ in range(2)]
+    moves = [{"match": m["id"], "turn": t, "move": "quit"} for t in (0, 0, 1, 1, 2) for m in made]
+
+    results = ok(owner.post("moves/", moves=moves))["results"]
+
+    assert [result.get("code") for result in results] == [None] * 8 + ["match_not_running"] * 2
+    assert [owner.record(match)["moves"] for match in made] == [["quit", "quit"]] * 2
+    assert len(ok(owner.get("turns/", since=cursor))["ended"]) == 2
+
+
+def test_a_batch_takes_no_more_queries_for_being_long(owner):
+    def queries(matches):
+        made = [owner.new_match("north", "south") for _ in range(matches)]
+        moves = [{"match": match["id"], "turn": 0, "move": "draw"} for match in made]
+        with CaptureQueriesContext(connection) as captured:
+            ok(owner.post("moves/", moves=moves))
+        assert [owner.match(match)["turn"] for match in made] == [1] * matches
+        return len(captured)
+
+    assert queries(2) == queries(20)

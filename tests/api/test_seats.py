@@ -1,5 +1,7 @@
 """Joining, resigning and cancelling."""
 
+from urllib.parse import parse_qsl, urlsplit
+
 from tests.support.api import ok, refused
 from tests.support.records import replayed
 from tests.support.work import work
@@ -86,3 +88,20 @@ def test_with_a_guest_it_can_only_while_waiting(owner, rival, admin):
 def test_a_result_cannot_be_cancelled_away(owner, admin):
     match = owner.play_own_turns(owner.new_match("north", "south"))
     refused(act(admin, match, "cancel"), 409, "not_cancellable")
+
+
+def test_a_players_list_has_each_match_once_however_it_took_its_seats(owner):
+    twice, joined, both = (
+        owner.new_match(*players)
+        for players in (["north", "north"], ["south", None], [None, "north", None])
+    )
+    owner.new_match("south", "greedy")
+    for match in (joined, both):
+        ok(owner.post(f"matches/{match['id']}/join/", player="north"))
+
+    first = ok(owner.get("matches/", player="north", limit=2))
+    rest = ok(owner.get("matches/", **dict(parse_qsl(urlsplit(first["next"]).query))))
+
+    assert [m["id"] for m in first["results"] + rest["results"]] == [
+        match["id"] for match in (both, joined, twice)
+    ]

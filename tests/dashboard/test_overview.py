@@ -5,12 +5,13 @@ from django.utils import timezone
 from config.dashboard.chart import SPANS, finished_over_time
 from config.models import WorkerPulse
 from games.models import Job, Match
+from players.models import Account
 from tests.dashboard.browsing import at, listing, park, press, read
 from tests.support.work import let_time_pass, work
 from tests.tournaments.cups import control, new_cup
 from tournaments.admin.progress import progress_of
 from tournaments.models import Tournament
-from tournaments.services import organising
+from tournaments.services import organising, pace
 
 
 def test_it_names_the_player_that_holds_a_tournament_up(as_organiser, organiser):
@@ -44,15 +45,32 @@ def test_time_left_follows_the_pace_and_leaves_pauses_out(organiser):
     assert progress.time_left == "30 min"
 
 
-def test_the_chart_puts_each_match_in_its_bar(organiser):
-    new_cup(organiser, "random", "greedy", rotations=2)
+def test_the_chart_puts_each_match_in_its_bar(organiser, admin):
+    new_cup(organiser, "random", "greedy", start=False)
+    cup, now = Tournament.objects.get(), datetime(2030, 1, 2, 12, 30, tzinfo=UTC)
+    for minutes in (0, 30, 30, 31, 24 * 60):
+        ended_at = now - timedelta(minutes=minutes)
+        pace.add_finished(cup, 10, ended_at)
+        single = admin.new_match("random", "greedy")
+        work()
+        Match.objects.filter(pk=single["id"]).update(ended_at=ended_at)
+
+    def bars(name):
+        return finished_over_time(Account.objects.get(username=name), SPANS["day"], now).bars
+
+    assert [bar.matches for bar in bars("organiser")] == [0] * 22 + [10, 30]
+    assert [bar.matches for bar in bars("admin")] == [0] * 22 + [11, 33]
+    assert bars("admin")[-1].start == now.replace(minute=0)
+
+
+def test_and_counts_what_a_tournament_plays_once(organiser):
+    organiser.new_player("leaver")
+    cup = new_cup(organiser, "random", "greedy", "leaver", rotations=2)
     work()
-    now = datetime(2030, 1, 2, 12, 30, tzinfo=UTC)
-    for match, minutes in zip(Match.objects.all(), (0, 30, 31, 24 * 60), strict=True):
-        Match.objects.filter(pk=match.pk).update(ended_at=now - timedelta(minutes=minutes))
-    chart = finished_over_time(Match.objects.all(), SPANS["day"], now)
-    assert [bar.matches for bar in chart.bars] == [0] * 22 + [1, 2]
-    assert chart.bars[-1].start == now.replace(minute=0)
+    organiser.delete(f"tournaments/{cup['id']}/entries/leaver/")
+    work()
+    chart = finished_over_time(Account.objects.get(), SPANS["hour"], timezone.now())
+    assert chart.total == Match.objects.count() == 12
 
 
 def test_it_says_whether_workers_are_alive_and_what_waits(as_organiser, organiser):

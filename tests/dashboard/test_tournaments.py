@@ -110,7 +110,7 @@ def test_matches_can_be_searched_and_filtered(as_admin, organiser, owner):
     live = owner.new_match("north", "south", game="idiot")
 
     def found(**query):
-        return as_admin.get(listing(Match), query).context["cl"].result_count
+        return len(as_admin.get(listing(Match), query).context["cl"].result_list)
 
     assert found() == 3
     assert found(q="spring") == found(q="greedy random") == found(tournament_id=cup["id"]) == 2

@@ -11,6 +11,7 @@ from config.monitoring.logs import Formatter
 from config.monitoring.requests import save_counts
 from games.models import Match
 from tests.support.api import ok, refused
+from tests.support.work import work
 
 
 def scrape(client):
@@ -73,3 +74,21 @@ def test_a_log_hides_the_row_that_a_constraint_refused(owner):
 
 def test_text_cannot_pose_as_a_log_entry():
     assert logged("name\r2026 ERROR forged\x1b[2J") == "name\n    2026 ERROR forged\\x1b[2J"
+
+
+def test_the_log_names_matches_and_tournaments_but_no_secret(
+    organiser, caplog, django_capture_on_commit_callbacks
+):
+    organiser.new_player("north")
+    cup = organiser.new_tournament("north", "greedy", seed="a secret seed")
+    work()
+    matches = organiser.matches(tournament=cup["id"])
+    with django_capture_on_commit_callbacks(execute=True):
+        for match in matches:
+            ok(organiser.post(f"matches/{match['id']}/resign/"))
+    work()
+    assert caplog.messages == [
+        f"Tournament {cup['id']} is running",
+        *(f"Match {m['id']} of tournament {cup['id']} has ended: forfeit" for m in matches),
+        f"Tournament {cup['id']} is finished",
+    ]

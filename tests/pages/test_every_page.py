@@ -87,7 +87,7 @@ def copy_match(match, total):
     copies = [Match(**fields | {"id": uuid.uuid4()}) for _ in range(missing)]
     Match.objects.bulk_create(copies)
     Seat.objects.bulk_create(
-        Seat(match=copy, number=number, player=player)
+        Seat(match=copy, number=number, player=player, listed_at=copy.created_at)
         for copy in copies
         for number, player in enumerate(match.players)
     )

@@ -1,5 +1,7 @@
 """The pages say what the API says."""
 
+import pytest
+
 from config.pages.chart import line_chart
 from tests.pages.reading import read
 from tests.support.api import ok
@@ -71,3 +73,14 @@ def test_a_chart_keeps_its_points_between_its_gridlines():
         chart = line_chart(values)
         bottom, _, top = chart.gridlines
         assert all(top.y <= point.y <= bottom.y for point in chart.points)
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown", "older"),
+    [("", 1, True), ("2", 2, True), ("3", 3, False), ("99", 3, False), ("-1", 1, True)],
+)
+def test_a_long_list_is_paged(client, organiser, asked, shown, older):
+    organiser.new_tournament("random", "greedy", rotations=45, options={"round_limit": 1})
+    work()
+    page = client.get("/players/greedy/matches/", {"page": asked}).text
+    assert (f"Page {shown}<" in page, 'rel="next"' in page) == (True, older)

@@ -2,12 +2,13 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from random import Random
 from threading import Barrier
 
 import pytest
 from django.db import connection
 
-from games.models import Match
+from games.models import Ending, Match
 from tests.support.api import ok
 from tests.support.work import let_time_pass
 
@@ -62,3 +63,16 @@ def test_matches_with_one_seed_that_end_together_are_all_unsealed(owner):
     matches = [owner.new_match("north", "south", seed="shared") for _ in range(8)]
     together(*(partial(owner.post, f"matches/{match['id']}/resign/") for match in matches))
     assert [m["seed"] for m in ok(owner.get("turns/", since=cursor))["ended"]] == ["shared"] * 8
+
+
+def test_batches_that_cross_neither_deadlock_nor_move_twice(owner):
+    made = [owner.new_match("north", "south", options={"round_limit": 1}) for _ in range(12)]
+    orders = [Random(seed).sample(made, 9) for seed in range(7)] + [made]
+    batches = [
+        [{"match": match["id"], "turn": turn, "move": "quit"} for match in order for turn in (0, 1)]
+        for order in orders
+    ]
+    answers = together(*(partial(owner.post, "moves/", moves=moves) for moves in batches))
+    assert {result["status"] for answer in answers for result in ok(answer)["results"]} == {200}
+    assert [match.moves for match in Match.objects.all()] == [["quit", "quit"]] * 12
+    assert Ending.objects.count() == 2 * 12

@@ -5,6 +5,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
+from unfold.paginator import InfinitePaginator
 
 from games.engine.shuffle import seed_hash
 from games.models import Match, Seat
@@ -37,6 +38,8 @@ class MatchAdmin(ServiceAdmin):
     search_fields = ("id",)
     search_help_text = "Player, tournament or match id"
     ordering = ("-created_at",)
+    paginator = InfinitePaginator  # counting millions of matches would be most of the page's time
+    show_full_result_count = False
     detail_template = "admin/dashboard/match.html"
     commands = (
         Command(

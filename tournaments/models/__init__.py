@@ -1,4 +1,5 @@
 from tournaments.models.audit import Act, AuditEntry
+from tournaments.models.pace import Pace
 from tournaments.models.rotation import Rotation, Stage
 from tournaments.models.tournament import (
     Deals,
@@ -15,6 +16,7 @@ __all__ = [
     "Deals",
     "Entry",
     "EntryStatus",
+    "Pace",
     "Rotation",
     "Scoreboard",
     "Stage",

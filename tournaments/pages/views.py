@@ -1,11 +1,10 @@
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from games.engine.shuffle import seed_hash
-from games.pages.listing import PAGE_SIZE, list_matches, newest_matches
+from games.pages.listing import list_matches, newest_matches, page_of
 from tournaments.models import EntryStatus, Tournament
 from tournaments.pages.rounds import rounds_of
 from tournaments.standings.shapes import Encounters, Report
@@ -16,8 +15,7 @@ TABLES_SHOWN = 16
 
 
 def all_tournaments(request: HttpRequest) -> HttpResponse:
-    tournaments = Tournament.objects.order_by("-created_at", "pk")
-    page = Paginator(tournaments, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, Tournament.objects.order_by("-created_at", "pk"))
     return render(request, "tournaments/tournaments.html", {"page_obj": page})
 
 

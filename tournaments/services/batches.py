@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from games.services import hosting, store
 from games.services.jobs import Lease
+from players.services.statements import update_rows
 from tournaments.models import EntryStatus, Rotation, Stage, Tournament, TournamentStatus
 from tournaments.services.fixtures import matches_of
 from tournaments.services.nudges import request_advance, request_batch
@@ -22,28 +23,26 @@ def play_batch(batch: str, lease: Lease) -> None:
 
     played = {}
     for rotation in rotations:
-        played[rotation.pk] = [
-            store.Played(match, *hosting.play_in_memory(match, lease.renew))
-            for match in matches_of(tournament, rotation, gone)
+        matches = matches_of(tournament, rotation, gone)
+        played[rotation] = [
+            store.played_out(match, *hosting.play_in_memory(match, lease.renew), timezone.now())
+            for match in matches
         ]
+        rotation.stage = Stage.PLAYED
+        rotation.outcomes = [Outcome.of(match.history(), match.result) for match in matches]
         if not lease.has_time():
             break
 
     with transaction.atomic():
         # Another worker may have played some of them too, or a cancellation removed them.
-        still_waiting = list(waiting.filter(pk__in=played).select_for_update())
+        still_waiting = set(waiting.select_for_update().values_list("pk", flat=True))
         now = Tournament.objects.get(pk=tournament.pk)
         if now.status != TournamentStatus.RUNNING:
             return
         just_left = _gone(now) - gone
-        valid = [each for each in still_waiting if just_left.isdisjoint(each.entrants)]
-        store.store_played([p for each in valid for p in played[each.pk]], timezone.now())
-        for rotation in valid:
-            rotation.stage = Stage.PLAYED
-            rotation.outcomes = [
-                Outcome.of(match.history(), match.result) for match, _, _ in played[rotation.pk]
-            ]
-            rotation.save(update_fields=["stage", "outcomes"])
+        valid = [r for r in played if r.pk in still_waiting and just_left.isdisjoint(r.entrants)]
+        store.store_played([rows for rotation in valid for rows in played[rotation]])
+        update_rows(valid, ["stage", "outcomes"])
         if len(valid) < len(rotations):
             request_batch(UUID(batch))
     request_advance(tournament.pk)

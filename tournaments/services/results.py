@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from games.models import Match, MatchStatus
 from games.services import store
 from tournaments.formats.format import Results
 from tournaments.models import Rotation, Stage, Tournament
-from tournaments.services import attendance
+from tournaments.services import attendance, pace
 from tournaments.standings.contest import Played
 from tournaments.standings.outcome import Outcome
 
@@ -20,7 +21,8 @@ def collect(tournament: Tournament) -> None:
     if not played:
         return
     tournament.contest.count(rotation.played() for rotation in played)
-    tournament.finished_matches += sum(len(each.outcomes) for each in played if each.batch)
+    hosted = sum(len(rotation.outcomes) for rotation in played if rotation.batch)
+    pace.add_finished(tournament, hosted, timezone.now())
     Rotation.objects.filter(pk__in=[rotation.pk for rotation in played]).update(stage=Stage.COUNTED)
     _finish_leg_if_played(tournament)
     store_contest(tournament)
@@ -67,7 +69,7 @@ def _settle_live_rotations(tournament: Tournament) -> None:
             rotation.stage = Stage.PLAYED
             store.unseal(Match.objects.filter(pk__in=rotation.match_ids()))
         rotation.save(update_fields=["stage", "outcomes"])
-    tournament.finished_matches += len(finished)
+    pace.add_finished(tournament, len(finished), timezone.now())
     attendance.note_forfeits(tournament, finished)
 
 

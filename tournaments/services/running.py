@@ -4,11 +4,13 @@ import logging
 import uuid
 from datetime import datetime
 from itertools import islice
+from math import ceil
 from uuid import UUID
 
 from django.utils import timezone
 
 from games.services.jobs import Lease
+from players.services.statements import insert_rows
 from tournaments.formats.schedule import Leg
 from tournaments.models import Rotation, Stage, Tournament, TournamentStatus
 from tournaments.services import attendance, live, ratings, results
@@ -65,10 +67,11 @@ def _extend_schedule(tournament: Tournament, leg: Leg) -> None:
     ]
     is_hosted = [entry.player.is_hosted for entry in tournament.field]
     hosted = [each for each in rotations if all(is_hosted[entrant] for entrant in each.entrants)]
-    batches = [uuid.uuid4() for _ in hosted[:BATCHES_AHEAD]]
+    share = len(rotations) / (ahead + len(rotations) or 1)
+    batches = [uuid.uuid4() for _ in hosted[: ceil(share * BATCHES_AHEAD)]]
     for position, rotation in enumerate(hosted):
         rotation.batch = batches[position * len(batches) // len(hosted)]
-    Rotation.objects.bulk_create(rotations)
+    insert_rows(rotations)
     for batch in batches:
         request_batch(batch)
     tournament.scheduled_rotations += len(rotations)

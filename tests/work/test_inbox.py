@@ -1,0 +1,26 @@
+from config.web.listener import Inbox
+from games.models import Wakeup
+
+
+class Woken(list):
+    wake = list.extend
+
+    def wake_all(self):
+        pass
+
+
+def test_each_wakeup_is_delivered_once_in_whatever_order_it_is_seen(db):
+    start = Wakeup.objects.create(topics="").pk
+    inbox = Inbox(woken := Woken())
+
+    Wakeup.objects.create(pk=start + 2, topics="lost-copy")
+    Wakeup.objects.create(pk=start + 3, topics="copy-first")
+    inbox.deliver(start + 3, "copy-first")
+    Wakeup.objects.create(pk=start + 4, topics="row-first")
+    inbox.read_table()
+    inbox.deliver(start + 4, "row-first")
+    Wakeup.objects.create(pk=start + 1, topics="late-commit")
+    inbox.read_table()
+    inbox.read_table()
+
+    assert woken == ["copy-first", "lost-copy", "row-first", "late-commit"]
