@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup run test faults lint requirements
+.PHONY: setup run test faults fuzz bench lint requirements
 
 setup: .venv/installed
 
@@ -23,6 +23,14 @@ test: setup
 # Needs Linux, PostgreSQL, Redis, sqlite3 and Docker Compose, but no Docker engine.
 faults: setup
 	$(BIN)/pytest tests/faults $(ARGS)
+
+fuzz: setup
+	$(BIN)/pytest tests/fuzzing $(ARGS)
+
+# Needs Linux, PostgreSQL and Redis. ARGS picks parts: make bench ARGS="engine moves"
+bench: setup
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[bench]'
+	.ci/with-services $(BIN)/python -m benchmarks $(ARGS)
 
 lint: export KORTBORD_HOME = .venv/lint-home
 lint: setup

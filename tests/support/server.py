@@ -51,7 +51,9 @@ class Server:
 
     def __exit__(self, *_error):
         self.http.close()
-        self.stop()
+        if self.process:
+            self.process.kill()  # quicker than a stop, and its children still go with it
+            self.process.wait()
         print(self.log)  # noqa: T201 (pytest shows it when a test fails)
         self._on_postgres(f"DROP DATABASE {self.name} WITH (FORCE)")
 

@@ -2,15 +2,28 @@
 
 import subprocess
 
-from tests.support.api import ok
-from tests.support.server import KORTBORD
+import pytest
 
-CHECKS = [
-    "not_a_server_error",
-    "status_code_conformance",
-    "content_type_conformance",
-    "response_schema_conformance",
+from tests.support.api import ok
+from tests.support.server import KORTBORD, Server
+
+OPTIONS = [
+    "--checks=not_a_server_error,status_code_conformance",
+    "--checks=content_type_conformance,response_schema_conformance",
+    "--phases=examples,coverage,fuzzing",
+    "--max-examples=20",
+    "--seed=1",
+    "--generation-database=none",
+    "--suppress-health-check=all",
+    "--no-shrink",
+    "--no-color",
 ]
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path) as server:
+        yield server.start()
 
 
 def test_no_request_breaks_the_server_or_its_schema(server, tmp_path):
@@ -34,26 +47,9 @@ def test_no_request_breaks_the_server_or_its_schema(server, tmp_path):
         include-path-regex = "/keys/.id./"
         parameters = {{ "path.id" = 999999 }}
     """)
+    schema, authorization = f"{server.url}/api/schema/", f"Authorization: Bearer {fuzzer.key}"
     run = subprocess.run(
-        [
-            KORTBORD.with_name("schemathesis"),
-            *(
-                "run",
-                f"{server.url}/api/schema/",
-                "--header",
-                f"Authorization: Bearer {fuzzer.key}",
-            ),
-            *(
-                "--checks",
-                ",".join(CHECKS),
-                "--phases",
-                "examples,coverage,fuzzing",
-                "--max-examples",
-                "20",
-            ),
-            *("--seed", "1", "--generation-database", "none", "--no-shrink", "--no-color"),
-            *("--suppress-health-check", "all"),
-        ],
+        [KORTBORD.with_name("schemathesis"), "run", schema, "--header", authorization, *OPTIONS],
         cwd=tmp_path,
         env=server.env | {"no_proxy": "127.0.0.1"},
         capture_output=True,
