@@ -2,19 +2,15 @@
 
 import itertools
 import time
-from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NamedTuple, TypedDict
 
 import httpx
 
+from games.cli.connection import ClientError, Json, Log, json_object, open_api, server_url
 from games.cli.retry import backoff, retry_after
 
 PATIENCE_SECONDS = 10.0
 """How long the server may be silent, beyond any wait that it was asked for."""
-
-Json = dict[str, Any]
-Log = Callable[[str], None]
 
 
 class Move(TypedDict):
@@ -27,10 +23,6 @@ class Poll(NamedTuple):
     turns: list[Json]
     ended: list[Json]
     cursor: str
-
-
-class ClientError(Exception):
-    """Something that trying again will not mend."""
 
 
 class _Setback(Exception):
@@ -109,40 +101,5 @@ class Client:
         return ClientError(f"{self.url} does not answer as a Kortbord server does ({said}).")
 
 
-def open_api(url: str, key: str, *, use_proxies: bool = True) -> httpx.Client:
-    try:
-        return httpx.Client(
-            base_url=f"{url}/api/v1/", headers=_authorization(key), trust_env=use_proxies
-        )
-    except (ImportError, OSError, ValueError) as error:
-        raise ClientError(f"Check the proxy and certificate settings: {error}") from None
-
-
-def server_url(url: str) -> str:
-    url = url.strip().rstrip("/").removesuffix("/api/v1")
-    with suppress(httpx.InvalidURL, UnicodeError):
-        parts = httpx.URL(url)
-        parts.host.encode("idna")  # The resolver would raise for an empty or overlong label.
-        extras = parts.userinfo or parts.query or parts.fragment
-        in_range = (parts.port or 0) < 2**16
-        if parts.scheme in ("http", "https") and parts.host and in_range and not extras:
-            return url
-    raise ClientError("The URL must be a server's plain address, such as http://127.0.0.1:8000.")
-
-
-def _authorization(key: str) -> dict[str, str]:
-    key = key.strip()
-    if not (key and key.isascii() and key.isprintable()):
-        raise ClientError("The key is empty, or has characters that no key has.")
-    return {"Authorization": f"Bearer {key}"}
-
-
 def _timeout(read: float) -> httpx.Timeout:
     return httpx.Timeout(read, connect=3)
-
-
-def json_object(response: httpx.Response) -> Json:
-    with suppress(ValueError):
-        if isinstance(body := response.json(), dict):
-            return body
-    return {}

@@ -7,7 +7,8 @@ import click
 from games.bots.bot import BadBot
 from games.bots.loading import running_bot
 from games.bots.text import one_line, printable
-from games.cli.client import Client, ClientError, Json
+from games.cli.client import Client
+from games.cli.connection import ClientError, Json
 from games.cli.output import counted, echo_prints, show_prints_option
 from games.cli.session import Session
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from games.bots.bot import Bot, BotFailure, rng_seed
 from games.bots.text import one_line
-from games.cli.client import Client, Json, Log, Move
+from games.cli.client import Client, Move
+from games.cli.connection import Json, Log
 from games.cli.output import describe_fault
 
 WAIT_SECONDS = 10

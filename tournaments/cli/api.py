@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from games.cli.client import ClientError, Json, Log, json_object, open_api, server_url
+from games.cli.connection import ClientError, Json, Log, json_object, open_api, server_url
 from games.cli.retry import backoff, retry_after
 
 TIMEOUT = httpx.Timeout(60, connect=5)

@@ -15,7 +15,7 @@ from games.bots.builtins import BUILT_INS
 from games.bots.files import FileBot
 from games.bots.loading import bot_seconds, parse_settings
 from games.bots.text import one_line
-from games.cli.client import Log
+from games.cli.connection import Log
 from games.engine.errors import BadOptions
 from games.engine.options import Options
 from tournaments.cli.document import BadFile

@@ -13,7 +13,7 @@ from tempfile import TemporaryFile
 import click
 
 from games.bots.text import one_line, printable
-from games.cli.client import Json
+from games.cli.connection import Json
 from games.cli.tables import print_standings
 from tournaments.cli.api import Api
 from tournaments.cli.conduct import path_of

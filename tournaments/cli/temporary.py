@@ -12,7 +12,7 @@ from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired, run
 from tempfile import TemporaryDirectory
 from typing import TextIO
 
-from games.cli.client import ClientError, Log
+from games.cli.connection import ClientError, Log
 from tournaments.cli.api import Api
 from tournaments.cli.entrants import BotFile
 

@@ -1,0 +1,49 @@
+"""What every command that calls a server needs: its address, the key, and reading an answer."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import httpx
+
+Json = dict[str, Any]
+Log = Callable[[str], None]
+
+
+class ClientError(Exception):
+    """Something that trying again will not mend."""
+
+
+def open_api(url: str, key: str, *, use_proxies: bool = True) -> httpx.Client:
+    try:
+        return httpx.Client(
+            base_url=f"{url}/api/v1/", headers=_authorization(key), trust_env=use_proxies
+        )
+    except (ImportError, OSError, ValueError) as error:
+        raise ClientError(f"Check the proxy and certificate settings: {error}") from None
+
+
+def server_url(url: str) -> str:
+    url = url.strip().rstrip("/").removesuffix("/api/v1")
+    with suppress(httpx.InvalidURL, UnicodeError):
+        parts = httpx.URL(url)
+        parts.host.encode("idna")  # The resolver would raise for an empty or overlong label.
+        extras = parts.userinfo or parts.query or parts.fragment
+        in_range = (parts.port or 0) < 2**16
+        if parts.scheme in ("http", "https") and parts.host and in_range and not extras:
+            return url
+    raise ClientError("The URL must be a server's plain address, such as http://127.0.0.1:8000.")
+
+
+def json_object(response: httpx.Response) -> Json:
+    with suppress(ValueError):
+        if isinstance(body := response.json(), dict):
+            return body
+    return {}
+
+
+def _authorization(key: str) -> dict[str, str]:
+    key = key.strip()
+    if not (key and key.isascii() and key.isprintable()):
+        raise ClientError("The key is empty, or has characters that no key has.")
+    return {"Authorization": f"Bearer {key}"}
