@@ -29,21 +29,26 @@ class Inbox:
         self._latest = Wakeup.objects.order_by("pk").values_list("pk", flat=True).last() or 0
         # On PostgreSQL ids can commit out of order, so one that was skipped is watched for a while.
         self._skipped: dict[int, float] = {}
+        self._relayed: set[tuple[int, str]] = set()
         self._watch(range(self._latest)[-100:])
         waiters.wake_all()  # for whatever happened while nobody listened
 
-    def deliver(self, pk: int, topics: str) -> None:
-        if pk > self._latest:
-            self._watch(range(self._latest + 1, pk)[-1000:])
-            self._latest = pk
-        elif self._skipped.pop(pk, None) is None:
-            return
-        self._waiters.wake(topics.split())
+    def relay(self, pk: int, topics: str) -> None:
+        """Only rows say how far the table has been read. A copy may be another server's, as Redis
+        shares its channels between its numbered databases."""
+        if pk > self._latest or pk in self._skipped:
+            self._relayed.add((pk, topics))
+            self._waiters.wake(topics.split())
 
     def read_table(self) -> None:
         unseen = Wakeup.objects.filter(Q(pk__gt=self._latest) | Q(pk__in=self._skipped))
         for pk, topics in unseen.order_by("pk").values_list("pk", "topics"):
-            self.deliver(pk, topics)
+            self._watch(range(self._latest + 1, pk)[-1000:])
+            self._skipped.pop(pk, None)
+            self._latest = max(self._latest, pk)
+            if (pk, topics) not in self._relayed:
+                self._waiters.wake(topics.split())
+        self._relayed.clear()  # a copy is sent after the commit, so its row has just been read
         now = time.monotonic()
         self._skipped = {pk: until for pk, until in self._skipped.items() if until > now}
 
@@ -81,5 +86,5 @@ def _relay_for_a_while(copies: PubSub, inbox: Inbox) -> bool:
     while (seconds := until - time.monotonic()) > 0:
         if copy := copies.get_message(ignore_subscribe_messages=True, timeout=seconds):
             pk, _, topics = copy["data"].decode().partition(" ")
-            inbox.deliver(int(pk), topics)
+            inbox.relay(int(pk), topics)
     return True
