@@ -1,4 +1,5 @@
 import logging
+import ssl
 from functools import partial
 from typing import Any
 
@@ -72,6 +73,9 @@ if settings.REDIS_URL:
             "ack_emulation": False,
         },
     )
+    if settings.REDIS_URL.startswith("rediss://"):
+        # kombu would accept any certificate. Options in the URL still come first.
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
 else:
     _folder = environment.home() / "queue"
     _folder.mkdir(exist_ok=True)

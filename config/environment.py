@@ -12,7 +12,9 @@ from typing import Any
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+from redis import Redis
 
+SQLITE = "django.db.backends.sqlite3"
 SQLITE_OPTIONS = {
     # IMMEDIATE takes the write lock at BEGIN, and so stands in for SELECT ... FOR UPDATE.
     "transaction_mode": "IMMEDIATE",
@@ -66,6 +68,13 @@ def networks(name: str) -> list[str]:
         raise ImproperlyConfigured(f"{name} must list addresses or networks: {error}.") from None
 
 
+def hosts(name: str) -> list[str]:
+    for host in items(name):
+        if not re.fullmatch(r"\[.+\]|[^/:]+", host):
+            raise ImproperlyConfigured(f"{name} lists {host!r}; give no scheme, port or path.")
+    return items(name)
+
+
 def origins(name: str) -> list[str]:
     listed = [item.rstrip("/") for item in items(name)]
     for origin in listed:
@@ -91,6 +100,8 @@ def home() -> Path:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise ImproperlyConfigured(f"KORTBORD_HOME cannot be {folder}: {error.strerror}.") from None
+    if not os.access(folder, os.W_OK):
+        raise ImproperlyConfigured(f"KORTBORD_HOME cannot be {folder}: it is not writable.")
     return folder
 
 
@@ -105,24 +116,41 @@ def generated_secret_key() -> str:
 
 
 def redis_url() -> str:
-    url = text("REDIS_URL")
-    if url and not url.startswith(("redis://", "rediss://")):
-        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
-    return url
+    if not (url := text("REDIS_URL")):
+        return ""
+    with suppress(ValueError):
+        if re.fullmatch(r"rediss?://[^/#]*(/\d*)?(\?.*)?", url):
+            Redis.from_url(url)  # reads the port and the options, but does not connect
+            return url
+    raise _bad_url("REDIS_URL", "redis://[:password@]host[:port][/number], or rediss://")
 
 
 def database() -> dict[str, Any]:
     url = text("DATABASE_URL")
-    config: dict[str, Any]
-    if url.startswith(("postgres://", "postgresql://")):
-        config = environ.Env.db_url_config(url)
-        config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
-    elif url.startswith("sqlite:///"):
-        config = environ.Env.db_url_config(url) | {"OPTIONS": SQLITE_OPTIONS}
-    elif url:
-        raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite:///.")
+    if url:
+        config = _parse_database_url(url)
     else:
-        name = str(home() / "kortbord.sqlite3")
-        config = {"ENGINE": "django.db.backends.sqlite3", "NAME": name, "OPTIONS": SQLITE_OPTIONS}
+        config = {"ENGINE": SQLITE, "NAME": str(home() / "kortbord.sqlite3")}
+    if config["ENGINE"] == SQLITE:
+        file = Path(config["NAME"])
+        if file.name == ":memory:" or not os.access(file.parent, os.W_OK):
+            raise ImproperlyConfigured(f"DATABASE_URL names {file}, where no file can be written.")
+        config["OPTIONS"] = SQLITE_OPTIONS
+    else:
+        config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
     # Threads are few and long-lived, so each keeps its connection.
     return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def _parse_database_url(url: str) -> dict[str, Any]:
+    if url.startswith(("postgres://", "postgresql://", "sqlite:///")):
+        with suppress(ValueError):
+            config: dict[str, Any] = environ.Env.db_url_config(url)
+            if config.get("NAME") or "service" in config.get("OPTIONS", {}):
+                return config
+    raise _bad_url("DATABASE_URL", "postgres://user:password@host[:port]/name or sqlite:///file")
+
+
+def _bad_url(name: str, form: str) -> ImproperlyConfigured:
+    """Neither the value nor the parser's words are shown, as both may hold the password."""
+    return ImproperlyConfigured(f"{name} must read {form}, with any password percent-encoded.")

@@ -39,7 +39,7 @@ LIMITS = {
 # Django
 
 SECRET_KEY = env.text("SECRET_KEY") or env.generated_secret_key()
-ALLOWED_HOSTS = env.items("ALLOWED_HOSTS") or ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = env.hosts("ALLOWED_HOSTS") or ["localhost", "127.0.0.1", "[::1]"]
 DATABASES = {"default": env.database()}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -138,6 +138,7 @@ LOGGING: dict[str, Any] = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR"},  # a client's 4xx is no news to an operator
+        "django.security": {"level": "CRITICAL"},  # nor are the 400s that it logs as errors
         "games": {"level": _log_level},
         "tournaments": {"level": _log_level},
     },

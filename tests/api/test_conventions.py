@@ -117,8 +117,9 @@ def test_so_is_a_wrong_method(anyone):
     assert "GET" in response.headers["Allow"]
 
 
-def test_a_wrong_host_name_says_which_setting(anyone):
+def test_a_wrong_host_name_says_which_setting(anyone, caplog):
     refused(Client().get("/api/v1/games/", headers={"host": "x.invalid"}), 400, "disallowed_host")
+    assert not caplog.records  # no rate limit applies yet, so anyone could fill the log
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,9 @@ import socket
 import subprocess
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
+from config import environment
 from tests.support.server import KORTBORD
 
 SECRET = "".join(map(chr, range(48, 110)))
@@ -40,7 +42,16 @@ def only_line(run):
     ("name", "value"),
     [
         ("DATABASE_URL", "mysql://db"),
+        ("DATABASE_URL", "postgres://user:hunter2/x@127.0.0.1/db"),
+        ("DATABASE_URL", "postgres://user:hunter2@[::1/db"),
+        ("DATABASE_URL", "postgres://user:hunter2@127.0.0.1"),
+        ("DATABASE_URL", "sqlite:////no/such/folder/db"),
+        ("DATABASE_URL", "sqlite:///:memory:"),
         ("REDIS_URL", "localhost:6379"),
+        ("REDIS_URL", "redis://:hunter2@127.0.0.1:port"),
+        ("REDIS_URL", "redis://:hunter2@127.0.0.1/name"),
+        ("ALLOWED_HOSTS", "https://cards.example"),
+        ("ALLOWED_HOSTS", "localhost,cards.example:8000"),
         ("KORTBORD_OPEN_SIGNUP", "maybe"),
         ("KORTBORD_BOT_SECONDS", "nan"),
         ("KORTBORD_BOTS_DIR", "/no/such/folder"),
@@ -52,7 +63,42 @@ def only_line(run):
     ],
 )
 def test_a_bad_setting_names_itself(run, name, value):
-    assert name in only_line(run("web", **{name: value}))
+    line = only_line(run("manage", "check", **{name: value}))
+    assert name in line
+    assert "hunter2" not in line
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DATABASE_URL", "postgres://user:a%2Fb@[::1]:5432/db?sslmode=require"),
+        ("DATABASE_URL", "postgresql:///db?host=/run/postgresql"),
+        ("DATABASE_URL", "postgres://one:5432,two:5433/db"),
+        ("DATABASE_URL", "postgres://?service=cards"),
+        ("DATABASE_URL", "sqlite:////tmp/cards.sqlite3"),
+        ("REDIS_URL", "redis://cache"),
+        ("REDIS_URL", "rediss://user:a%2Fb@[::1]:6380/2?ssl_ca_certs=/etc/ca.pem"),
+        ("ALLOWED_HOSTS", "*, .cards.example,[::1],127.0.0.1,"),
+    ],
+)
+def test_an_unusual_setting_is_taken(monkeypatch, tmp_path, name, value):
+    monkeypatch.setenv("KORTBORD_HOME", str(tmp_path))
+    monkeypatch.setenv(name, value)
+    environment.database(), environment.redis_url(), environment.hosts("ALLOWED_HOSTS")
+
+
+def test_a_home_that_cannot_be_written_names_itself(monkeypatch, tmp_path):
+    monkeypatch.setenv("KORTBORD_HOME", str(tmp_path))
+    monkeypatch.setattr(os, "access", lambda *_: False)  # no mode keeps root out
+    with pytest.raises(ImproperlyConfigured, match="KORTBORD_HOME"):
+        environment.home()
+
+
+@pytest.mark.parametrize(("query", "mode"), [("", "REQUIRED"), ("?ssl_cert_reqs=none", "NONE")])
+def test_the_broker_checks_redis_certificate_unless_told_not_to(run, query, mode):
+    script = "from config.celery import app; print(app.connection().ssl)"
+    result = run("manage", "shell", "-c", script, REDIS_URL=f"rediss://127.0.0.1/0{query}")
+    assert f"CERT_{mode}" in result.stdout
 
 
 def test_production_needs_a_secret(run, nobody_there):
