@@ -13,7 +13,7 @@ from games.services import moves
 from players.api.common.endpoint import Endpoint
 from players.api.common.inputs import Id, Input, Text, WholeNumber
 from players.api.common.schema import operation
-from players.refusals import NotFound, Refusal
+from players.refusals import Invalid, NotFound, Refusal
 
 LARGEST_BATCH = 100
 
@@ -99,6 +99,8 @@ class BatchMoves(Endpoint):
 
 
 def _read_move(item: object) -> moves.SentMove | Refusal:
+    if not isinstance(item, dict):
+        return Invalid({"moves": ["Each must be an object with `match`, `turn` and `move`."]})
     try:
         return moves.SentMove(**BatchedMove.read(item))
     except Refusal as refusal:

@@ -125,6 +125,7 @@ def test_a_batch_answers_each_move_in_order(match, owner):
         (other, 200, None),
         (other, 409, "not_your_turn"),
     ]
+    assert "must be an object" in results[3]["detail"]
     assert Match.objects.get(pk=other).moves == ["draw"]
 
 
