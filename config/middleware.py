@@ -11,12 +11,12 @@ from players.services.limits import request_rate
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
-def optional_api_slash(get_response: Handler) -> Handler:
-    """Route an API path with or without its last slash. A redirect would lose a POST's body."""
+def forgiving_api_path(get_response: Handler) -> Handler:
+    """Route it in any case, with or without its last slash. A redirect would lose a body."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if request.path_info.startswith("/api/") and not request.path_info.endswith("/"):
-            request.path_info += "/"
+        if request.path_info.startswith("/api/"):
+            request.path_info = request.path_info.lower().removesuffix("/") + "/"
         return get_response(request)
 
     return middleware

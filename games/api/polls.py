@@ -60,7 +60,9 @@ class Turns(PollingEndpoint):
     def get(self, request: Request) -> Response:
         """One long poll for all your matches: up to 100 to move in, and those that have ended."""
         self.poll.watch(turns.topic_of(self.caller))
-        since = int(self.query["since"]) if self.query.get("since") else self.poll.cursor
+        since = self.poll.cursor
+        if since is None and self.query.get("since"):
+            since = int(self.query["since"])
         news = turns.news_for(self.caller, since)
         if not news.turns and not news.ended:
             self.poll.cursor = news.cursor

@@ -29,9 +29,12 @@ def news_for(caller: Caller, since: int | None) -> News:
     who = (caller.signed_in().pk, caller.player.pk if caller.player else None)
     if absences := _absences(*who):  # read first, so that no poll waits for SQLite's one writer
         Absence.objects.filter(pk__in=[a.pk for a in absences]).update(returned_at=timezone.now())
-    endings = _latest_ending(*who) if since is None else _endings_after(since, *who)
-    ended = [] if since is None else list(dict.fromkeys(ending.match for ending in endings))
-    cursor = endings[-1].pk if endings else since or 0
+    endings = [] if since is None else _endings_from(since, *who)
+    newer = [ending for ending in endings if ending.pk != since][:MOST_AT_ONCE]
+    ended = list(dict.fromkeys(ending.match for ending in newer))
+    # A cursor that names no ending, as after a restore, must not stay ahead of those to come.
+    last = newer or endings or (_latest_ending(*who) if since != 0 else [])
+    cursor = last[-1].pk if last else 0
     return News(loading.with_players(_to_move(*who)), loading.with_players(ended), cursor)
 
 
@@ -54,9 +57,9 @@ def _latest_ending(account: Slot, player: Slot | None) -> QuerySet[Ending]:
 
 
 @compiled_once
-def _endings_after(since: Slot, account: Slot, player: Slot | None) -> QuerySet[Ending]:
-    newer = _endings(account, player).filter(pk__gt=since)
-    return newer.select_related("match").order_by("pk")[:MOST_AT_ONCE]
+def _endings_from(since: Slot, account: Slot, player: Slot | None) -> QuerySet[Ending]:
+    newer = _endings(account, player).filter(pk__gte=since)
+    return newer.select_related("match").order_by("pk")[: MOST_AT_ONCE + 1]
 
 
 def _endings(account: Slot, player: Slot | None) -> QuerySet[Ending]:

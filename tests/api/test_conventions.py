@@ -132,3 +132,8 @@ def test_cors_admits_the_listed_origins_and_never_their_cookies(anyone, settings
     assert (answer.get("Access-Control-Allow-Origin") == origin) is allowed
     assert ("authorization" in answer.get("Access-Control-Allow-Headers", "")) is allowed
     assert "Access-Control-Allow-Credentials" not in answer
+
+
+def test_an_id_may_be_written_in_upper_case(owner):
+    match = owner.new_match("north", "south")
+    assert ok(owner.get(f"matches/{match['id'].upper()}"))["id"] == match["id"]

@@ -68,3 +68,11 @@ def test_events_tell_what_the_table_saw(owner, anyone):
     assert event == {"turn": 1, "seat": 1, "move": "quit", "forced": False}
     assert (answer["status"], answer["result"]) == ("finished", ended["result"])
     assert ok(anyone.get(f"matches/{match['id']}/events/", after=10**30))["events"] == []
+
+
+def test_a_cursor_from_before_a_restore_is_brought_back(owner):
+    resign(owner.south, owner.new_match("north", "south"))
+    news = ok(owner.north.get("turns/", since=10**9))
+    assert news["ended"] == []
+    resign(owner.south, match := owner.new_match("north", "south"))
+    assert ids(ok(owner.north.get("turns/", since=news["cursor"]))["ended"]) == ids([match])
