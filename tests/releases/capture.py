@@ -1,0 +1,61 @@
+"""Keeps what this version stores, for every later one to open. Never change a kept folder.
+
+Run `python -m tests.releases.capture NAME`, then again under `.ci/with-services`.
+"""
+
+import json
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from games.rules import GAMES
+from tests.support.api import eventually, ok
+from tests.support.server import POSTGRES_URL, Server
+
+
+def fill(server, folder):
+    owner = server.account("owner", "--organiser")
+    owner.new_player("north", display_name="Blåbær")
+    owner.new_player("south")
+    paths = ["players/", "games/lama/leaderboard/"]
+    for game in GAMES:
+        match = owner.new_match("north", "careful", "random", game=game)
+        ok(owner.post(f"matches/{match['id']}/resign/"))
+        eventually(lambda match=match: owner.match(match)["status"] == "finished")
+        (folder / f"{game}.json").write_text(json.dumps(owner.record(match)) + "\n")
+        under_way = owner.new_match("north", "south", game=game)
+        ok(owner.move(under_way))
+        paths += [f"matches/{match['id']}/record/", f"matches/{under_way['id']}/"]
+
+    short = {"options": {"round_limit": 1}}
+    done = owner.new_tournament("careful", "random", "greedy", format="swiss", rated=True, **short)
+    eventually(lambda: owner.tournament(done)["status"] == "finished")
+    (folder / "export.jsonl").write_text(owner.get(f"tournaments/{done['id']}/export.jsonl").text)
+    paused = owner.new_tournament("north", "careful", "random", format="knockout", **short)
+    eventually(lambda: owner.matches(tournament=paused["id"]))
+    ok(owner.post(f"tournaments/{paused['id']}/pause/"))
+    paths += [f"tournaments/{done['id']}/", f"tournaments/{done['id']}/standings/"]
+    answers = {path: ok(owner.get(path)) for path in paths}
+    return {"key": owner.key, "paused": paused["id"], "answers": answers}
+
+
+def dump(server):
+    if POSTGRES_URL:
+        command = ["pg_dump", "--inserts", "--no-owner", server.env["DATABASE_URL"]]
+        lines = subprocess.check_output(command, text=True).splitlines()
+        return [line for line in lines if line and not line.startswith(("\\", "--"))]
+    with closing(sqlite3.connect(server.folder / "home/kortbord.sqlite3")) as database:
+        return list(database.iterdump())
+
+
+if __name__ == "__main__":
+    folder = Path(__file__).parent / sys.argv[1] / ("postgresql" if POSTGRES_URL else "sqlite")
+    folder.mkdir(parents=True)
+    with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch)) as server:
+        facts = fill(server.start(), folder)
+        server.stop()
+        (folder / "facts.json").write_text(json.dumps(facts) + "\n")
+        (folder / "database.sql").write_text("\n".join(dump(server)) + "\n")
