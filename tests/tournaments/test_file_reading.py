@@ -58,6 +58,11 @@ def test_pasted_spaces_and_needless_quotes_are_forgiven(read):
     assert type(read(CUP.replace("= 2", "= 2.0")).fields["seats"]) is int
 
 
+@pytest.mark.parametrize("written", ['"20"', "20.0"])
+def test_and_so_they_are_in_options(read, written):
+    assert read(f"{CUP}target_score = {written}").fields["options"]["target_score"] == 20
+
+
 def test_a_number_serves_as_a_seed(read):
     assert read(CUP.replace("'False Start'", "0")).fields["seed"] == "0"
 

@@ -7,6 +7,7 @@ import httpx
 import pytest
 from click.testing import CliRunner
 
+from players.models import Player
 from tests.support.api import in_process, ok
 from tests.support.work import work
 from tournaments.cli.api import Api
@@ -62,6 +63,34 @@ def test_a_rerun_reuses_its_player_and_takes_nobody_elses(run, rival):
     for _ in range(2):
         result = run("--json", entrants=["greedy", "search:simulations=1"])
         assert players(result) == ["greedy", "search-simulations-1-2"]
+
+
+def test_entrants_keep_the_order_of_the_file(run):
+    result = run("--json", entrants=["random", "search:simulations=1", "greedy"])
+
+    entered = json.loads(result.stdout)["tournament"]["entrants"]
+    assert entered == ["random", "search-simulations-1", "greedy"]
+
+
+def test_a_refused_tournament_leaves_no_player_behind(run, owner):
+    tuned = "search:simulations=1"
+    for complaint, changes in {
+        "Only an organiser": {"key": owner.key},
+        "cannot have a chosen seed": {"rated": True, "seed": "s"},
+        "no player named 'nobody'": {"entrants": [tuned, "nobody"]},
+        "somebody else's player": {"entrants": ["north", tuned]},
+    }.items():
+        assert complaint in run(**{"entrants": [tuned, "greedy"]} | changes).stderr
+
+    assert not Player.objects.filter(name__startswith="search-").exists()
+    assert not Tournament.objects.exists()
+
+
+def test_a_later_entrant_that_is_refused_cancels_it(run, owner):
+    result = run(entrants=["search:simulations=1", "north"])
+
+    assert (result.exit_code, latest().status) == (1, "cancelled")
+    assert "somebody else's player" in result.stderr
 
 
 def test_a_ladder_takes_late_entries_and_invitable_players(run, owner, rival):

@@ -1,15 +1,15 @@
 """Taking a tournament from its plan to its end, over HTTP."""
 
 import time
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import count
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import count, takewhile
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from games.bots.text import one_line
-from games.cli.client import Json, Log
+from games.cli.connection import Json, Log
 from tournaments.cli.api import Api, Refused
 from tournaments.cli.entrants import LONGEST_NAME, BotFile, Entrant, Known, Tuned
 
@@ -22,13 +22,25 @@ def path_of(tournament: Json) -> str:
     return f"tournaments/{tournament['id']}/"
 
 
-def register(api: Api, entrants: Sequence[Entrant]) -> dict[str, str]:
-    """Give each entrant a player. Returns their names, in order, with what the file calls them."""
+def create(api: Api, fields: Json, entrants: Sequence[Entrant]) -> tuple[Json, dict[str, str]]:
+    """The open tournament, and its players' names with what the file calls them.
+
+    A player is permanent, so a built-in gets one only when the server has taken the tournament.
+    Order of entry counts, so the entrants after it wait too.
+    """
     own = {player["name"]: player for player in api.each("players/", mine=True)}
-    return dict(
-        (e.name, e.name) if isinstance(e, Known) else (_host(api, e, own), e.label)
-        for e in entrants
-    )
+    first = list(takewhile(lambda entrant: not isinstance(entrant, Tuned), entrants))
+    later = entrants[len(first) :]
+    for entrant in later:
+        if isinstance(entrant, Known):
+            api.get(f"players/{entrant.name}/")  # refuses a misspelt name
+    labels = dict(_register(api, entrant, own) for entrant in first)
+    tournament = api.post("tournaments/", **fields, entrants=list(labels))
+    with _cancelled_if_refused(api, tournament):
+        for name, label in (_register(api, entrant, own) for entrant in later):
+            api.post(f"{path_of(tournament)}entries/", player=name)
+            labels[name] = label
+    return tournament, labels
 
 
 def hold_entry_open(api: Api, tournament: Json, seconds: float) -> None:
@@ -51,14 +63,8 @@ def enter_invitable(api: Api, tournament: Json, log: Log) -> None:
 
 
 def start(api: Api, tournament: Json) -> None:
-    """One that cannot start is called off, or a scheduled command would pile up open ones."""
-    try:
+    with _cancelled_if_refused(api, tournament):
         api.post(f"{path_of(tournament)}start/")
-    except Refused:
-        if _is_open(api, tournament):
-            with suppress(Refused):
-                api.post(f"{path_of(tournament)}cancel/")
-            raise
 
 
 def follow(api: Api, tournament: Json) -> Json:
@@ -77,8 +83,26 @@ def follow(api: Api, tournament: Json) -> Json:
     return tournament
 
 
+@contextmanager
+def _cancelled_if_refused(api: Api, tournament: Json) -> Iterator[None]:
+    """Or a scheduled command would pile up open ones. One started or cancelled by hand is left."""
+    try:
+        yield
+    except Refused:
+        if _is_open(api, tournament):
+            with suppress(Refused):
+                api.post(f"{path_of(tournament)}cancel/")
+            raise
+
+
 def _is_open(api: Api, tournament: Json) -> bool:
     return bool(api.get(path_of(tournament))["status"] == "open")
+
+
+def _register(api: Api, entrant: Entrant, own: dict[str, Json]) -> tuple[str, str]:
+    if isinstance(entrant, Known):
+        return entrant.name, entrant.name
+    return _host(api, entrant, own), entrant.label
 
 
 def _host(api: Api, entrant: Tuned | BotFile, own: dict[str, Json]) -> str:

@@ -91,7 +91,7 @@ def read_plan(path: Path) -> Plan:
 def clean_settings(noun: str, known: Sequence[Option], given: Mapping[str, object]) -> Options:
     for name in given:
         check_known(noun, name, [option.name for option in known])
-    return clean_options(known, given)
+    return clean_options(known, {name: _as_meant(value) for name, value in given.items()})
 
 
 def check_known(noun: str, word: str, known: Collection[str]) -> None:
@@ -102,13 +102,18 @@ def check_known(noun: str, word: str, known: Collection[str]) -> None:
     raise BadFile(f"Unknown {noun} {word!r}. The known ones are: {', '.join(known) or 'none'}.")
 
 
+def _as_meant(value: object) -> object:
+    """A number or a flag means the same in quotes, and 2.0 means 2."""
+    if isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value.lower())
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def _clean(key: str, value: Any) -> Any:
     kind = KEYS[key]
-    if kind in (COUNT, SECONDS, FLAG) and isinstance(value, str):
-        with suppress(ValueError):
-            value = json.loads(value.lower())  # "2" and "true" mean the same in quotes
-    if kind is COUNT and isinstance(value, float) and value.is_integer():
-        value = int(value)
+    if kind in (COUNT, SECONDS, FLAG):
+        value = _as_meant(value)
     if type(value) not in kind.types or (kind is SECONDS and not 0 <= value < math.inf):
         raise BadFile(f"{key} must be {kind.description}, not {value!r}.")
     if key == "entrants" and not all(isinstance(spec, str) and spec.strip() for spec in value):

@@ -8,7 +8,7 @@ import click
 
 from games.bots.bot import BadBot
 from games.bots.text import one_line, printable
-from games.cli.client import ClientError, Json
+from games.cli.connection import ClientError, Json
 from tournaments.cli import conduct, report
 from tournaments.cli.api import Api, Away
 from tournaments.cli.document import BadFile
@@ -70,8 +70,7 @@ def run(
             files = [entrant for entrant in entrants if isinstance(entrant, BotFile)]
             api = stack.enter_context(temporary_server(files, workers, _log))
             plan = replace(plan, entry_seconds=0)  # Nobody else has an account there.
-        labels = conduct.register(api, entrants)
-        created = api.post("tournaments/", **plan.fields, entrants=list(labels))
+        created, labels = conduct.create(api, plan.fields, entrants)
         if url:
             stack.enter_context(_parting_advice(api, created))
         _report(api, _play(api, plan, created), labels, out, as_json=as_json)
