@@ -30,6 +30,7 @@ class JobAdmin(ServiceAdmin):
     list_display = ("task", "target", "queue_name", "state", "attempts", "cause", "created_at")
     list_filter = ("parked", "queue")
     search_fields = ("task", "target")
+    search_help_text = "Task or target"
     ordering = ("-parked", "created_at")
     actions = ("retry_selected",)
     detail_template = "admin/dashboard/job.html"

@@ -62,6 +62,7 @@ UNFOLD: dict[str, Any] = {
         }
     },
     "STYLES": ["/static/dashboard/dashboard.css", "/static/dashboard/forms.css"],
+    "SCRIPTS": ["/static/dashboard/keyboard.js"],
     "DASHBOARD_CALLBACK": "config.dashboard.overview.fill",
     "SIDEBAR": {
         "navigation": [

@@ -8,7 +8,7 @@ from uuid import UUID
 from django import forms
 from django.db import transaction
 from django.forms.utils import pretty_name
-from django.utils.text import slugify
+from django.utils.text import capfirst, slugify
 
 from games.bots.builtins import BUILT_INS
 from games.engine.game import AnyGame
@@ -95,7 +95,7 @@ def option_field(option: Option) -> forms.Field:
     shared: dict[str, Any] = {
         "label": pretty_name(option.name),
         "initial": option.default,
-        "help_text": option.help.replace("`", ""),
+        "help_text": capfirst(option.help.replace("`", "")),
     }
     match option:
         case Flag():

@@ -39,6 +39,7 @@ class AccountAdmin(ServiceAdmin):
     list_display = ("username", "role", "status", "date_joined", "last_login")
     list_filter = ("is_organiser", "is_superuser", "is_active")
     search_fields = ("username",)
+    search_help_text = "Username"
     ordering = ("username",)
     detail_template = "admin/dashboard/account.html"
     commands = (

@@ -46,6 +46,7 @@ class Command:
 class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
     actions: ClassVar[tuple[str, ...] | None] = None
     list_per_page = 50
+    change_list_template = "admin/dashboard/list.html"
 
     commands: ClassVar[tuple[Command, ...]] = ()
     detail_template = "admin/dashboard/detail.html"

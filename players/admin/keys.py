@@ -12,6 +12,7 @@ class KeyAdmin(ServiceAdmin):
     list_display = ("key", "account", "plays_as", "created_at", "action")
     list_select_related = ("account", "player")
     search_fields = ("prefix", "account__username", "player__name")
+    search_help_text = "Key, account or player"
     ordering = ("-pk",)
     commands = (
         Command(

@@ -17,6 +17,7 @@ class PlayerAdmin(ServiceAdmin):
     list_filter = ("invitable",)
     list_select_related = ("owner",)
     search_fields = ("name", "display_name", "owner__username")
+    search_help_text = "Player or owner"
     ordering = ("name",)
     detail_template = "admin/dashboard/player.html"
     commands = (Command("save_profile"),)

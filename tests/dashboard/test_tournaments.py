@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from games.models import Match
 from games.rules import GAMES
@@ -118,7 +120,35 @@ def test_matches_can_be_searched_and_filtered(as_admin, organiser, owner):
     assert found(q="north greedy") == found(trouble="forced") == 0
 
 
+def test_the_list_of_matches_never_counts_them(as_admin, owner):
+    owner.new_match("north", "south")
+    with CaptureQueriesContext(connection) as queries:
+        source(as_admin, listing(Match), _facets="True")
+    assert [query["sql"] for query in queries if "COUNT(" in query["sql"]] == []
+
+
 def test_an_admin_can_cancel_a_match_outside_a_tournament(as_admin, owner):
     match = owner.new_match("north", "south")
     assert press(as_admin, at(Match.objects.get(), "cancel")) == "success: Cancelled the match."
     assert owner.match(match)["status"] == "cancelled"
+
+
+@pytest.mark.parametrize("rated", [True, False])
+def test_disqualifying_is_offered_only_while_it_can_be_done(as_organiser, organiser, rated):
+    cup = new_cup(organiser, "random", "greedy", rated=rated)
+    work()
+    assert ("Disqualify" in read(as_organiser, at(cup))) is not rated
+
+
+@pytest.mark.parametrize("format", ["swiss", "knockout", "round_robin"])
+def test_standings_say_when_rank_is_not_by_score(as_organiser, organiser, format):
+    cup = new_cup(organiser, "random", "greedy", format=format)
+    assert ("not the score" in read(as_organiser, at(cup))) is (format != "round_robin")
+
+
+def test_an_empty_list_offers_only_what_can_be_done(as_organiser):
+    assert "There are no tournaments. New tournament" in read(as_organiser, listing(Tournament))
+    assert read(as_organiser, listing(Match)).count("There are no matches.") == 1
+    searched = read(as_organiser, listing(Match), q="nobody")
+    assert "No matches were found. Show all" in searched
+    assert "Next" not in searched

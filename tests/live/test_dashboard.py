@@ -34,3 +34,17 @@ def test_an_organiser_creates_a_tournament_starts_it_and_sees_it_finish(server, 
     page.get_by_role("link", name="Dashboard").click()
     expect(page.locator("#chart")).to_contain_text("12 in the last hour")
     expect(page.get_by_role("link", name=NAME)).to_be_visible()
+
+
+def test_its_menus_and_filters_open_by_keyboard(server, visit):
+    server.account("keyboard-organiser", "--organiser", "--password", "correct horse")
+    page = visit("/admin/games/match/", viewport={"width": 800, "height": 800})
+    sign_in(page, "keyboard-organiser", "correct horse")
+
+    page.get_by_role("button", name="Filters").press("Enter")
+    page.get_by_role("link", name="With a forfeit").press("Enter")
+    expect(page.get_by_text("No matches were found.")).to_be_visible()
+
+    page.get_by_role("button", name="Menu").press("Enter")
+    page.get_by_role("button", name="keyboard-organiser").press(" ")
+    expect(page.get_by_role("button", name="Log out")).to_be_visible()

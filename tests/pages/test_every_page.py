@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 
 from games.models import Match, Seat
+from players.services.rates import Rate
 from tests.pages.reading import MARKUP, Page, read
 from tournaments.models import Tournament
 
@@ -111,3 +112,13 @@ def test_what_does_not_exist_gets_our_404_page(browsing, path):
 @pytest.mark.parametrize(("status", "words"), [(403, "Not allowed"), (500, "The server failed")])
 def test_error_pages_need_neither_a_request_nor_the_database(status, words):
     assert words in render_to_string(f"{status}.html")
+
+
+def test_a_refusal_does_not_ask_somebody_who_is_signed_in_to_sign_in(world, browsing, monkeypatch):
+    client = browsing("owner")
+    monkeypatch.setattr("config.middleware.request_rate", lambda *_: Rate("pages", "", 0, 60))
+
+    page = Page(client.get("/", headers={"Accept": "text/html"}), 429)
+
+    assert "Try again in" in page.text
+    assert "Sign in" not in page.text

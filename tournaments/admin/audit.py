@@ -14,6 +14,7 @@ class AuditEntryAdmin(ServiceAdmin):
     link_filters = ("tournament",)
     list_select_related = ("actor", "player", "tournament")
     search_fields = ("tournament__name", "actor__username", "player__name")
+    search_help_text = "Tournament, account or player"
     ordering = ("-pk",)
 
     def visible_to(self, account: Account) -> QuerySet[AuditEntry]:

@@ -31,6 +31,7 @@ class BotFaultAdmin(ServiceAdmin):
     for_organisers = True
     list_filter = ("created_at",)
     search_fields = ("player__name",)
+    search_help_text = "Bot"
     ordering = ("-pk",)
     detail_template = "admin/dashboard/fault.html"
 

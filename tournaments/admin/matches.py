@@ -40,6 +40,7 @@ class MatchAdmin(ServiceAdmin):
     ordering = ("-created_at",)
     paginator = InfinitePaginator  # counting millions of matches would be most of the page's time
     show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
     detail_template = "admin/dashboard/match.html"
     commands = (
         Command(

@@ -27,6 +27,7 @@ class TournamentAdmin(ServiceAdmin):
     list_filter = ("status", "game", "format", "rated")
     list_select_related = ("organiser",)
     search_fields = ("name", "organiser__username")
+    search_help_text = "Tournament or organiser"
     ordering = ("-created_at",)
     detail_template = "admin/dashboard/tournament.html"
     commands = (
@@ -89,6 +90,8 @@ class TournamentAdmin(ServiceAdmin):
         return {
             "progress": progress_of([row], timezone.now())[0],
             "allowed": [act for act, when in organising.ALLOWED_WHEN.items() if row.status in when],
+            "may_disqualify": not entries.why_results_are_final(row),
+            "ranked_by_rounds": any("points" in s or "rounds" in s for s in standings.values()),
             "field": [(entry, standings.get(entry.player.name)) for entry in field],
             "candidates": [name for name, _ in offered if name not in entered],
             "log": row.log.select_related("actor", "player").order_by("-pk")[:8],

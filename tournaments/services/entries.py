@@ -74,13 +74,19 @@ def disqualify(by: Account, tournament_id: UUID, name: str, now: datetime) -> To
         check_manager(by, tournament)
         entry = _entry_of(tournament, name)
         if entry.status != EntryStatus.DISQUALIFIED:
-            if tournament.status == TournamentStatus.CANCELLED:
-                raise WrongStatus("The tournament is cancelled.")
-            if tournament.is_over and tournament.rated:
-                raise WrongStatus("The tournament is finished, and has changed the ratings.")
+            if reason := why_results_are_final(tournament):
+                raise WrongStatus(reason)
             _leave(tournament, entry, EntryStatus.DISQUALIFIED, now)
             tournament.log.create(actor=by, action=Act.DISQUALIFY, player=entry.player, at=now)
     return tournament
+
+
+def why_results_are_final(tournament: Tournament) -> str | None:
+    if tournament.status == TournamentStatus.CANCELLED:
+        return "The tournament is cancelled."
+    if tournament.is_over and tournament.rated:
+        return "The tournament is finished, and has changed the ratings."
+    return None
 
 
 def _entry_of(tournament: Tournament, name: str) -> Entry:
