@@ -2,6 +2,8 @@
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import dataclass
+from time import perf_counter
 
 from games.engine.game import View
 
@@ -15,6 +17,21 @@ class BadBot(Exception):
 
 class BotFailure(Exception):
     """A bot that gave no move. The message tells its owner why, so no traceback is added."""
+
+
+@dataclass(slots=True)
+class Timed:
+    """A bot, and how long it has thought."""
+
+    bot: Bot
+    seconds: float = 0
+
+    def __call__(self, view: View, legal_moves: list[str], seed: int) -> str:
+        started = perf_counter()
+        try:
+            return self.bot(view, legal_moves, seed)
+        finally:
+            self.seconds += perf_counter() - started
 
 
 def rng_seed(seed: str, seat: int, turn: int) -> int:

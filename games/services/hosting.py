@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.bots.autoplay import Fault, autoplay
+from games.bots.bot import Bot
 from games.engine.referee import Referee
 from games.models import BotFault, Match
 from games.services import bots, loading, store
@@ -15,10 +16,12 @@ from players.models import Account, Player
 from players.refusals import Forbidden
 
 
-def play_in_memory(match: Match, keep_going: Callable[[], bool]) -> tuple[Referee, list[Fault]]:
+def play_in_memory(
+    match: Match, bot_of: Callable[[Player], Bot], keep_going: Callable[[], bool]
+) -> tuple[Referee, list[Fault]]:
     referee = match.referee()
     referee.play_forfeited_seats()
-    seated = [bots.bot_of(p) if p and p.is_hosted else None for p in match.players]
+    seated = [bot_of(p) if p and p.is_hosted else None for p in match.players]
     return referee, autoplay(referee, seated, keep_going)
 
 
@@ -28,7 +31,7 @@ def play_hosted_seats(match_id: str, lease: Lease) -> None:
     if before.paused or before.mover is None or not before.mover.is_hosted:
         return
     # Bots think without the lock. Whoever changes the match meanwhile asks for this job again.
-    referee, faults = play_in_memory(before, lease.has_time)
+    referee, faults = play_in_memory(before, bots.bot_of, lease.has_time)
     with loading.locked(before.pk) as match:
         if _progress(match) == _progress(before):
             store.store_position(match, referee, timezone.now(), faults)

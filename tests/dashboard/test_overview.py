@@ -8,9 +8,9 @@ from games.models import Job, Match
 from players.models import Account
 from tests.dashboard.browsing import at, listing, park, press, read
 from tests.support.work import let_time_pass, work
-from tests.tournaments.cups import control, new_cup
+from tests.tournaments.cups import control, new_cup, remove
 from tournaments.admin.progress import progress_of
-from tournaments.models import Tournament
+from tournaments.models import Entry, Tournament
 from tournaments.services import organising, pace
 
 
@@ -33,6 +33,37 @@ def test_and_one_that_another_tournament_keeps_busy(as_organiser, organiser):
     second = new_cup(organiser, "busy", "random")
     work()
     assert "Waiting for busy: it has no room, with 1 match in" in read(as_organiser, at(second))
+
+
+def test_and_the_hosted_bot_that_thinks_longest(as_organiser, organiser, monkeypatch):
+    clock = [0]
+
+    def taking(seconds):
+        def bot(view, legal_moves, seed):
+            clock[0] += seconds
+            return legal_moves[0]
+
+        return bot
+
+    costs = {"random": 0, "greedy": 9, "careful": 0.001}
+    monkeypatch.setattr("games.bots.bot.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("games.services.bots.bot_of", lambda player: taking(costs[player.name]))
+    organiser.new_player("sleepy")  # keeps the tournament running
+    cup = new_cup(organiser, "sleepy", *costs, move_seconds=3600)
+    work()
+    assert "Slowest hosted bot: greedy, with 100% of their" in read(as_organiser, "/admin/")
+
+    thought = dict(Entry.objects.values_list("player__name", "seconds_thought"))
+    assert thought["random"] == thought["sleepy"] == 0
+    movers = [
+        match.player_names[event["seat"]]
+        for match in Match.objects.exclude(seats__player__name="sleepy").with_players()
+        for event in match.history().events()
+    ]
+    assert thought["greedy"] == 9 * movers.count("greedy")
+
+    remove(organiser, cup, "greedy")
+    assert "Slowest hosted bot: careful" in read(as_organiser, at(cup))
 
 
 def test_time_left_follows_the_pace_and_leaves_pauses_out(organiser):

@@ -1,4 +1,4 @@
-"""How far tournaments have come and whom they wait for, in four queries however many they are."""
+"""How far tournaments have come and whom they wait for, in five queries however many they are."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,6 +31,16 @@ class Progress:
     played_for: timedelta = timedelta()
     holdups: list[Holdup] = field(default_factory=list)
     """The worst first."""
+    seconds_thought: dict[str, float] = field(default_factory=dict)
+    """By hosted bot that is still entered."""
+
+    @property
+    def slowest_bot(self) -> tuple[str, float] | None:
+        """Its name, and its percentage of the time that the hosted bots have thought."""
+        if not (thought := self.seconds_thought):
+            return None
+        name = max(thought, key=thought.__getitem__)
+        return name, 100 * thought[name] / sum(thought.values())
 
     @property
     def time_left(self) -> str:
@@ -59,6 +69,11 @@ def progress_of(tournaments: Iterable[Tournament], now: datetime) -> list[Progre
     running = [pk for pk in found if found[pk].tournament.status == TournamentStatus.RUNNING]
     for pk, holdup in (*_slow_to_move(running, now), *_busy_elsewhere(running)):
         found[pk].holdups.append(holdup)
+    hosted = Entry.objects.filter(
+        tournament__in=running, status=EntryStatus.ACTIVE, seconds_thought__gt=0
+    )
+    for pk, name, seconds in hosted.values_list("tournament", "player__name", "seconds_thought"):
+        found[pk].seconds_thought[name] = seconds
     for progress in found.values():
         progress.holdups.sort(key=lambda each: (each.longest, each.matches), reverse=True)
     return list(found.values())

@@ -34,6 +34,9 @@ class Rotation(models.Model):
     outcomes = models.JSONField(
         default=list, help_text="Of each match made so far; null until it has finished."
     )
+    milliseconds = models.JSONField(
+        default=list, help_text="How long each entrant thought. Empty with a remote player."
+    )
 
     class Meta:
         indexes = [models.Index(fields=["tournament", "stage"], name="rotation_by_stage")]

@@ -130,6 +130,7 @@ class Entry(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
     status = models.CharField(max_length=12, choices=EntryStatus, default=EntryStatus.ACTIVE)
     forfeits_in_a_row = models.PositiveSmallIntegerField(default=0)
+    seconds_thought = models.FloatField(default=0, help_text="In matches between hosted bots.")
 
     class Meta:
         verbose_name_plural = "entries"

@@ -5,7 +5,8 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from games.services import hosting, store
+from games.bots.bot import Timed
+from games.services import bots, hosting, store
 from games.services.jobs import Lease
 from players.services.statements import update_rows
 from tournaments.models import EntryStatus, Rotation, Stage, Tournament, TournamentStatus
@@ -23,13 +24,7 @@ def play_batch(batch: str, lease: Lease) -> None:
 
     played = {}
     for rotation in rotations:
-        matches = matches_of(tournament, rotation, gone)
-        played[rotation] = [
-            store.played_out(match, *hosting.play_in_memory(match, lease.renew), timezone.now())
-            for match in matches
-        ]
-        rotation.stage = Stage.PLAYED
-        rotation.outcomes = [Outcome.of(match.history(), match.result) for match in matches]
+        played[rotation] = _play(tournament, rotation, gone, lease)
         if not lease.has_time():
             break
 
@@ -42,7 +37,7 @@ def play_batch(batch: str, lease: Lease) -> None:
         just_left = _gone(now) - gone
         valid = [r for r in played if r.pk in still_waiting and just_left.isdisjoint(r.entrants)]
         store.store_played([rows for rotation in valid for rows in played[rotation]])
-        update_rows(valid, ["stage", "outcomes"])
+        update_rows(valid, ["stage", "outcomes", "milliseconds"])
         if len(valid) < len(rotations):
             request_batch(UUID(batch))
     request_advance(tournament.pk)
@@ -53,6 +48,25 @@ def restart_batches(tournament: Tournament) -> None:
     for batch in waiting.values_list("batch", flat=True).distinct():
         if batch:
             request_batch(batch)
+
+
+def _play(
+    tournament: Tournament, rotation: Rotation, gone: set[int], lease: Lease
+) -> list[store.Played]:
+    """Fills in the rotation too. Nothing is stored."""
+    matches = matches_of(tournament, rotation, gone)
+    players = (tournament.field[entrant].player for entrant in rotation.entrants)
+    timed = {player: Timed(bots.bot_of(player)) for player in players}
+    played = [
+        store.played_out(
+            match, *hosting.play_in_memory(match, timed.__getitem__, lease.renew), timezone.now()
+        )
+        for match in matches
+    ]
+    rotation.stage = Stage.PLAYED
+    rotation.outcomes = [Outcome.of(match.history(), match.result) for match in matches]
+    rotation.milliseconds = [round(1000 * bot.seconds, 1) for bot in timed.values()]
+    return played
 
 
 def _gone(tournament: Tournament) -> set[int]:

@@ -1,10 +1,12 @@
-"""Matches finished over time."""
+"""How fast a tournament goes: matches finished over time, and where the time went."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
 from django.db.models import F
 
-from tournaments.models import Pace, Tournament
+from players.services.statements import update_rows
+from tournaments.models import Pace, Rotation, Tournament
 
 
 def period_start(moment: datetime, period: timedelta) -> datetime:
@@ -18,3 +20,13 @@ def add_finished(tournament: Tournament, matches: int, now: datetime) -> None:
         period = {"tournament": tournament, "start": period_start(now, Pace.PERIOD)}
         if not Pace.objects.filter(**period).update(matches=F("matches") + matches):
             Pace.objects.create(**period, matches=matches)
+
+
+def add_thinking(tournament: Tournament, rotations: Iterable[Rotation]) -> None:
+    """For a locked tournament, and each rotation once."""
+    changed = set()
+    for rotation in rotations:
+        for entrant, milliseconds in zip(rotation.entrants, rotation.milliseconds, strict=False):
+            tournament.field[entrant].seconds_thought += milliseconds / 1000
+            changed.add(tournament.field[entrant])
+    update_rows(list(changed), ["seconds_thought"])

@@ -23,6 +23,7 @@ def collect(tournament: Tournament) -> None:
     tournament.contest.count(rotation.played() for rotation in played)
     hosted = sum(len(rotation.outcomes) for rotation in played if rotation.batch)
     pace.add_finished(tournament, hosted, timezone.now())
+    pace.add_thinking(tournament, played)
     Rotation.objects.filter(pk__in=[rotation.pk for rotation in played]).update(stage=Stage.COUNTED)
     _finish_leg_if_played(tournament)
     store_contest(tournament)
