@@ -9,13 +9,14 @@ from games.engine.options import Options, clean_options
 from games.engine.record import Record, record
 from games.engine.shuffle import new_seed
 from games.models import Match, MatchStatus
+from games.models.match import MatchQuerySet
 from games.refusals import NoOpenSeat, NotCancellable, RecordSealed
 from games.rules import get_game
 from games.services import bots, loading, store
 from players.models import Account, Player
 from players.refusals import Forbidden, Invalid
 from players.services.caller import Caller
-from players.services.limits import room_for_one_more
+from players.services.limits import check_room, room_for_one_more
 from players.services.players import check_consent, find_players
 
 
@@ -56,8 +57,8 @@ def create_match(
         _check_may_seat(creator, player)
     match.players = [named[name] if name else None for name in players]
     held = {"open_matches": Match.objects.filter(creator=creator).unfinished()}
-    if all(player and player.is_hosted for player in match.players):
-        held["bot_matches"] = held["open_matches"].filter(mover__bot__gt="")
+    if _only_bots(match.players):
+        held["bot_matches"] = _waiting_for_bots(creator)
     with room_for_one_more(creator, **held):
         store.open_match(match, now)
     return match
@@ -71,6 +72,10 @@ def join(caller: Caller, match_id: UUID, name: str, now: datetime) -> Match:
     with loading.locked(match_id) as match:
         if match.status != MatchStatus.WAITING:
             raise NoOpenSeat(f"The match is {match.status}, so it has no open seat.")
+        seated = [*match.players, player]
+        seated.remove(None)
+        if _only_bots(seated) and match.creator:
+            check_room(match.creator, bot_matches=_waiting_for_bots(match.creator))
         store.take_open_seat(match, player, now)
     return match
 
@@ -97,6 +102,14 @@ def get_record(match: Match) -> Record:
     if match.sealed:
         raise RecordSealed("The record is sealed until every match with the same seed is over.")
     return record(match.referee(), str(match.pk), match.player_names)
+
+
+def _only_bots(players: Sequence[Player | None]) -> bool:
+    return all(player and player.is_hosted for player in players)
+
+
+def _waiting_for_bots(creator: Account) -> MatchQuerySet:
+    return Match.objects.filter(creator=creator).unfinished().filter(mover__bot__gt="")
 
 
 def _check_may_seat(by: Account, player: Player) -> None:

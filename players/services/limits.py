@@ -39,8 +39,13 @@ def signup_rate(address: str) -> Rate:
 def room_for_one_more(account: Account, **held: QuerySet[Any]) -> Iterator[None]:
     """A transaction in which the account may add to each query, named after its limit."""
     with transaction.atomic():
-        Account.objects.select_for_update(no_key=True).only("pk").get(pk=account.pk)
-        for name, rows in held.items():
-            if rows.count() >= (most := settings.LIMITS[name.upper()]):
-                raise LimitReached(f"An account may have {most:,} {name.replace('_', ' ')}.")
+        check_room(account, **held)
         yield
+
+
+def check_room(account: Account, **held: QuerySet[Any]) -> None:
+    """As `room_for_one_more`, within a transaction that has already begun."""
+    Account.objects.select_for_update(no_key=True).only("pk").get(pk=account.pk)
+    for name, rows in held.items():
+        if rows.count() >= (most := settings.LIMITS[name.upper()]):
+            raise LimitReached(f"An account may have {most:,} {name.replace('_', ' ')}.")

@@ -41,6 +41,16 @@ def test_queued_bot_work(owner, limit):
     owner.new_match("careful", "random")
 
 
+def test_filling_the_last_seat_with_a_bot_is_bot_work_too(owner, limit):
+    limit(BOT_MATCHES=1)
+    owner.new_match("careful", "random")
+    join = f"matches/{owner.new_match('careful', None, None)['id']}/join/"
+    ok(owner.post(join, player="greedy"))
+    refused(owner.post(join, player="random"), 409, "limit_reached")
+    work()
+    assert ok(owner.post(join, player="random"))["status"] == "running"
+
+
 def test_open_tournaments(organiser, limit):
     limit(OPEN_TOURNAMENTS=1)
     cup = organiser.new_tournament(start=False)
