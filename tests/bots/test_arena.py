@@ -133,7 +133,13 @@ def test_a_bot_that_cannot_load_leaves_earlier_records_alone():
 
 
 def test_a_killed_worker_ends_the_run():
-    Path("bad.py").write_text("import os\nos.kill(os.getppid(), 9)\n")
+    # Only a child of this test: an orphaned bot's parent may be the user's whole desktop session.
+    Path("bad.py").write_text(
+        "import os\n"
+        "parent = os.getppid()\n"
+        f"if 'PPid:\\t{os.getpid()}\\n' in open(f'/proc/{{parent}}/status').readlines():\n"
+        "    os.kill(parent, 9)\n"
+    )
     result = run("lama bad.py greedy --jobs 2")
     assert result.exit_code == 1
     assert "worker process was killed" in result.stderr
