@@ -62,6 +62,7 @@ class Play:
     def struck(self):
         """Say that the fault has landed. `check` fails if a tournament was over by then."""
         self.struck_at = datetime.now(UTC)
+        self._hurry()
 
     @contextmanager
     def outage_longer_than_the_clock(self):
@@ -74,6 +75,7 @@ class Play:
 
     def finish(self):
         """Wait for the end, check all that needs no other run, and return the seeded `Outcome`."""
+        self._hurry()
         for tournament in self.tournaments:
             eventually(partial(self._has_finished, tournament), seconds=180)
         self.dismiss_players()
@@ -91,6 +93,10 @@ class Play:
         for tournament in self.tournaments:
             ended_at = datetime.fromisoformat(self.api.tournament(tournament)["ended_at"])
             assert self.struck_at < ended_at, "The fault came too late to prove anything."
+
+    def _hurry(self):
+        for player in self.players:
+            player.hurrying.set()
 
     def _has_finished(self, tournament):
         time.sleep(0.3)  # leave the server to the players

@@ -9,6 +9,7 @@ import httpx
 from tests.support.api import eventually, ok
 
 SECONDS_FOR_SWEEPS = 2
+DAWDLE_SECONDS = 0.1  # at full speed, a tournament can be over before its fault is ready
 
 
 class RemotePlayer(Thread):
@@ -19,6 +20,7 @@ class RemotePlayer(Thread):
         self.surprises = []
         self._leaving, self._may_move, self._held = Event(), Event(), None
         self._may_move.set()
+        self.hurrying = Event()
 
     def run(self):
         while not self._leaving.is_set():
@@ -41,6 +43,7 @@ class RemotePlayer(Thread):
         self._may_move.set()
 
     def _play(self, match):
+        self.hurrying.wait(DAWDLE_SECONDS)
         if match["turn"] and not self._may_move.is_set():
             self._held = match
             self._may_move.wait()
