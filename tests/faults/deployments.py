@@ -46,6 +46,10 @@ class Production(Embedded):
             "beat": ["kortbord", "beat"],
         }
 
+    def __exit__(self, *error):
+        self.stop()
+        super().__exit__(*error)
+
     def start(self, *names):
         """Start the named processes, or all. A name is a role and maybe more: `worker 2`."""
         for name in names or self.commands:
