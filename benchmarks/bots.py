@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from games.bots.autoplay import autoplay
 from games.bots.bot import Bot
-from games.bots.builtins import BUILT_INS
+from games.bots.house import BUILT_INS
 from games.engine.game import View
 from games.engine.options import Options
 from games.engine.referee import Referee

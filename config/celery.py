@@ -11,7 +11,7 @@ from django.db import InterfaceError, OperationalError
 from config import environment
 from config.monitoring.workers import PULSE_SECONDS
 from games.models import Queue
-from players.services import redis
+from players.common import redis
 
 PERIODIC = [
     ("games.sweep", 0.5, Queue.LIVE),

@@ -11,9 +11,9 @@ from django.template.loader import render_to_string
 from django.views import defaults
 from rest_framework import exceptions
 
-from players import refusals
-from players.api.common.schema import PROBLEM_JSON, problem
-from players.refusals import Refusal
+from players.common import refusals
+from players.common.api.schema import PROBLEM_JSON, problem
+from players.common.refusals import Refusal
 
 logger = logging.getLogger(__name__)
 

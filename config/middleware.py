@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
 from config import errors
-from players.refusals import Refusal
+from players.common.refusals import Refusal
 from players.services.limits import request_rate
 
 Handler = Callable[[HttpRequest], HttpResponseBase]

@@ -154,13 +154,13 @@ CORS_URLS_REGEX = r"^/api/"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "players.api.common.authentication.KeyAuthentication",
+        "players.api.authentication.KeyAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PAGINATION_CLASS": "players.api.common.pagination.Pagination",
-    "DEFAULT_PARSER_CLASSES": ["players.api.common.parser.JsonObjectParser"],
+    "DEFAULT_PAGINATION_CLASS": "players.common.api.pagination.Pagination",
+    "DEFAULT_PARSER_CLASSES": ["players.common.api.parser.JsonObjectParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "players.api.common.schema.EndpointSchema",
+    "DEFAULT_SCHEMA_CLASS": "players.common.api.schema.EndpointSchema",
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "config.errors.handle_api_error",
     "UNICODE_JSON": False,  # an error may quote input that is not valid Unicode

@@ -1,1 +1,1 @@
-"""Accounts, keys and players. The lowest app, so it also holds what every app builds on."""
+"""Accounts, keys and players. As the lowest app, it also holds the `common` code."""

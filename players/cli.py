@@ -1,8 +1,8 @@
 import click
 
-from players.refusals import Refusal
+from players.common.database import migrate
+from players.common.refusals import Refusal
 from players.services.accounts import create_account
-from players.services.database import migrate
 
 
 @click.group()

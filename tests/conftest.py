@@ -3,7 +3,7 @@ import uuid
 import pytest
 from django.core.cache import cache
 
-from players.api.common.inputs import Input
+from players.common.api.inputs import Input
 from players.services.accounts import create_account
 
 pytest.register_assert_rewrite("tests.support")

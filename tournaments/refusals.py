@@ -1,4 +1,4 @@
-from players.refusals import Refusal
+from players.common.refusals import Refusal
 
 
 class WrongStatus(Refusal):

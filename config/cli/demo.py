@@ -11,7 +11,7 @@ from django.utils import timezone
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from games.bots.builtins import BUILT_INS
+from games.bots.house import BUILT_INS
 from games.cli.tables import print_standings
 from games.rules import GAMES
 from players.models import Account

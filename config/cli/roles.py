@@ -13,9 +13,9 @@ from django.db import connection
 from config import environment
 from config.celery import app
 from config.cli.startup import listen_on
-from config.cli.supervisor import Supervisor, die_with_supervisor
+from config.cli.supervisor import Supervisor
 from games.models import Queue
-from players.services.database import require_migrated
+from players.common.database import require_migrated
 
 host_option = click.option("--host", default="127.0.0.1", show_default=True)
 port_option = click.option(
@@ -36,7 +36,6 @@ workers_option = click.option(
 @click.option("--fd", type=int, hidden=True, help="A listening socket to use instead.")
 def web(host: str, port: int, fd: int | None) -> None:
     """Run the web server."""
-    die_with_supervisor()
     if fd is None and connection.vendor != "sqlite" and not environment.text("SECRET_KEY"):
         # A generated one would differ between machines, and be lost with a container.
         raise click.ClickException("Set SECRET_KEY to 50 or more random characters.")
@@ -50,7 +49,6 @@ def web(host: str, port: int, fd: int | None) -> None:
 @click.option("--queue", type=click.Choice(Queue.values), help="Serve this queue only.")
 def worker(workers: int, queue: str | None) -> None:
     """Run the Celery workers: one for live matches, one for bulk work."""
-    die_with_supervisor()
     require_migrated()
     if queue is None:
         with Supervisor() as supervisor:
@@ -78,5 +76,4 @@ def worker(workers: int, queue: str | None) -> None:
 @click.command()
 def beat() -> None:
     """Run the scheduler, which sends the sweeps. One is enough."""
-    die_with_supervisor()
     app.Beat(quiet=True).run()

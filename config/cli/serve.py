@@ -8,7 +8,7 @@ from config.cli import demo as demonstration
 from config.cli.roles import host_option, port_option, workers_option
 from config.cli.startup import listen_on
 from config.cli.supervisor import Supervisor
-from players.services.database import migrate
+from players.common.database import migrate
 
 ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 

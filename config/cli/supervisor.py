@@ -1,20 +1,18 @@
 """Running several roles as child processes that start and stop together."""
 
 import logging
-import os
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from threading import Thread
+from contextlib import ExitStack, suppress
 from typing import Self
 
 import click
 
-SUPERVISED = "KORTBORD_SUPERVISED"
+from players.common.processes import KORTBORD, child_process
+
 SECONDS_TO_STOP = 5
 SECONDS_BETWEEN_STARTS = 3
 
@@ -25,34 +23,31 @@ class Stopped(Exception):
     """The supervisor was told to stop."""
 
 
-@dataclass
-class Child:
-    name: str
-    arguments: Sequence[object]
-    pass_fds: Sequence[int] = ()
+class RoleProcess:
+    """One `kortbord` subcommand, running as a child."""
+
+    def __init__(self, name: str, arguments: Sequence[object], pass_fds: Sequence[int]) -> None:
+        self.name = name
+        self._command, self._pass_fds = [*KORTBORD, *map(str, arguments)], pass_fds
+        self._cleanup = ExitStack()
+        self.start()
 
     def start(self) -> None:
         self.started = time.monotonic()
-        self.process = subprocess.Popen(
-            # -P keeps the working folder, and any config.py in it, off the import path.
-            [sys.executable, "-P", "-m", "config", *map(str, self.arguments)],
-            env=os.environ | {SUPERVISED: "1"},
-            stdin=subprocess.PIPE,
-            stdout=sys.stderr,
-            pass_fds=self.pass_fds,
-            start_new_session=True,
+        self.process = self._cleanup.enter_context(
+            child_process(
+                self._command, stdin=subprocess.DEVNULL, stdout=sys.stderr, pass_fds=self._pass_fds
+            )
         )
 
     def kill(self) -> None:
-        """With all that it started. A task that is cut short is simply done again."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.communicate()
+        """Kill it and all that it started. A job that is cut short is simply done again."""
+        self._cleanup.close()
 
 
 class Supervisor:
     def __init__(self) -> None:
-        self._children: list[Child] = []
+        self._children: list[RoleProcess] = []
         self._told_to_stop = False
 
     def __enter__(self) -> Self:
@@ -72,9 +67,7 @@ class Supervisor:
         return kind is Stopped
 
     def start(self, name: str, *arguments: object, pass_fds: Sequence[int] = ()) -> None:
-        child = Child(name, arguments, pass_fds)
-        child.start()
-        self._children.append(child)
+        self._children.append(RoleProcess(name, arguments, pass_fds))
 
     def start_workers(self, processes: int) -> None:
         # Two workers, so that a bot's reply in a live match never queues behind bulk work.
@@ -102,14 +95,3 @@ class Supervisor:
 
     def _on_signal(self, *_signal: object) -> None:
         self._told_to_stop = True
-
-
-def die_with_supervisor() -> None:
-    """In a child: its standard input closes when the supervisor dies, even by SIGKILL."""
-
-    def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        os.killpg(0, signal.SIGKILL)
-
-    if os.environ.pop(SUPERVISED, None):
-        Thread(target=watch, daemon=True).start()

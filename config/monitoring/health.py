@@ -4,7 +4,7 @@ from django.http import HttpRequest, JsonResponse
 from redis import RedisError
 
 from config.errors import problem_response
-from players.services import redis
+from players.common import redis
 
 
 def alive(request: HttpRequest) -> JsonResponse:

@@ -1,6 +1,6 @@
 import logging
 
-from players.services.redaction import redact
+from players.common.redaction import redact
 
 
 class Formatter(logging.Formatter):

@@ -16,8 +16,8 @@ from config.models import RequestCount
 from config.monitoring.requests import save_counts
 from config.monitoring.workers import queue_health
 from games.models import Match
-from players.api.common.authentication import bearer_token
-from players.refusals import Forbidden, NotAuthenticated
+from players.api.authentication import bearer_token
+from players.common.refusals import Forbidden, NotAuthenticated
 from players.services.keys import find_key
 from tournaments.models import Tournament
 

@@ -19,7 +19,7 @@ from config.web.heartbeat import keep_beating
 from config.web.listener import listen
 from config.web.waiters import Waiter, Waiters
 from games.api.polling import SCOPE_KEY, Poll
-from players.refusals import BodyTooLarge
+from players.common.refusals import BodyTooLarge
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]

@@ -12,7 +12,7 @@ from redis.client import PubSub
 from config.web.waiters import Waiters
 from games.models import Wakeup
 from games.services import wakeups
-from players.services import redis
+from players.common import redis
 
 POLL_SECONDS = 0.02
 POLL_SECONDS_WITH_REDIS = 0.25

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from django.conf import settings
 
-from players.refusals import Throttled
+from players.common.refusals import Throttled
 
 
 class Waiter:

@@ -4,10 +4,10 @@ from rest_framework.response import Response
 
 from games.models import BotFault
 from games.services.hosting import readable_faults
-from players.api.common.endpoint import Endpoint
-from players.api.common.pagination import PageQuery
-from players.api.common.schema import operation
-from players.refusals import Forbidden, NotFound
+from players.api.endpoint import Endpoint
+from players.common.api.pagination import PageQuery
+from players.common.api.schema import operation
+from players.common.refusals import Forbidden, NotFound
 from players.services.players import get_player
 
 

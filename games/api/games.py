@@ -10,10 +10,10 @@ from games.engine.game import AnyGame
 from games.engine.options import options_schema
 from games.rules import GAMES, get_game
 from games.services import bots
-from players.api.common.endpoint import Endpoint
-from players.api.common.pagination import PageQuery
-from players.api.common.schema import operation
-from players.refusals import NotFound
+from players.api.endpoint import Endpoint
+from players.common.api.pagination import PageQuery
+from players.common.api.schema import operation
+from players.common.refusals import NotFound
 
 
 class BotSerializer(serializers.Serializer[Any]):

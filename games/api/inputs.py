@@ -4,7 +4,7 @@ from typing import Any
 
 from games.api.schema import OptionsField
 from games.rules import GAMES
-from players.api.common.inputs import Choice, Input, Number, Text
+from players.common.api.inputs import Choice, Input, Number, Text
 
 
 class GameName(Choice):

@@ -10,11 +10,13 @@ from games.api.serializers import MatchSerializer, RecordSerializer
 from games.models import Match, MatchStatus
 from games.refusals import BotChanged, NoOpenSeat, NotCancellable, NotSeated, RecordSealed
 from games.services import loading, matches
-from players.api.common.endpoint import Endpoint
-from players.api.common.inputs import Choice, Input, PlayerName
-from players.api.common.pagination import PageQuery
-from players.api.common.schema import operation
-from players.refusals import Forbidden, LimitReached, NoConsent, NotFound
+from players.api.endpoint import Endpoint
+from players.api.inputs import PlayerName
+from players.common.api.inputs import Choice, Input
+from players.common.api.pagination import PageQuery
+from players.common.api.schema import operation
+from players.common.refusals import Forbidden, LimitReached, NotFound
+from players.refusals import NoConsent
 
 
 class NewMatch(Setup):

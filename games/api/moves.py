@@ -10,10 +10,10 @@ from rest_framework.response import Response
 from games import refusals
 from games.api.serializers import MatchSerializer
 from games.services import moves
-from players.api.common.endpoint import Endpoint
-from players.api.common.inputs import Id, Input, Text, WholeNumber
-from players.api.common.schema import operation
-from players.refusals import Invalid, NotFound, Refusal
+from players.api.endpoint import Endpoint
+from players.common.api.inputs import Id, Input, Text, WholeNumber
+from players.common.api.schema import operation
+from players.common.refusals import Invalid, NotFound, Refusal
 
 LARGEST_BATCH = 100
 

@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from players.api.common.endpoint import Endpoint
-from players.api.common.inputs import Input
+from players.api.endpoint import Endpoint
+from players.common.api.inputs import Input
 from players.models import Key
 
 SCOPE_KEY = "kortbord.poll"

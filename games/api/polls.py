@@ -14,8 +14,8 @@ from games.api.schema import ForfeitsField, any_games
 from games.api.serializers import MatchSerializer, ResultField
 from games.models import MatchStatus
 from games.services import loading, turns, wakeups
-from players.api.common.schema import operation
-from players.refusals import NotFound
+from players.common.api.schema import operation
+from players.common.refusals import NotFound
 
 
 class TurnsQuery(WaitQuery):

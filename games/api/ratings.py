@@ -7,10 +7,10 @@ from rest_framework.response import Response
 from games.api.inputs import GameName
 from games.engine.errors import UnknownGame
 from games.rules import get_game
-from players.api.common.endpoint import Endpoint
-from players.api.common.pagination import PageQuery
-from players.api.common.schema import operation
-from players.refusals import NotFound
+from players.api.endpoint import Endpoint
+from players.common.api.pagination import PageQuery
+from players.common.api.schema import operation
+from players.common.refusals import NotFound
 from players.services import ratings
 from players.services.players import get_player
 

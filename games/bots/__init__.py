@@ -1,1 +1,1 @@
-"""Bots that play any game, and the loop that seats them. Pure, like the engine."""
+"""What a bot is, how one is loaded, and the loop in which bots take their turns."""

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from games.bots.bot import BadBot, Bot
-from games.bots.builtins import BUILT_INS
-from games.bots.child import Echo
-from games.bots.files import DEFAULT_SECONDS, FileBot
+from games.bots.house import BUILT_INS
+from games.bots.process.files import DEFAULT_SECONDS, FileBot
+from games.bots.process.pipes import Echo
 from games.engine.errors import BadOptions
 
 

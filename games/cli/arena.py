@@ -10,12 +10,11 @@ import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from games.bots.arena import Arena, Played, Scoreboard, name_bots
+from games.arena.matches import Arena, Played, Scoreboard, name_bots
+from games.arena.parallel import WorkerDied, cores
 from games.bots.autoplay import Fault
 from games.bots.bot import BadBot
 from games.bots.loading import parse_settings
-from games.bots.parallel import WorkerDied, cores
-from games.bots.text import one_line, printable
 from games.cli.output import counted, describe_fault, echo_prints, show_prints_option
 from games.cli.tables import print_standings
 from games.engine.errors import EngineError
@@ -23,6 +22,7 @@ from games.engine.options import clean_options
 from games.engine.record import Record
 from games.engine.replay import History
 from games.rules import get_game
+from players.common.text import one_line, printable
 
 FAULTS_SHOWN = 3
 """For each bot."""

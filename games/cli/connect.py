@@ -6,11 +6,11 @@ import click
 
 from games.bots.bot import BadBot
 from games.bots.loading import running_bot
-from games.bots.text import one_line, printable
-from games.cli.client import Client
-from games.cli.connection import ClientError, Json
 from games.cli.output import counted, echo_prints, show_prints_option
-from games.cli.session import Session
+from games.cli.remote_player import RemotePlayer
+from games.client.errors import ClientError
+from games.client.transport import Json, Transport
+from players.common.text import one_line, printable
 
 
 @click.command()
@@ -32,10 +32,10 @@ def connect(spec: str, url: str, key: str, matches: int | None, show_prints: boo
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with (
-            closing(Client(url, key, lambda text: _log(one_line(text)))) as client,
+            closing(Transport(url, key, _log_line, persistent=True)) as server,
             running_bot(spec, echo_prints if show_prints else None) as bot,
         ):
-            _follow(Session(client, bot, _log), matches)
+            _follow(RemotePlayer(server, bot, _log), matches)
     except KeyboardInterrupt:
         _log("Stopped.")
     except BadBot as error:
@@ -46,9 +46,9 @@ def connect(spec: str, url: str, key: str, matches: int | None, show_prints: boo
         signal.signal(signal.SIGTERM, previous)
 
 
-def _follow(session: Session, matches: int | None) -> None:
+def _follow(player: RemotePlayer, matches: int | None) -> None:
     count = 0
-    for ended in session.play():
+    for ended in player.play():
         for match in ended:
             click.echo(one_line(_outcome(match)))
         count += len(ended)
@@ -68,6 +68,10 @@ def _outcome(match: Json) -> str:
         facts.append(f"{counted(len(forced), 'forced move')} at the table")
     facts += [f"seat {forfeit['seat']} forfeited" for forfeit in match.get("forfeits", [])]
     return f"{match['id']} {match['game']} ({players}): {', '.join(facts)}"
+
+
+def _log_line(text: str) -> None:
+    _log(one_line(text))
 
 
 def _log(text: str) -> None:

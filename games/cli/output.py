@@ -5,8 +5,8 @@ import textwrap
 
 import click
 
-from games.bots.text import printable
 from games.engine.game import View
+from players.common.text import printable
 
 show_prints_option = click.option(
     "--show-prints", is_flag=True, help="Pass on what bot files print, to standard error."

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.forms.utils import pretty_name
 from django.utils.text import capfirst, slugify
 
-from games.bots.builtins import BUILT_INS
+from games.bots.house import BUILT_INS
 from games.engine.game import AnyGame
 from games.engine.options import Choice, Flag, Number, Option
 from games.models import Match

@@ -9,13 +9,13 @@ from django.apps.registry import Apps
 from django.conf import settings
 
 from games.bots.bot import Bot
-from games.bots.builtins import BUILT_INS
-from games.bots.files import FileBot, file_digest
+from games.bots.house import BUILT_INS
+from games.bots.process.files import FileBot, file_digest
 from games.engine.errors import BadOptions
 from games.engine.options import clean_options, options_schema
 from games.refusals import BotChanged
+from players.common.refusals import Invalid
 from players.models import Player
-from players.refusals import Invalid
 from players.services.players import PinnedBot
 
 MOST_CHILDREN = 40

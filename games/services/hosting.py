@@ -12,8 +12,8 @@ from games.engine.referee import Referee
 from games.models import BotFault, Match
 from games.services import bots, loading, store
 from games.services.jobs import Lease
+from players.common.refusals import Forbidden
 from players.models import Account, Player
-from players.refusals import Forbidden
 
 
 def play_in_memory(

@@ -21,8 +21,8 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games.models import Job, Queue
-from players.services import redis
-from players.services.redaction import redact
+from players.common import redis
+from players.common.redaction import redact
 
 MAX_ATTEMPTS = 5
 SLICE_SECONDS = 1.0

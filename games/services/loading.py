@@ -9,9 +9,9 @@ from django.db.models import F, QuerySet
 from django.db.models.lookups import In
 
 from games.models import Match, Seat
+from players.common.refusals import NotFound
+from players.common.statements import Slot, compiled_once
 from players.models import Player
-from players.refusals import NotFound
-from players.services.statements import Slot, compiled_once
 
 PERMANENT_FIELDS = ("name", "owner", "bot", "params", "bot_digest")
 MOST_SEATINGS = 5000

@@ -13,8 +13,8 @@ from games.models.match import MatchQuerySet
 from games.refusals import NoOpenSeat, NotCancellable, RecordSealed
 from games.rules import get_game
 from games.services import bots, loading, store
+from players.common.refusals import Forbidden, Invalid
 from players.models import Account, Player
-from players.refusals import Forbidden, Invalid
 from players.services.caller import Caller
 from players.services.limits import check_room, room_for_one_more
 from players.services.players import check_consent, find_players

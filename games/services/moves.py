@@ -20,7 +20,7 @@ from games.refusals import (
     StaleTurn,
 )
 from games.services import loading, store
-from players.refusals import Refusal
+from players.common.refusals import Refusal
 from players.services.caller import Caller
 
 

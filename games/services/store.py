@@ -15,8 +15,8 @@ from games.engine.snapshot import snapshot
 from games.models import BotFault, Ending, Match, MatchStatus, Queue, Seat
 from games.models.match import MatchQuerySet
 from games.services import jobs, wakeups
+from players.common.statements import insert_rows, update_rows
 from players.models import Account, Player
-from players.services.statements import insert_rows, update_rows
 
 WAITING_LIMIT = timedelta(days=1)
 IDLE_LIMIT = timedelta(days=7)

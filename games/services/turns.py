@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from games.models import Absence, Ending, Match
 from games.services import loading, wakeups
+from players.common.statements import Slot, compiled_once
 from players.services.caller import Caller
-from players.services.statements import Slot, compiled_once
 
 MOST_AT_ONCE = 100
 

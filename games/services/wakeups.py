@@ -13,8 +13,8 @@ from django.conf import settings
 from django.db import transaction
 
 from games.models import Wakeup
-from players.services import redis
-from players.services.statements import insert_row
+from players.common import redis
+from players.common.statements import insert_row
 
 KEPT_FOR = timedelta(minutes=1)
 

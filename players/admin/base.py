@@ -14,9 +14,9 @@ from django.urls import URLPattern, path
 from unfold.admin import ModelAdmin
 
 from players.admin.display import admin_url
+from players.common.refusals import Invalid
 from players.models import Account
 from players.pages.common import account_of, refusal_as_message
-from players.refusals import Invalid
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:

@@ -4,12 +4,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from players.api.common.endpoint import Endpoint
-from players.api.common.inputs import Input, PlayerName, Text
-from players.api.common.pagination import PageQuery
-from players.api.common.schema import operation
+from players.api.endpoint import Endpoint
+from players.api.inputs import PlayerName
+from players.common.api.inputs import Input, Text
+from players.common.api.pagination import PageQuery
+from players.common.api.schema import operation
+from players.common.refusals import Forbidden, NotFound
 from players.models import Key
-from players.refusals import BadCredentials, Forbidden, NameTaken, NotFound, SignupClosed
+from players.refusals import BadCredentials, NameTaken, SignupClosed
 from players.services import accounts, keys
 
 EXAMPLES = {"Credentials": {"username": "my-account", "password": "a long passphrase"}}

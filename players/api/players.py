@@ -5,12 +5,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from players.api.common.endpoint import Endpoint
-from players.api.common.inputs import Flag, Input, PlayerName, Text, WholeNumber
-from players.api.common.pagination import PageQuery
-from players.api.common.schema import operation
+from players.api.endpoint import Endpoint
+from players.api.inputs import PlayerName
+from players.common.api.inputs import Flag, Input, Text, WholeNumber
+from players.common.api.pagination import PageQuery
+from players.common.api.schema import operation
+from players.common.refusals import Forbidden, NotFound
 from players.models import Player
-from players.refusals import Forbidden, HostedPlayer, NameTaken, NoConsent, NotFound
+from players.refusals import HostedPlayer, NameTaken, NoConsent
 from players.services.keys import replace_player_key
 from players.services.players import create_player, get_player, update_player
 

@@ -10,8 +10,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
+from players.common.refusals import Refusal
 from players.models import NAME_PATTERN, Account
-from players.refusals import Refusal
 from players.services.caller import Caller
 
 

@@ -6,8 +6,9 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
+from players.common.refusals import Invalid
 from players.models import Account
-from players.refusals import BadCredentials, Invalid, NameTaken, SignupClosed
+from players.refusals import BadCredentials, NameTaken, SignupClosed
 from players.services.keys import IssuedKey, issue_key
 from players.services.limits import signup_rate
 

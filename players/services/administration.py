@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from django.db import models, transaction
 
+from players.common.refusals import Forbidden, NotFound
 from players.models import Account
-from players.refusals import Forbidden, NotFound
 from players.services.accounts import create_account
 
 

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
+from players.common.refusals import Forbidden, NotAuthenticated
 from players.models import Account, Player
-from players.refusals import Forbidden, NotAuthenticated
 
 
 @dataclass(frozen=True)

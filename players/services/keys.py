@@ -5,9 +5,10 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import QuerySet
 
+from players.common.refusals import BadKey, Forbidden, NotFound
+from players.common.statements import Slot, compiled_once
 from players.models import Account, Key, Player
-from players.refusals import BadKey, Forbidden, HostedPlayer, NotFound
-from players.services.statements import Slot, compiled_once
+from players.refusals import HostedPlayer
 
 
 class IssuedKey(NamedTuple):

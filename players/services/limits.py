@@ -8,9 +8,9 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 
+from players.common.rates import Rate
+from players.common.refusals import LimitReached
 from players.models import Account
-from players.refusals import LimitReached
-from players.services.rates import Rate
 
 LOGIN_WINDOW_SECONDS = 15 * 60
 

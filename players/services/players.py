@@ -5,8 +5,9 @@ from django.conf import settings
 from django.db import IntegrityError
 from django.utils.module_loading import import_string
 
+from players.common.refusals import Forbidden, Invalid, NotFound
 from players.models import Account, Player
-from players.refusals import Forbidden, Invalid, NameTaken, NoConsent, NotFound
+from players.refusals import NameTaken, NoConsent
 from players.services.keys import issue_key
 from players.services.limits import room_for_one_more
 

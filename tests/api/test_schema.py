@@ -8,7 +8,7 @@ from drf_spectacular.drainage import GENERATOR_STATS
 from jsonschema import Draft202012Validator
 
 from games.rules import GAMES
-from players.refusals import Refusal
+from players.common.refusals import Refusal
 from tests.support.api import ok
 from tests.support.server import ROOT
 

@@ -2,7 +2,7 @@ import pytest
 
 from games.bots.autoplay import Fault, autoplay
 from games.bots.bot import BotFailure, rng_seed
-from games.bots.simple import greedy_bot, random_bot
+from games.bots.house.simple import greedy_bot, random_bot
 from tests.engine.matches import history_of, take_turns, toy
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from games.bots.autoplay import autoplay
-from games.bots.careful import careful_bot
-from games.bots.simple import greedy_bot
+from games.bots.house.careful import careful_bot
+from games.bots.house.simple import greedy_bot
 from games.engine.referee import Referee
 from games.engine.scoring import score
 from games.rules import GAMES

@@ -1,7 +1,7 @@
 import pytest
 
 from games.bots.autoplay import autoplay
-from games.bots.careful import careful_bot
+from games.bots.house.careful import careful_bot
 from games.engine.referee import Referee
 from games.rules.idiot import IDIOT
 from tests.rules.idiot.positions import position

@@ -1,4 +1,4 @@
-from games.bots.careful import careful_bot
+from games.bots.house.careful import careful_bot
 from tests.rules.lama.positions import position
 
 FOUR_CARDS = "1 2 3 4"

@@ -14,9 +14,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from click.testing import CliRunner
 
-from games.cli import client, session
+from games.cli import remote_player
 from games.cli.connect import connect
-from games.cli.retry import backoff, retry_after
+from games.client import transport
+from games.client.retry import backoff, retry_after
 
 DROP, HANG = "drop", "hang"
 RESULT = {"places": [2, 1], "scores": [41, 7], "reason": "completed"}
@@ -67,8 +68,8 @@ def clock(monkeypatch):
     """Time stands still but for what a test adds, and pauses are noted rather than taken."""
     clock = SimpleNamespace(now=0, pauses=[])
     clock.monotonic, clock.sleep = lambda: clock.now, clock.pauses.append
-    monkeypatch.setattr(client, "time", clock)
-    monkeypatch.setattr(session, "time", clock)
+    monkeypatch.setattr(transport, "time", clock)
+    monkeypatch.setattr(remote_player, "time", clock)
     return clock
 
 
@@ -138,7 +139,7 @@ def test_the_same_request_is_repeated_after_a_setback(server, setback):
 
 
 def test_a_silent_server_is_given_up_on(server, monkeypatch):
-    monkeypatch.setattr(client, "PATIENCE_SECONDS", 2)
+    monkeypatch.setattr(remote_player, "PATIENCE_SECONDS", 2)
     assert "timed out. Trying again." in run(server, [HANG, END]).stderr
 
 
@@ -214,17 +215,17 @@ def test_a_refused_move_is_logged_and_the_server_is_not_hammered(server, clock):
     refusal = {"match": "a", "status": 409, "code": "move_forced", "detail": "Too late."}
     result = run(server, [poll(), poll("a"), (200, {"results": [refusal]}, {}), END])
     assert "'play 3' was refused in a at turn 4 (move_forced). Too late." in result.stderr
-    assert clock.pauses == [session.IDLE_SECONDS]
+    assert clock.pauses == [remote_player.IDLE_SECONDS]
 
 
 def test_a_slow_bot_sends_what_it_has_and_asks_what_is_urgent(server, clock):
     def slow(view, legal_moves, rng_seed):
-        clock.now += 0.6 * session.BATCH_SECONDS
+        clock.now += 0.6 * remote_player.BATCH_SECONDS
         return "draw"
 
     server.script += [poll("abcd"), taken("ab"), poll("ucd"), taken("uc"), END]
-    http = client.Client(server.url, "secret", print)
-    next(filter(None, session.Session(http, slow, print).play()))
+    http = transport.Transport(server.url, "secret", print)
+    next(filter(None, remote_player.RemotePlayer(http, slow, print).play()))
     http.close()
     assert server.requests[1::2] == [moves("ab", "draw"), moves("uc", "draw")]
 

@@ -11,8 +11,8 @@ import pytest
 
 from games.bots.autoplay import autoplay
 from games.bots.bot import BadBot, BotFailure
-from games.bots.files import FileBot, file_digest
-from games.bots.simple import greedy_bot
+from games.bots.house.simple import greedy_bot
+from games.bots.process.files import FileBot, file_digest
 from games.engine.referee import Referee
 from games.rules import GAMES
 

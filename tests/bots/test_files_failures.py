@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-from games.bots import files
 from games.bots.bot import BadBot, BotFailure
-from games.bots.files import LONGEST_REASON, FileBot
+from games.bots.process import files
+from games.bots.process.files import LONGEST_REASON, FileBot
 
 LEGAL = ["play 3", "draw", "quit"]
 VIEW = {"game": "lama"}
@@ -209,7 +209,7 @@ def test_closing_leaves_no_process(make_bot, witness):
 
 def test_a_caller_that_is_killed_leaves_no_process(make_bot, witness):
     script = (
-        "import pathlib, sys, games.bots.files as files\n"
+        "import pathlib, sys, games.bots.process.files as files\n"
         "bot = files.FileBot(pathlib.Path(sys.argv[1])); bot.start(); sys.stdin.read()\n"
     )
     command = [sys.executable, "-c", script, make_bot(BREEDER, "bot").path]

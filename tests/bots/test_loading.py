@@ -1,9 +1,9 @@
 import pytest
 
 from games.bots.bot import BadBot
-from games.bots.builtins import BUILT_INS, BuiltIn
+from games.bots.house import BUILT_INS, BuiltIn
+from games.bots.house.simple import greedy_bot
 from games.bots.loading import load_bot, running_bot
-from games.bots.simple import greedy_bot
 from games.engine.options import Choice, Flag, Number
 
 

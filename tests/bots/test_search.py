@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from games.bots.autoplay import autoplay
-from games.bots.builtins import BUILT_INS
-from games.bots.careful import careful_bot
-from games.bots.search import LONGEST_PLAYOUT, MOVES_PER_SIMULATION, SearchBot
+from games.bots.house import BUILT_INS
+from games.bots.house.careful import careful_bot
+from games.bots.house.search import LONGEST_PLAYOUT, MOVES_PER_SIMULATION, SearchBot
 from games.engine.errors import BadOptions
 from games.engine.referee import Referee
 from games.rules import GAMES

@@ -9,8 +9,8 @@ from random import Random
 import pytest
 
 from games.bots.autoplay import autoplay
-from games.bots.careful import careful_bot
-from games.bots.search import SearchBot
+from games.bots.house.careful import careful_bot
+from games.bots.house.search import SearchBot
 from games.engine.referee import Referee
 from games.rules import GAMES
 from tests.rules.contract import positions

@@ -1,7 +1,7 @@
 import pytest
 
+from players.common.refusals import Forbidden
 from players.models import Account, Key, Player
-from players.refusals import Forbidden
 from players.services.administration import Role, set_role
 from tests.dashboard.browsing import at, listing, press, read, signed_in
 from tests.support.api import ok, refused

@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from players.services import rates
+from players.common import rates
 from players.services.accounts import create_account
 from tests.support.api import ok, refused
 from tests.support.work import work

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 
 from games.models import Match, Seat
-from players.services.rates import Rate
+from players.common.rates import Rate
 from tests.pages.reading import MARKUP, Page, read
 from tournaments.models import Tournament
 

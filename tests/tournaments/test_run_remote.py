@@ -7,10 +7,10 @@ import httpx
 import pytest
 from click.testing import CliRunner
 
+from games.client.transport import Transport
 from players.models import Player
 from tests.support.api import in_process, ok
 from tests.support.work import work
-from tournaments.cli.api import Api
 from tournaments.cli.run import tournament
 from tournaments.models import Tournament
 
@@ -40,7 +40,7 @@ def run(organiser, tmp_path, monkeypatch):
         with monkeypatch.context() as patch:
             transport = httpx.MockTransport(server)
             patch.setattr(httpx, "Client", partial(httpx.Client, transport=transport))
-            patch.setattr(Api, "wait", lambda *_: meanwhile())
+            patch.setattr(Transport, "wait", lambda *_: meanwhile())
             return CliRunner(env={"KORTBORD_URL": "http://localhost", "KORTBORD_KEY": key}).invoke(
                 tournament, ["run", str(tmp_path / "cup.json"), *arguments], catch_exceptions=False
             )
@@ -174,7 +174,7 @@ def test_a_write_is_repeated_only_if_it_cannot_have_landed(run, status, exit_cod
         ([], {"key": None}, "KORTBORD_KEY"),
         (["--workers", "2"], {}, "--workers is for the temporary server"),
         ([], {"entrants": ["greedy", "nobody"]}, "no player named 'nobody'"),
-        ([], {"server": lambda _: httpx.Response(200, text="<html>")}, "not a Kortbord server"),
+        ([], {"server": lambda _: httpx.Response(200, text="<html>")}, "as a Kortbord server does"),
         ([], {"server": lambda _: httpx.Response(503)}, "answered 503"),
     ],
 )

@@ -141,5 +141,5 @@ def test_the_command_needs_no_framework_and_reads_utf_16(lines, tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "config", "verify", file]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert result.stdout.startswith("OK: 8 records")
-    assert "tournaments.proof" in result.stderr
+    assert "tournaments.verification" in result.stderr
     assert "django" not in result.stderr

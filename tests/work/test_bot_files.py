@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.bots.files import file_digest
+from games.bots.process.files import file_digest
 from games.services import bots
 from tests.support.api import ok, refused
 from tests.support.work import work

@@ -1,4 +1,4 @@
-from games.bots.builtins import BUILT_INS, BuiltIn
+from games.bots.house import BUILT_INS, BuiltIn
 from games.models import Job, Match
 from games.services import jobs
 from tests.support.api import ok

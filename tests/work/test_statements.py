@@ -8,8 +8,8 @@ from django.forms import model_to_dict
 from django.utils import timezone
 
 from games.models import Match, Seat, Wakeup
+from players.common.statements import compiled_once, insert_row, insert_rows, update_rows
 from players.models import Player
-from players.services.statements import compiled_once, insert_row, insert_rows, update_rows
 
 AWKWARD = "tab\t, line\n, \\N, %s, ' and \" in Blåbær"
 

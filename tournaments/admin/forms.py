@@ -11,9 +11,9 @@ from games.pages.forms import option_field
 from games.rules import GAMES, game_choices
 from games.services.matches import check_setup
 from players.admin.base import cleaned
+from players.common.refusals import Invalid
 from players.models import Account, Player
 from players.pages.common import Form, PlayerNameField
-from players.refusals import Invalid
 from tournaments.formats import FORMATS
 from tournaments.formats.gauntlet import Gauntlet
 from tournaments.formats.limits import MOST_MATCHES, MOST_ROUNDS, size_fault

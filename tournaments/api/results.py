@@ -1,7 +1,6 @@
 """A tournament's results: as JSON, for a spreadsheet, and in full."""
 
-import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -10,14 +9,12 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from players.api.common.endpoint import Endpoint
-from players.api.common.schema import Handler, operation
-from players.refusals import NotFound
+from players.api.endpoint import Endpoint
+from players.common.api.schema import Handler, operation
+from players.common.refusals import NotFound
 from tournaments.api.serializers import StandingsSerializer, TournamentSerializer
-from tournaments.models import Tournament
 from tournaments.services import exports
 from tournaments.services.access import get_tournament
-from tournaments.standings.shapes import EXPORT_FORMAT
 from tournaments.standings.spreadsheet import standings_csv
 
 CSV = "text/csv"
@@ -33,7 +30,7 @@ class Standings(Endpoint):
 
 class Download(Endpoint):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """The path names the type, and only errors are JSON, so `Accept` cannot fail."""
+        """Ignore `Accept`: the path names the type, and only errors are JSON."""
         return super().perform_content_negotiation(request, force=True)
 
 
@@ -56,23 +53,9 @@ class Export(Download):
     @download("get_export", JSON_LINES)
     def get(self, request: Request, id: UUID) -> StreamingHttpResponse:
         """A line with the tournament and its standings, then one record a line, for `verify`."""
-        lines = _export(get_tournament(id))
+        tournament = get_tournament(id)
+        lines = exports.lines(tournament, TournamentSerializer(tournament).data)
         return StreamingHttpResponse(lines, JSON_LINES, headers=_saved_as(f"export-{id}.jsonl"))
-
-
-def _export(tournament: Tournament) -> Iterator[str]:
-    contest = tournament.contest
-    header = {
-        "format": EXPORT_FORMAT,
-        "tournament": TournamentSerializer(tournament).data,
-        "standings": contest.standings(),
-        "actions": contest.actions(),
-    }
-    if (verdicts := contest.verdicts()) is not None:
-        header["verdicts"] = verdicts
-    yield json.dumps(header) + "\n"
-    for record in exports.records(tournament):
-        yield json.dumps(record) + "\n"
 
 
 def _saved_as(name: str) -> dict[str, str]:

@@ -6,7 +6,8 @@ from rest_framework import serializers
 from games.api.inputs import MoveSeconds, Setup
 from games.api.schema import OptionsField
 from games.engine.shuffle import seed_hash
-from players.api.common.inputs import Choice, Flag, PlayerName, Text, WholeNumber
+from players.api.inputs import PlayerName
+from players.common.api.inputs import Choice, Flag, Text, WholeNumber
 from tournaments.formats import FORMATS
 from tournaments.formats.limits import MOST_ENTRANTS, MOST_MATCHES, MOST_ROUNDS
 from tournaments.models import Act, AuditEntry, Deals, EntryStatus, Tournament, TournamentStatus

@@ -9,12 +9,14 @@ from rest_framework.response import Response
 
 from games.api.inputs import GameName
 from games.refusals import BotChanged
-from players.api.common.endpoint import Endpoint
-from players.api.common.inputs import Choice, Input, PlayerName
-from players.api.common.pagination import PageQuery
-from players.api.common.schema import Handler, operation
+from players.api.endpoint import Endpoint
+from players.api.inputs import PlayerName
+from players.common.api.inputs import Choice, Input
+from players.common.api.pagination import PageQuery
+from players.common.api.schema import Handler, operation
+from players.common.refusals import Forbidden, LimitReached, NotFound, Refusal
 from players.models import Account
-from players.refusals import Forbidden, LimitReached, NoConsent, NotFound, Refusal
+from players.refusals import NoConsent
 from tournaments.api.serializers import AuditEntrySerializer, NewTournament, TournamentSerializer
 from tournaments.models import Entry, Tournament, TournamentStatus
 from tournaments.refusals import AlreadyEntered, TooFewEntrants, WrongStatus

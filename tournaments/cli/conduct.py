@@ -8,9 +8,9 @@ from itertools import count, takewhile
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from games.bots.text import one_line
-from games.cli.connection import Json, Log
-from tournaments.cli.api import Api, Refused
+from games.client.errors import Refused
+from games.client.transport import Json, Log, Transport
+from players.common.text import one_line
 from tournaments.cli.entrants import LONGEST_NAME, BotFile, Entrant, Known, Tuned
 
 POLL_SECONDS = 0.5
@@ -22,52 +22,54 @@ def path_of(tournament: Json) -> str:
     return f"tournaments/{tournament['id']}/"
 
 
-def create(api: Api, fields: Json, entrants: Sequence[Entrant]) -> tuple[Json, dict[str, str]]:
+def create(
+    server: Transport, fields: Json, entrants: Sequence[Entrant]
+) -> tuple[Json, dict[str, str]]:
     """The open tournament, and its players' names with what the file calls them.
 
     A player is permanent, so a built-in gets one only when the server has taken the tournament.
     Order of entry counts, so the entrants after it wait too.
     """
-    own = {player["name"]: player for player in api.each("players/", mine=True)}
+    own = {player["name"]: player for player in server.each("players/", mine=True)}
     first = list(takewhile(lambda entrant: not isinstance(entrant, Tuned), entrants))
     later = entrants[len(first) :]
     for entrant in later:
         if isinstance(entrant, Known):
-            api.get(f"players/{entrant.name}/")  # refuses a misspelt name
-    labels = dict(_register(api, entrant, own) for entrant in first)
-    tournament = api.post("tournaments/", **fields, entrants=list(labels))
-    with _cancelled_if_refused(api, tournament):
-        for name, label in (_register(api, entrant, own) for entrant in later):
-            api.post(f"{path_of(tournament)}entries/", player=name)
+            server.get(f"players/{entrant.name}/")  # refuses a misspelt name
+    labels = dict(_register(server, entrant, own) for entrant in first)
+    tournament = server.post("tournaments/", **fields, entrants=list(labels))
+    with _cancelled_if_refused(server, tournament):
+        for name, label in (_register(server, entrant, own) for entrant in later):
+            server.post(f"{path_of(tournament)}entries/", player=name)
             labels[name] = label
     return tournament, labels
 
 
-def hold_entry_open(api: Api, tournament: Json, seconds: float) -> None:
+def hold_entry_open(server: Transport, tournament: Json, seconds: float) -> None:
     """Or until somebody starts or cancels it by hand."""
     closes = time.monotonic() + seconds
-    while (left := closes - time.monotonic()) > 0 and _is_open(api, tournament):
-        api.wait(min(left, ENTRY_POLL_SECONDS))
+    while (left := closes - time.monotonic()) > 0 and _is_open(server, tournament):
+        server.wait(min(left, ENTRY_POLL_SECONDS))
 
 
-def enter_invitable(api: Api, tournament: Json, log: Log) -> None:
+def enter_invitable(server: Transport, tournament: Json, log: Log) -> None:
     """One at a time, so that a player whom the rules keep out keeps out nobody else."""
-    for player in api.each("players/", invitable=True):
+    for player in server.each("players/", invitable=True):
         try:
-            api.post(f"{path_of(tournament)}entries/", player=player["name"])
+            server.post(f"{path_of(tournament)}entries/", player=player["name"])
         except Refused as refusal:
-            if not _is_open(api, tournament):
+            if not _is_open(server, tournament):
                 return
             if refusal.code != "already_entered":
                 log(one_line(f"Leaving out {player['name']}: {refusal.detail}"))
 
 
-def start(api: Api, tournament: Json) -> None:
-    with _cancelled_if_refused(api, tournament):
-        api.post(f"{path_of(tournament)}start/")
+def start(server: Transport, tournament: Json) -> None:
+    with _cancelled_if_refused(server, tournament):
+        server.post(f"{path_of(tournament)}start/")
 
 
-def follow(api: Api, tournament: Json) -> Json:
+def follow(server: Transport, tournament: Json) -> Json:
     """Show its progress, and return it once it is over."""
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -75,44 +77,44 @@ def follow(api: Api, tournament: Json) -> Json:
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         task = bar.add_task("running", total=None)
-        while (tournament := api.get(path_of(tournament)))["ended_at"] is None:
+        while (tournament := server.get(path_of(tournament)))["ended_at"] is None:
             done, total = tournament["progress"]["finished"], tournament["progress"]["total"]
             state = "paused" if tournament["status"] == "paused" else "running"
             bar.update(task, description=state, completed=done, total=total)
-            api.wait(POLL_SECONDS)
+            server.wait(POLL_SECONDS)
     return tournament
 
 
 @contextmanager
-def _cancelled_if_refused(api: Api, tournament: Json) -> Iterator[None]:
+def _cancelled_if_refused(server: Transport, tournament: Json) -> Iterator[None]:
     """Or a scheduled command would pile up open ones. One started or cancelled by hand is left."""
     try:
         yield
     except Refused:
-        if _is_open(api, tournament):
+        if _is_open(server, tournament):
             with suppress(Refused):
-                api.post(f"{path_of(tournament)}cancel/")
+                server.post(f"{path_of(tournament)}cancel/")
             raise
 
 
-def _is_open(api: Api, tournament: Json) -> bool:
-    return bool(api.get(path_of(tournament))["status"] == "open")
+def _is_open(server: Transport, tournament: Json) -> bool:
+    return bool(server.get(path_of(tournament))["status"] == "open")
 
 
-def _register(api: Api, entrant: Entrant, own: dict[str, Json]) -> tuple[str, str]:
+def _register(server: Transport, entrant: Entrant, own: dict[str, Json]) -> tuple[str, str]:
     if isinstance(entrant, Known):
         return entrant.name, entrant.name
-    return _host(api, entrant, own), entrant.label
+    return _host(server, entrant, own), entrant.label
 
 
-def _host(api: Api, entrant: Tuned | BotFile, own: dict[str, Json]) -> str:
+def _host(server: Transport, entrant: Tuned | BotFile, own: dict[str, Json]) -> str:
     """The name of the organiser's player for this bot, which is made unless an earlier run did."""
     bot = {"bot": entrant.bot, "params": entrant.params if isinstance(entrant, Tuned) else {}}
     label = one_line(entrant.label, LONGEST_DISPLAY_NAME)
     name, suffixes = entrant.name, (f"-{number}" for number in count(2))
     while not bot.items() <= own.get(name, {}).items():
         try:
-            own[name] = api.post("players/", name=name, display_name=label, **bot)
+            own[name] = server.post("players/", name=name, display_name=label, **bot)
             break
         except Refused as refusal:
             if refusal.code != "name_taken":

@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-# Strings and comments are matched only to be passed over.
+from players.common.text import as_text
+
+# Finds what `_tidy` mends. Strings and comments are matched too, so that they are left alone.
 _TOKEN = re.compile(
     r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*'''
     r"|\b(?P<boolean>true|false)\b|(?P<odd_space>[^\S\n\t ])",
@@ -20,7 +22,7 @@ class BadFile(Exception):
 
 
 def read_document(path: Path) -> dict[str, Any]:
-    """Its keys, at every depth, are in lower case."""
+    """The file's content, with its keys in lower case at every depth."""
     text = _TOKEN.sub(_tidy, _read_text(path))
     is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
     try:
@@ -34,15 +36,13 @@ def read_document(path: Path) -> dict[str, Any]:
 
 def _read_text(path: Path) -> str:
     try:
-        content = path.read_bytes()
-        text = content.decode(json.detect_encoding(content))
+        with as_text(path.open("rb")) as file:
+            return file.read()
     except OSError as error:
         raise BadFile(f"It cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError as error:
-        # A guess at a legacy encoding could change a seed or a path without anyone noticing.
         line = error.object[: error.start].count(b"\n") + 1
         raise BadFile(f"Line {line} is not Unicode text. Save the file as UTF-8.") from None
-    return re.sub(r"\r\n?", "\n", text)
 
 
 def _tidy(token: re.Match[str]) -> str:

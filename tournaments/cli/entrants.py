@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from games.bots.bot import BadBot
-from games.bots.builtins import BUILT_INS
-from games.bots.files import FileBot
+from games.bots.house import BUILT_INS
 from games.bots.loading import bot_seconds, parse_settings
-from games.bots.text import one_line
-from games.cli.connection import Log
+from games.bots.process.files import FileBot
+from games.client.transport import Log
 from games.engine.errors import BadOptions
 from games.engine.options import Options
+from players.common.text import one_line
 from tournaments.cli.document import BadFile
 from tournaments.cli.plan import Plan, check_known, clean_settings
 

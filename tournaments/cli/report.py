@@ -12,10 +12,9 @@ from tempfile import TemporaryFile
 
 import click
 
-from games.bots.text import one_line, printable
-from games.cli.connection import Json
 from games.cli.tables import print_standings
-from tournaments.cli.api import Api
+from games.client.transport import Json, Transport
+from players.common.text import one_line, printable
 from tournaments.cli.conduct import path_of
 
 SUMMARY = "standings.json"
@@ -25,9 +24,9 @@ FAULTS_SHOWN = 3
 """For each bot."""
 
 
-def summarise(api: Api, tournament: Json, labels: Mapping[str, str]) -> Json:
+def summarise(server: Transport, tournament: Json, labels: Mapping[str, str]) -> Json:
     """The server's standings, with the tournament and with what the file calls each entrant."""
-    summary = api.get(f"{path_of(tournament)}standings/")
+    summary = server.get(f"{path_of(tournament)}standings/")
     for row in summary["standings"]:
         row["entrant"] = labels.get(row["player"], row["player"])
     return {"tournament": tournament} | summary
@@ -62,11 +61,13 @@ def _remarks(summary: Json, labels: Mapping[str, str]) -> Iterator[str]:
         yield f"{first} {relation} {other} after {verdict['matches']} matches."
 
 
-def describe_faults(api: Api, tournament: Json, labels: Mapping[str, str]) -> Iterator[str]:
+def describe_faults(
+    server: Transport, tournament: Json, labels: Mapping[str, str]
+) -> Iterator[str]:
     """Only a bot's owner may read them."""
-    for player in api.each("players/", mine=True):
+    for player in server.each("players/", mine=True):
         if player["bot"] and (name := player["name"]) in tournament["entrants"]:
-            for fault in islice(_distinct_faults(api, tournament, name), FAULTS_SHOWN):
+            for fault in islice(_distinct_faults(server, tournament, name), FAULTS_SHOWN):
                 who = one_line(labels.get(name, name))
                 reason = textwrap.indent(fault["reason"].rstrip(), "    ")
                 yield printable(
@@ -88,22 +89,22 @@ def check_folder(folder: Path) -> None:
         raise click.ClickException(one_line(message)) from None
 
 
-def save(api: Api, summary: Json, folder: Path) -> None:
+def save(server: Transport, summary: Json, folder: Path) -> None:
     (folder / SUMMARY).write_text(json.dumps(summary, indent=2) + "\n")
     for name in DOWNLOADS:
-        api.download(path_of(summary["tournament"]) + name, folder / name)
+        server.download(path_of(summary["tournament"]) + name, folder / name)
 
 
-def _distinct_faults(api: Api, tournament: Json, name: str) -> Iterator[Json]:
+def _distinct_faults(server: Transport, tournament: Json, name: str) -> Iterator[Json]:
     began = datetime.fromisoformat(tournament["created_at"])
-    latest = islice(api.each(f"players/{name}/faults/"), FAULTS_READ)
+    latest = islice(server.each(f"players/{name}/faults/"), FAULTS_READ)
     seen = set()
     for fault in takewhile(lambda f: datetime.fromisoformat(f["created_at"]) >= began, latest):
         # The player may have been in other matches meanwhile.
-        if fault["reason"] not in seen and _is_from(api, tournament, fault):
+        if fault["reason"] not in seen and _is_from(server, tournament, fault):
             seen.add(fault["reason"])
             yield fault
 
 
-def _is_from(api: Api, tournament: Json, fault: Json) -> bool:
-    return bool(api.get(f"matches/{fault['match']}/")["tournament"] == tournament["id"])
+def _is_from(server: Transport, tournament: Json, fault: Json) -> bool:
+    return bool(server.get(f"matches/{fault['match']}/")["tournament"] == tournament["id"])

@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 
 from games.bots.bot import BadBot
-from games.bots.text import one_line, printable
-from games.cli.connection import ClientError, Json
+from games.client.errors import Away, ClientError
+from games.client.transport import Json, Transport
+from players.common.text import one_line, printable
 from tournaments.cli import conduct, report
-from tournaments.cli.api import Api, Away
 from tournaments.cli.document import BadFile
 from tournaments.cli.entrants import BotFile, find_entrants, without_broken_files
 from tournaments.cli.plan import Plan, read_plan
@@ -64,54 +64,54 @@ def run(
         if out:
             report.check_folder(out)
         if url and key:
-            api = stack.enter_context(closing(Api(url, key, _log)))
+            server = stack.enter_context(closing(Transport(url, key, _log)))
         else:
             _log("Starting a temporary server.")
             files = [entrant for entrant in entrants if isinstance(entrant, BotFile)]
-            api = stack.enter_context(temporary_server(files, workers, _log))
+            server = stack.enter_context(temporary_server(files, workers, _log))
             plan = replace(plan, entry_seconds=0)  # Nobody else has an account there.
-        created, labels = conduct.create(api, plan.fields, entrants)
+        created, labels = conduct.create(server, plan.fields, entrants)
         if url:
-            stack.enter_context(_parting_advice(api, created))
-        _report(api, _play(api, plan, created), labels, out, as_json=as_json)
+            stack.enter_context(_parting_advice(server, created))
+        _report(server, _play(server, plan, created), labels, out, as_json=as_json)
 
 
 @contextmanager
-def _parting_advice(api: Api, created: Json) -> Iterator[None]:
+def _parting_advice(server: Transport, created: Json) -> Iterator[None]:
     try:
         yield
     except (KeyboardInterrupt, Away):
-        address = f"{api.url}/api/v1/{conduct.path_of(created)}"
+        address = f"{server.url}/api/v1/{conduct.path_of(created)}"
         post = 'curl -X POST -H "Authorization: Bearer $KORTBORD_KEY"'
         _log(
             "The tournament is still on the server.\n"
-            f"  Follow it: {api.url}/{conduct.path_of(created)}\n"
+            f"  Follow it: {server.url}/{conduct.path_of(created)}\n"
             f"  Cancel it: {post} {address}cancel/\n"
             f"  Start it, if it is still open: {post} {address}start/"
         )
         raise
 
 
-def _play(api: Api, plan: Plan, created: Json) -> Json:
-    _log(f"{one_line(created['name'])} is at {api.url}/{conduct.path_of(created)}")
+def _play(server: Transport, plan: Plan, created: Json) -> Json:
+    _log(f"{one_line(created['name'])} is at {server.url}/{conduct.path_of(created)}")
     if plan.entry_seconds:
         _log(f"Entry is open for {plan.entry_seconds:g} seconds.")
-        conduct.hold_entry_open(api, created, plan.entry_seconds)
+        conduct.hold_entry_open(server, created, plan.entry_seconds)
     if plan.enter_invitable:
-        conduct.enter_invitable(api, created, _log)
-    conduct.start(api, created)
-    return conduct.follow(api, created)
+        conduct.enter_invitable(server, created, _log)
+    conduct.start(server, created)
+    return conduct.follow(server, created)
 
 
 def _report(
-    api: Api, ended: Json, labels: Mapping[str, str], out: Path | None, *, as_json: bool
+    server: Transport, ended: Json, labels: Mapping[str, str], out: Path | None, *, as_json: bool
 ) -> None:
-    for fault in report.describe_faults(api, ended, labels):
+    for fault in report.describe_faults(server, ended, labels):
         _log(fault)
-    summary = report.summarise(api, ended, labels)
+    summary = report.summarise(server, ended, labels)
     report.show(summary, as_json=as_json)
     if out:
-        report.save(api, summary, out)
+        report.save(server, summary, out)
     if ended["status"] == "cancelled":
         raise click.ClickException("The tournament was cancelled before its end.")
 

@@ -3,34 +3,30 @@
 import os
 import re
 import signal
-import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired, run
+from subprocess import DEVNULL, Popen, TimeoutExpired, run
 from tempfile import TemporaryDirectory
 from typing import TextIO
 
-from games.cli.connection import ClientError, Log
-from tournaments.cli.api import Api
+from games.client.errors import ClientError
+from games.client.transport import Log, Transport
+from players.common.processes import KORTBORD, child_process
 from tournaments.cli.entrants import BotFile
 
-# -P keeps the working folder, and any config.py in it, off the import path.
-KORTBORD = (sys.executable, "-P", "-m", "config")
-# Leads the server's process group, and stops it when this process ends, even by SIGKILL.
-WATCHDOG = ("/bin/sh", "-c", "read line; kill -s TERM 0")
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 SECONDS_TO_START = 180
 SECONDS_TO_STOP = 20
 
-# Settings that are meant for some other server, such as one with real data.
+# Settings that are not passed on, as they are meant for another server, perhaps with real data.
 FOREIGN = re.compile(r"DATABASE_URL|REDIS_URL|ALLOWED_HOSTS|SECRET_KEY|(KORTBORD|CELERY)_.*")
 INHERITED = ("KORTBORD_BOT_SECONDS", "KORTBORD_LEASE_SECONDS")
 
 
-class TemporaryApi(Api):
-    """While it waits, it passes on what the server logs and notices if it dies."""
+class TemporaryTransport(Transport):
+    """A transport that, while it waits, passes on its server's log and notices if it dies."""
 
     def __init__(self, url: str, key: str, log: Log, server: Popen[bytes], said: TextIO) -> None:
         super().__init__(url, key, log, use_proxies=False)
@@ -45,7 +41,9 @@ class TemporaryApi(Api):
 
 
 @contextmanager
-def temporary_server(files: Iterable[BotFile], workers: int | None, log: Log) -> Iterator[Api]:
+def temporary_server(
+    files: Iterable[BotFile], workers: int | None, log: Log
+) -> Iterator[Transport]:
     stack = ExitStack()
     try:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="kortbord-")))
@@ -53,21 +51,16 @@ def temporary_server(files: Iterable[BotFile], workers: int | None, log: Log) ->
         for file in files:
             (folder / "bots" / file.bot).symlink_to(file.path)
         environment = _environment(folder)
-        watchdog = stack.enter_context(Popen(WATCHDOG, stdin=PIPE, env={}, process_group=0))
         output = stack.enter_context((folder / "log").open("ab"))
-        server = Popen(
-            [*KORTBORD, "serve", "--port", "0", *(["--workers", str(workers)] if workers else [])],
-            env=environment,
-            stdin=DEVNULL,
-            stdout=output,
-            stderr=output,
-            process_group=watchdog.pid,
+        serve = [*KORTBORD, "serve", "--port", "0", *([f"--workers={workers}"] if workers else [])]
+        server = stack.enter_context(
+            child_process(serve, env=environment, stdin=DEVNULL, stdout=output, stderr=output)
         )
         stack.callback(_stop, server)
         said = stack.enter_context((folder / "log").open(errors="replace"))
         key = _create_organiser(environment)
         url = _await_address(server, said)
-        yield stack.enter_context(closing(TemporaryApi(url, key, log, server, said)))
+        yield stack.enter_context(closing(TemporaryTransport(url, key, log, server, said)))
     finally:
         # An impatient Ctrl-C waits until everything is gone.
         before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
@@ -111,8 +104,7 @@ def _did_not_start(output: str) -> ClientError:
 
 
 def _stop(server: Popen[bytes]) -> None:
+    """Give the server the chance to stop by itself, before it is killed."""
     server.terminate()
     with suppress(TimeoutExpired):
         server.wait(SECONDS_TO_STOP)
-    server.kill()  # Its own children die with it.
-    server.wait()

@@ -4,11 +4,11 @@ from itertools import chain
 
 import click
 
-from games.bots.text import printable
 from games.cli.output import counted
-from tournaments.proof.documents import Document, Flaw, read_documents, within
-from tournaments.proof.export import Rerun
-from tournaments.proof.records import check_record
+from players.common.text import printable
+from tournaments.verification.documents import Document, Flaw, read_documents, within
+from tournaments.verification.export import Rerun
+from tournaments.verification.records import check_record
 
 
 @click.command()

@@ -7,8 +7,8 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
+from players.common.refusals import Forbidden, NotFound
 from players.models import Account
-from players.refusals import Forbidden, NotFound
 from tournaments.models import Stage, Tournament, TournamentStatus
 from tournaments.refusals import WrongStatus
 

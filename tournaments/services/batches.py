@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.bots.bot import Timed
 from games.services import bots, hosting, store
 from games.services.jobs import Lease
-from players.services.statements import update_rows
+from players.common.statements import update_rows
 from tournaments.models import EntryStatus, Rotation, Stage, Tournament, TournamentStatus
 from tournaments.services.fixtures import matches_of
 from tournaments.services.nudges import request_advance, request_batch

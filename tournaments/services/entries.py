@@ -6,8 +6,9 @@ from datetime import datetime
 from uuid import UUID
 
 from games.services import bots, stewarding
+from players.common.refusals import Forbidden, Invalid, NotFound
 from players.models import Account, Player
-from players.refusals import Forbidden, Invalid, NoConsent, NotFound
+from players.refusals import NoConsent
 from players.services.players import check_consent, find_players
 from tournaments.formats import FORMATS
 from tournaments.formats.limits import size_fault

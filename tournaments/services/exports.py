@@ -1,14 +1,35 @@
-from collections.abc import Iterator
+"""A whole tournament as JSON lines, which `kortbord verify` can check."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from games.engine.record import Record
 from games.models import Match, MatchStatus
 from games.services.matches import get_record
 from tournaments.models import Stage, Tournament
+from tournaments.standings.shapes import EXPORT_FORMAT
 
 ROTATIONS_AT_ONCE = 50
 
 
-def records(tournament: Tournament) -> Iterator[Record]:
+def lines(tournament: Tournament, described: Mapping[str, Any]) -> Iterator[str]:
+    """A header, then the records. `described` is the tournament as the API shows it."""
+    contest = tournament.contest
+    header = {
+        "format": EXPORT_FORMAT,
+        "tournament": described,
+        "standings": contest.standings(),
+        "actions": contest.actions(),
+    }
+    if (verdicts := contest.verdicts()) is not None:
+        header["verdicts"] = verdicts
+    yield json.dumps(header) + "\n"
+    for record in _records(tournament):
+        yield json.dumps(record) + "\n"
+
+
+def _records(tournament: Tournament) -> Iterator[Record]:
     """Every finished match that is not sealed, in schedule order.
 
     It reads a few at a time, and holds no cursor open for a slow client.
@@ -26,7 +47,7 @@ def records(tournament: Tournament) -> Iterator[Record]:
         stored = Match.objects.in_bulk(lineups)
         for match in filter(None, map(stored.get, lineups)):
             if match.status == MatchStatus.FINISHED and not match.sealed:
-                # Prefetched seats refer back to their match, which keeps it in memory for longer.
+                # Seated by hand, as prefetched seats refer back to the match and keep it in memory.
                 match.players = [tournament.field[entrant].player for entrant in lineups[match.pk]]
                 yield get_record(match)
         after = rotations[-1].pk

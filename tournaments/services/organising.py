@@ -11,8 +11,8 @@ from uuid import UUID
 from games.engine.shuffle import new_seed
 from games.services import bots, stewarding, store
 from games.services.matches import check_setup
+from players.common.refusals import Forbidden, Invalid
 from players.models import Account
-from players.refusals import Forbidden, Invalid
 from players.services.limits import room_for_one_more
 from players.services.players import find_players
 from tournaments.formats import FORMATS

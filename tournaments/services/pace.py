@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from django.db.models import F
 
-from players.services.statements import update_rows
+from players.common.statements import update_rows
 from tournaments.models import Pace, Rotation, Tournament
 
 

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from games.services.jobs import Lease
-from players.services.statements import insert_rows
+from players.common.statements import insert_rows
 from tournaments.formats.schedule import Leg
 from tournaments.models import Rotation, Stage, Tournament, TournamentStatus
 from tournaments.services import attendance, live, ratings, results

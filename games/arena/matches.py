@@ -1,4 +1,4 @@
-"""Many matches between a few bots, with no server. The seed alone decides every one of them."""
+"""An arena's matches and their totals. The seed alone decides every match."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,18 +6,18 @@ from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from games.arena.parallel import in_parallel
 from games.bots.autoplay import Fault, autoplay
 from games.bots.bot import Bot
-from games.bots.child import Echo
 from games.bots.loading import running_bot
-from games.bots.parallel import in_parallel
-from games.bots.text import printable
+from games.bots.process.pipes import Echo
 from games.engine.game import AnyGame
 from games.engine.options import Options
 from games.engine.record import Record, record
 from games.engine.referee import Referee
 from games.engine.scoring import Row, Tally, standings
 from games.engine.seating import match_seed, seatings
+from players.common.text import printable
 
 
 class Played(NamedTuple):

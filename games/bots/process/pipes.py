@@ -1,4 +1,4 @@
-"""A child process that trades lines, and can neither block its parent nor outlive it."""
+"""Trading lines with a bot's process, in a way that the bot cannot block."""
 
 import os
 import selectors
@@ -6,22 +6,20 @@ import signal
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen
+from subprocess import PIPE
+
+from players.common.processes import child_process
 
 Echo = Callable[[str], None]
 """Is shown what a bot prints, as it arrives."""
 
 INHERITED = ("HOME", "LANG", "LC_ALL", "PATH", "TMPDIR")
 LONGEST_LINE = 1 << 20
-TAIL_BYTES = 1000
+TAIL_LENGTH = 1000
 PIPE_BYTES = 1 << 16
 EXIT_CHECK_SECONDS = 0.05
-
-# Leads the child's process group, and kills it when its input closes: that is, when this process
-# ends, even by SIGKILL.
-WATCHDOG = ("/bin/sh", "-c", "read line; kill -s KILL 0")
 
 
 class Exited(Exception):
@@ -34,30 +32,18 @@ class Exited(Exception):
         self.status = status
 
 
-class Child:
+class BotProcess:
     def __init__(self, command: Sequence[str], folder: Path, echo: Echo | None = None) -> None:
-        self.tail = b""
+        self.tail = ""
         """The end of what it has printed beside its answers."""
         self._echo = echo
-        self._lines: deque[bytes] = deque()
+        self._lines: deque[str] = deque()
         self._partial = self._unsent = b""
         with ExitStack() as stack:
-            watchdog = stack.enter_context(
-                Popen(WATCHDOG, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, env={}, process_group=0)
-            )
-            stack.callback(_kill_group, watchdog.pid)
+            pipes = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
             self._process = process = stack.enter_context(
-                Popen(
-                    command,
-                    stdin=PIPE,
-                    stdout=PIPE,
-                    stderr=PIPE,
-                    cwd=folder,
-                    env=_environment(),
-                    process_group=watchdog.pid,
-                )
+                child_process(command, cwd=folder, env=_environment(), **pipes)
             )
-            stack.callback(process.kill)  # It may have left the group.
             assert process.stdin
             assert process.stdout
             assert process.stderr
@@ -82,7 +68,7 @@ class Child:
         self._unsent += line.encode() + b"\n"
         self._write(self._stdin)
 
-    def receive(self, deadline: float) -> bytes:
+    def receive(self, deadline: float) -> str:
         """The next line of standard output. Raises `TimeoutError` or `Exited`."""
         while not self._lines:
             if (left := deadline - time.monotonic()) <= 0:
@@ -94,17 +80,18 @@ class Child:
                 raise Exited(status)
         return self._lines.popleft()
 
-    def unread(self) -> list[bytes]:
+    def unread(self) -> list[str]:
         """Take the lines that have already arrived."""
         self._pump(0)
         lines = list(self._lines)
         self._lines.clear()
         return lines
 
-    def note(self, printed: bytes) -> None:
-        self.tail = (self.tail + printed)[-TAIL_BYTES:]
+    def note(self, printed: str) -> None:
+        """Keep and pass on what the bot printed that is no answer."""
+        self.tail = (self.tail + printed)[-TAIL_LENGTH:]
         if self._echo and printed:
-            self._echo(printed.decode(errors="replace"))
+            self._echo(printed)
 
     def _pump(self, seconds: float) -> bool:
         ready = self._selector.select(seconds)
@@ -126,11 +113,11 @@ class Child:
         # The end of the stream also ends a line.
         data = self._read(fd) or (b"\n" if self._partial else b"")
         *lines, partial = (self._partial + data).split(b"\n")
-        self._lines += lines
+        self._lines += map(_text, lines)
         self._partial = partial[:LONGEST_LINE]
 
     def _read_prints(self, fd: int) -> None:
-        self.note(self._read(fd))
+        self.note(_text(self._read(fd)))
 
     def _read(self, fd: int) -> bytes:
         if not (data := os.read(fd, PIPE_BYTES)):
@@ -139,12 +126,13 @@ class Child:
 
 
 def _environment() -> dict[str, str]:
-    """No keys or database addresses. A fixed hash seed makes a bot that loops over sets repeat."""
+    """A bot's environment, which has no keys or database addresses.
+
+    The hash seed is fixed, so that a bot that loops over a set makes the same moves every time.
+    """
     inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
     return inherited | {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
 
 
-def _kill_group(leader: int) -> None:
-    # macOS refuses to signal a group that holds only zombies.
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(leader, signal.SIGKILL)
+def _text(printed: bytes) -> str:
+    return printed.decode("utf-8-sig", errors="replace")

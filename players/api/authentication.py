@@ -5,8 +5,8 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
+from players.common.refusals import NotAuthenticated
 from players.models import Account, Key
-from players.refusals import NotAuthenticated
 from players.services.keys import find_key
 
 

@@ -10,8 +10,8 @@ from time import time as now
 from django.conf import settings
 from django.core.cache import cache
 
-from players.refusals import Throttled
-from players.services import redis
+from players.common import redis
+from players.common.refusals import Throttled
 
 _local_lock = threading.Lock()
 

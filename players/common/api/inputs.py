@@ -8,8 +8,7 @@ from uuid import UUID
 
 from rest_framework import serializers
 
-from players.models import NAME_PATTERN
-from players.refusals import Invalid
+from players.common.refusals import Invalid
 
 
 class Input(serializers.Serializer[Any]):
@@ -55,18 +54,6 @@ class Text(serializers.CharField):
         if not isinstance(data, str):
             raise serializers.ValidationError("Must be a string.")
         return super().to_internal_value(data)
-
-
-class PlayerName(Text, serializers.RegexField):
-    default_error_messages = {
-        "invalid": "Use up to 40 letters a-z, digits, - and _, starting with a letter or a digit."
-    }
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(f"^{NAME_PATTERN}$", **kwargs)
-
-    def to_internal_value(self, data: Any) -> str:
-        return super().to_internal_value(data).lower()
 
 
 class Choice(serializers.ChoiceField):

@@ -5,11 +5,11 @@ import time
 from pathlib import Path
 from typing import Self
 
-from games.bots import dialogue, launch
 from games.bots.bot import BadBot, BotFailure
-from games.bots.child import Child, Echo, Exited
-from games.bots.text import printable, shortened
+from games.bots.process import dialogue, launch
+from games.bots.process.pipes import BotProcess, Echo, Exited
 from games.engine.game import View
+from players.common.text import printable, shortened
 
 DEFAULT_SECONDS = 5.0
 STARTUP_SECONDS = 2.0
@@ -44,7 +44,7 @@ class FileBot:
         self.seconds = seconds
         self.digest = digest
         self._echo = echo
-        self._child: Child | None = None
+        self._child: BotProcess | None = None
         self._is_python = self._has_answered = False
 
     def __enter__(self) -> Self:
@@ -71,7 +71,7 @@ class FileBot:
         if child:
             child.close()
 
-    def _running(self) -> Child:
+    def _running(self) -> BotProcess:
         if self._child and self._child.alive:
             return self._child
         self.close()
@@ -80,7 +80,7 @@ class FileBot:
         self._child = child = self._spawn(content)
         if self._is_python:
             try:
-                # It runs the very bytes that were checked.
+                # The child is sent the bytes that were checked, as the file may change meanwhile.
                 dialogue.load_python(child, content, self._deadline(STARTUP_SECONDS))
             except BaseException as error:
                 self.close()
@@ -101,18 +101,18 @@ class FileBot:
             raise FileChanged(f"The file {name} has changed since this player was tied to it.")
         return content
 
-    def _spawn(self, content: bytes) -> Child:
+    def _spawn(self, content: bytes) -> BotProcess:
         path = self.path.resolve()  # A linked bot runs where it lives, among its own files.
         if self._is_python:
             command = launch.python_command(path)
         else:
             command = launch.executable_command(path, content)
         try:
-            return Child(command, path.parent, self._echo)
+            return BotProcess(command, path.parent, self._echo)
         except OSError as error:
             raise BadBot(printable(f"{self.path.name} cannot be run: {error.strerror}.")) from None
 
-    def _ask(self, child: Child, view: View, legal_moves: list[str], rng_seed: int) -> str:
+    def _ask(self, child: BotProcess, view: View, legal_moves: list[str], rng_seed: int) -> str:
         ask = dialogue.ask_python if self._is_python else dialogue.ask_executable
         starting = not (self._is_python or self._has_answered)
         deadline = self._deadline(STARTUP_SECONDS if starting else 0)
@@ -121,7 +121,7 @@ class FileBot:
         except dialogue.CleanFailure as failure:
             raise BotFailure(self._reason(child, failure)) from None
         except BaseException as error:
-            # Whatever cut the wait short, the answer may yet come, and must not be the next one's.
+            # Restart the bot, or its late answer would be taken for the next move's.
             self.close()
             if isinstance(error, Exited) and error.status == 0 and self._has_answered:
                 # A program that answers once and ends was still on its way out when asked again.
@@ -130,16 +130,16 @@ class FileBot:
                 raise
             raise BotFailure(self._reason(child, error)) from None
         finally:
-            child.tail = b""
+            child.tail = ""
         if starting and self.digest:
-            self._content()  # The system opened the file after the first check.
+            self._content()  # Check the digest again, as the system read the file afterwards.
         self._has_answered = not self._is_python
         return move
 
     def _deadline(self, extra: float) -> float:
         return time.monotonic() + self.seconds + extra
 
-    def _reason(self, child: Child, error: Exception, heading: str = "") -> str:
+    def _reason(self, child: BotProcess, error: Exception, heading: str = "") -> str:
         match error:
             case TimeoutError():
                 reason = f"The bot did not answer within {self.seconds:g} s."
@@ -151,6 +151,6 @@ class FileBot:
                 reason = str(error)
         if heading:
             reason = heading + ("\n" if "\n" in reason else " ") + reason
-        if printed := child.tail.decode(errors="replace").strip():
+        if printed := child.tail.strip():
             reason += f"\nThe last that it printed:\n{printed}"
         return shortened(printable(reason), LONGEST_REASON)

@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
-from players.api.common.inputs import Input
+from players.common.api.inputs import Input
+from players.common.refusals import Refusal
 from players.models import Account, Key
-from players.refusals import Refusal
 from players.services.caller import Caller
 from players.services.limits import request_rate
 

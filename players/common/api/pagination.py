@@ -6,8 +6,8 @@ from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 
-from players.api.common.inputs import Input
-from players.refusals import Invalid
+from players.common.api.inputs import Input
+from players.common.refusals import Invalid
 
 
 class Pagination(CursorPagination):

@@ -4,7 +4,7 @@ from games.engine.record import RECORD_FORMAT
 from games.engine.replay import History
 from games.engine.shuffle import seed_hash
 from games.rules import get_game
-from tournaments.proof.documents import NULL, compare, expect
+from tournaments.verification.documents import NULL, compare, expect
 
 RECORD = {
     "format": int,

@@ -1,29 +1,14 @@
-"""What every command that calls a server needs: its address, the key, and reading an answer."""
+"""Opening a connection from the address and the key that a user typed."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 import httpx
 
-Json = dict[str, Any]
-Log = Callable[[str], None]
-
-
-class ClientError(Exception):
-    """Something that trying again will not mend."""
-
-
-def open_api(url: str, key: str, *, use_proxies: bool = True) -> httpx.Client:
-    try:
-        return httpx.Client(
-            base_url=f"{url}/api/v1/", headers=_authorization(key), trust_env=use_proxies
-        )
-    except (ImportError, OSError, ValueError) as error:
-        raise ClientError(f"Check the proxy and certificate settings: {error}") from None
+from games.client.errors import ClientError
 
 
 def server_url(url: str) -> str:
+    """The address without a last slash or the API's path."""
     url = url.strip().rstrip("/").removesuffix("/api/v1")
     with suppress(httpx.InvalidURL, UnicodeError):
         parts = httpx.URL(url)
@@ -35,11 +20,13 @@ def server_url(url: str) -> str:
     raise ClientError("The URL must be a server's plain address, such as http://127.0.0.1:8000.")
 
 
-def json_object(response: httpx.Response) -> Json:
-    with suppress(ValueError):
-        if isinstance(body := response.json(), dict):
-            return body
-    return {}
+def open_connection(url: str, key: str, *, use_proxies: bool = True) -> httpx.Client:
+    try:
+        return httpx.Client(
+            base_url=f"{url}/api/v1/", headers=_authorization(key), trust_env=use_proxies
+        )
+    except (ImportError, OSError, ValueError) as error:
+        raise ClientError(f"Check the proxy and certificate settings: {error}") from None
 
 
 def _authorization(key: str) -> dict[str, str]:

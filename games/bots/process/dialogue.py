@@ -4,11 +4,11 @@ import json
 from contextlib import suppress
 
 from games.bots.bot import BotFailure
-from games.bots.child import Child
-from games.bots.text import shortened
+from games.bots.process.pipes import BotProcess
 from games.engine.errors import MalformedMove
 from games.engine.game import View
 from games.rules import GAMES
+from players.common.text import shortened
 
 LONGEST_MOVE = 200
 
@@ -17,29 +17,31 @@ class CleanFailure(BotFailure):
     """The bot gave no move but is still in step, so its process can go on."""
 
 
-def load_python(child: Child, source: bytes, deadline: float) -> None:
-    child.send(source.hex())
-    _python_reply(child, deadline)
+def load_python(bot: BotProcess, source: bytes, deadline: float) -> None:
+    bot.send(source.hex())
+    _python_reply(bot, deadline)
 
 
-def ask_python(child: Child, view: View, legal: list[str], seed: int, deadline: float) -> str:
-    child.send(_request(view, legal, seed))
-    answer = _python_reply(child, deadline).get("move", "")
+def ask_python(bot: BotProcess, view: View, legal: list[str], seed: int, deadline: float) -> str:
+    bot.send(_request(view, legal, seed))
+    answer = _python_reply(bot, deadline).get("move", "")
     if (move := _as_move(answer, view, legal)) not in legal:
         raise CleanFailure(_not_legal(answer, legal))
     return move
 
 
-def ask_executable(child: Child, view: View, legal: list[str], seed: int, deadline: float) -> str:
-    """The first line that is a move of the game is the answer. The others are debugging."""
-    for line in child.unread():
-        if extra := _move_or_note(child, line, view, legal):
+def ask_executable(
+    bot: BotProcess, view: View, legal: list[str], seed: int, deadline: float
+) -> str:
+    """The first line that it prints that is a move of the game. Other lines are debugging."""
+    for line in bot.unread():
+        if extra := _move_or_note(bot, line, view, legal):
             raise BotFailure(
                 f"The bot printed {extra!r} without being asked. "
                 "Print one move for each request, and anything else to standard error."
             )
-    child.send(_request(view, legal, seed))
-    while not (move := _move_or_note(child, child.receive(deadline), view, legal)):
+    bot.send(_request(view, legal, seed))
+    while not (move := _move_or_note(bot, bot.receive(deadline), view, legal)):
         pass
     if move not in legal:
         raise BotFailure(_not_legal(move, legal))
@@ -50,8 +52,8 @@ def _request(view: View, legal: list[str], seed: int) -> str:
     return json.dumps({"view": view, "legal_moves": legal, "rng_seed": seed})
 
 
-def _python_reply(child: Child, deadline: float) -> dict[str, str]:
-    line = child.receive(deadline)
+def _python_reply(bot: BotProcess, deadline: float) -> dict[str, str]:
+    line = bot.receive(deadline)
     try:
         reply: dict[str, str] = dict(json.loads(line))
     except (TypeError, ValueError):
@@ -61,11 +63,11 @@ def _python_reply(child: Child, deadline: float) -> dict[str, str]:
     return reply
 
 
-def _move_or_note(child: Child, line: bytes, view: View, legal: list[str]) -> str:
+def _move_or_note(bot: BotProcess, line: str, view: View, legal: list[str]) -> str:
     # A move may come bare or as a JSON string.
-    text = line.decode("utf-8-sig", errors="replace").strip().strip('"')
+    text = line.strip().strip('"')
     if not (move := _as_move(text, view, legal)):
-        child.note(line + b"\n")
+        bot.note(line + "\n")
     return move
 
 

@@ -9,9 +9,9 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiExample, OpenApiResponse, extend_schema
 from rest_framework import serializers
 
-from players import refusals
-from players.api.common.inputs import Input
-from players.refusals import Refusal
+from players.common import refusals
+from players.common.api.inputs import Input
+from players.common.refusals import Refusal
 
 PROBLEM_JSON = "application/problem+json"
 ON_ANY_REQUEST = (

@@ -1,6 +1,5 @@
 """Reading JSON that anybody may have written."""
 
-import codecs
 import io
 import json
 from collections.abc import Iterator, Mapping
@@ -9,6 +8,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from games.engine.errors import EngineError
+from players.common.text import as_text
 
 
 class Flaw(EngineError):
@@ -17,7 +17,7 @@ class Flaw(EngineError):
 
 @contextmanager
 def within(where: str) -> Iterator[None]:
-    """Says where a flaw is."""
+    """Turn an error of the engine's into a flaw that says where it is."""
     try:
         yield
     except EngineError as error:
@@ -31,11 +31,8 @@ class Document(NamedTuple):
 
 def read_documents(file: io.BufferedReader) -> Iterator[Document]:
     """One value a line, or one that spans the file. A list at the top stands for its items."""
-    # Windows PowerShell saves redirected output as UTF-16.
-    is_wide = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    text = io.TextIOWrapper(file, "utf-16" if is_wide else "utf-8-sig")
     try:
-        for document in _values(text):
+        for document in _values(as_text(file)):
             if isinstance(document.content, list):
                 yield from (Document(f"Item {n}", x) for n, x in enumerate(document.content, 1))
             else:
@@ -66,7 +63,7 @@ def _parse(line: int, text: str) -> Document:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A reader of the file could believe the value that was not checked."""
+    """Refuse a key that is given twice, as a reader could believe the value that was unchecked."""
     fields = dict(pairs)
     if len(fields) < len(pairs):
         raise ValueError("an object has the same key twice")
@@ -78,7 +75,10 @@ NOUNS = {str: "text", int: "a whole number", dict: "an object", list: "a list", 
 
 
 def expect(value: Any, shape: Any, path: str = "") -> None:
-    """A shape is a type, a tuple of types, `[the shape of each item]` or `{field: its shape}`."""
+    """Raise a `Flaw` unless the value has this shape.
+
+    A shape is a type, a tuple of types, `[the shape of each item]` or `{field: its shape}`.
+    """
     kind = type(shape) if isinstance(shape, list | dict) else shape
     types = kind if isinstance(kind, tuple) else (kind,)
     if type(value) not in types:
@@ -98,7 +98,7 @@ def expect(value: Any, shape: Any, path: str = "") -> None:
 
 
 def compare(stated: Mapping[str, Any], actual: Mapping[str, Any], source: str) -> None:
-    """Every field of `actual` must be stated as it is."""
+    """Raise a `Flaw` unless `stated` has every field of `actual`, with the same value."""
     for name, value in actual.items():
         if name not in stated:
             raise Flaw(f"`{name}` is missing.")

@@ -7,13 +7,15 @@ from collections import OrderedDict
 from collections.abc import Iterator
 
 from games.bots.bot import Bot, BotFailure, rng_seed
-from games.bots.text import one_line
-from games.cli.client import Client, Move
-from games.cli.connection import Json, Log
 from games.cli.output import describe_fault
+from games.client.transport import Json, Log, Transport
+from players.common.text import one_line
 
 WAIT_SECONDS = 10
-"""Short enough that a connection that died silently is replaced within a 30-second clock."""
+"""How long a poll waits. A connection that died silently is replaced within a 30-second clock."""
+
+PATIENCE_SECONDS = 10.0
+"""How long the server may be silent, beyond any wait that it was asked for."""
 
 BATCH_SECONDS = 0.25
 """After thinking this long, send the moves so far and ask again what is most urgent."""
@@ -24,12 +26,12 @@ IDLE_SECONDS = 0.25
 REMEMBERED_MATCHES = 100_000
 
 
-class Session:
-    def __init__(self, client: Client, bot: Bot, log: Log) -> None:
-        self._client = client
+class RemotePlayer:
+    def __init__(self, server: Transport, bot: Bot, log: Log) -> None:
+        self._server = server
         self._bot = bot
         self._log = log
-        # A match's id is public, so an opponent could foresee randomness drawn from that alone.
+        # Goes into the bot's seeds, which an opponent could foresee from the match's id alone.
         self._secret = secrets.token_hex(16)
         self._ended: OrderedDict[str, None] = OrderedDict()
 
@@ -39,17 +41,26 @@ class Session:
         wait, cursor = 0, None
         while True:
             began = time.monotonic()
-            poll = self._client.poll(wait, cursor)
-            ended = [match for match in poll.ended if self._is_news(match["id"])]
+            news = self._poll(wait, cursor)
+            ended = [match for match in news["ended"] if self._is_news(match["id"])]
             yield ended
-            moved = bool(poll.turns) and self._send(self._think(poll.turns))
+            moved = bool(news["turns"]) and self._send(self._think(news["turns"]))
             if wait and not (moved or ended):
                 # Do not hammer a server that refuses every move, or that will not wait.
                 time.sleep(max(0, began + IDLE_SECONDS - time.monotonic()))
-            wait, cursor = WAIT_SECONDS, poll.cursor
+            wait, cursor = WAIT_SECONDS, news["cursor"]
+
+    def _poll(self, wait: int, cursor: str | None) -> Json:
+        return self._server.request(
+            "GET",
+            "turns/",
+            params={"wait": str(wait)} | ({} if cursor is None else {"since": cursor}),
+            expect=["turns", "ended", "cursor"],
+            seconds=wait + PATIENCE_SECONDS,
+        )
 
     def _is_news(self, match_id: str) -> bool:
-        """The server reports an ending at least once, and so perhaps again."""
+        """Whether this ending is heard of for the first time. The server may report it again."""
         if match_id in self._ended:
             return False
         self._ended[match_id] = None
@@ -57,10 +68,10 @@ class Session:
             self._ended.popitem(last=False)
         return True
 
-    def _think(self, turns: list[Json]) -> list[Move]:
+    def _think(self, turns: list[Json]) -> list[Json]:
         moves, stop = [], time.monotonic() + BATCH_SECONDS
         for match in turns:
-            moves.append(Move(match=match["id"], turn=match["turn"], move=self._choose(match)))
+            moves.append({"match": match["id"], "turn": match["turn"], "move": self._choose(match)})
             if time.monotonic() >= stop:
                 break
         return moves
@@ -79,9 +90,16 @@ class Session:
         self._log(describe_fault(one_line(heading), reason, view, legal_moves))
         return first
 
-    def _send(self, moves: list[Move]) -> bool:
+    def _send(self, moves: list[Json]) -> bool:
         """Whether any move was taken. A turn that is still open comes back with the next poll."""
-        results = self._client.send(moves)
+        results = self._server.request(
+            "POST",
+            "moves/",
+            json={"moves": moves},
+            repeatable=True,
+            expect=["results"],
+            seconds=PATIENCE_SECONDS,
+        )["results"]
         for move, result in zip(moves, results, strict=False):
             if result["status"] != 200:
                 refusal = (

@@ -7,13 +7,13 @@ from email.utils import parsedate_to_datetime
 
 FIRST_PAUSE = 0.1
 LONGEST_PAUSE = 2.0
-"""A restarted server gives five seconds of grace, and a client must be back within them."""
+"""Seconds. A restarted server gives five of grace, and a client must be back within them."""
 
 LONGEST_RETRY_AFTER = 3600.0
 
 
 def backoff(failures: int) -> float:
-    """Doubling, with jitter so that a server's clients do not all come back at once."""
+    """The seconds to pause. They double, with jitter so that clients do not all return at once."""
     ceiling = min(LONGEST_PAUSE, FIRST_PAUSE * 2.0 ** min(failures, 10))
     return random.uniform(ceiling / 2, ceiling)
 

@@ -6,10 +6,10 @@ from typing import Any
 from uuid import UUID
 
 from tournaments.formats.schedule import Fixture, Leg, Meeting
-from tournaments.proof.documents import Document, Flaw, compare, expect, within
-from tournaments.proof.header import contest_of
-from tournaments.proof.records import check_record
 from tournaments.standings.outcome import Outcome
+from tournaments.verification.documents import Document, Flaw, compare, expect, within
+from tournaments.verification.header import contest_of
+from tournaments.verification.records import check_record
 
 
 class Rerun:

@@ -4,7 +4,7 @@ from typing import IO, Any, NoReturn
 
 from rest_framework.parsers import JSONParser
 
-from players.refusals import MalformedJson
+from players.common.refusals import MalformedJson
 
 MOST_LEVELS = 16
 TOO_DEEP = f"The body is nested too deeply: {MOST_LEVELS} levels is the most."

@@ -8,9 +8,9 @@ from games.rules import get_game
 from tournaments.formats import FORMATS
 from tournaments.formats.limits import MOST_ROUNDS, size_fault
 from tournaments.formats.schedule import Plan
-from tournaments.proof.documents import NULL, Flaw, compare, expect
 from tournaments.standings.contest import Contest
 from tournaments.standings.shapes import EXPORT_FORMAT
+from tournaments.verification.documents import NULL, Flaw, compare, expect
 
 HEADER = {
     "tournament": {

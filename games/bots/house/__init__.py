@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from games.bots.bot import Bot
-from games.bots.careful import careful_bot
-from games.bots.search import SearchBot
-from games.bots.simple import greedy_bot, random_bot
+from games.bots.house.careful import careful_bot
+from games.bots.house.search import SearchBot
+from games.bots.house.simple import greedy_bot, random_bot
 from games.engine.options import Number, Option, clean_options
 
 

@@ -1,0 +1,1 @@
+"""Many matches between a few bots, with no server."""

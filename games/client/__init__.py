@@ -1,0 +1,1 @@
+"""Calling a Kortbord server over HTTP, for the commands that need one."""

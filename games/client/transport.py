@@ -1,0 +1,162 @@
+"""Sending a request, and sending it again after a setback. Every command does it this way."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeVar
+
+import httpx
+
+from games.client.connection import open_connection, server_url
+from games.client.errors import Away, ClientError, Refused
+from games.client.retry import backoff, retry_after
+
+Json = dict[str, Any]
+Log = Callable[[str], None]
+Answer = TypeVar("Answer")
+
+CONNECT_SECONDS = 3
+READ_SECONDS = 60
+OUTAGE_SECONDS = 300
+"""How long a server that has answered before may be away."""
+
+
+class Transport:
+    """A server's API. Paths are relative to `/api/v1/`.
+
+    A request is repeated only if that is safe: it is a read, its caller says so, or the server
+    turned it away unread. A `persistent` transport never gives up on such a request. Any other
+    gives up after `OUTAGE_SECONDS`, or at once on a server that has never answered.
+    """
+
+    def __init__(
+        self, url: str, key: str, log: Log, *, persistent: bool = False, use_proxies: bool = True
+    ) -> None:
+        self.url = server_url(url)
+        self._http = open_connection(self.url, key, use_proxies=use_proxies)
+        self._log = log
+        self._persistent = persistent
+        self._has_answered = False
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(self, path: str, **query: Any) -> Json:
+        return self.request("GET", path, params=query)
+
+    def post(self, path: str, **body: Any) -> Json:
+        return self.request("POST", path, json=body)
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        *,
+        repeatable: bool = False,
+        expect: Sequence[str] = (),
+        seconds: float = READ_SECONDS,
+        **content: Any,
+    ) -> Json:
+        """The answer, which has every field in `expect`. `content` is httpx's `params`, `json`."""
+        request = self._http.build_request(method, path, timeout=_timeout(seconds), **content)
+        return self._insist(partial(self._read, request, expect), repeatable or method == "GET")
+
+    def each(self, path: str, **query: Any) -> Iterator[Json]:
+        """A whole list. Only the cursor is taken from `next`, so the key goes to no other host."""
+        while True:
+            page = self.get(path, limit=500, **query)
+            yield from page["results"]
+            if not page["next"]:
+                return
+            query["cursor"] = httpx.URL(page["next"]).params["cursor"]
+
+    def download(self, path: str, target: Path) -> None:
+        """Save an answer as `target`, which is replaced by the whole of it or not at all."""
+        request = self._http.build_request("GET", path, timeout=_timeout(READ_SECONDS))
+        draft = target.with_name(f".{target.name}.part")
+        try:
+            self._insist(partial(self._save, request, draft), repeatable=True)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def wait(self, seconds: float) -> None:
+        """Pause between two requests. A subclass may look after its server meanwhile."""
+        time.sleep(seconds)
+
+    def _insist(self, attempt: Callable[[], Answer], repeatable: bool) -> Answer:
+        give_up, failures, logged = time.monotonic() + OUTAGE_SECONDS, count(), ""
+        while True:
+            try:
+                answer = self._try(attempt)
+            except Away as away:
+                if not self._should_repeat(away, repeatable, give_up):
+                    raise
+                if str(away) != logged:
+                    logged = str(away)
+                    self._log(f"{away} Trying again.")
+                self.wait(away.seconds + backoff(next(failures)))
+            else:
+                if self._persistent and (logged or not self._has_answered):
+                    self._log(f"Connected to {self.url}.")
+                self._has_answered = True
+                return answer
+
+    def _should_repeat(self, away: Away, repeatable: bool, give_up: float) -> bool:
+        if self._persistent:
+            return repeatable or not away.was_read
+        in_time = time.monotonic() + away.seconds <= give_up
+        return in_time and (not away.was_read or (repeatable and self._has_answered))
+
+    def _try(self, attempt: Callable[[], Answer]) -> Answer:
+        try:
+            return attempt()
+        except httpx.RequestError as error:
+            cause = str(error).rstrip(".") or type(error).__name__
+            raise Away(f"No answer from {self.url}: {cause}.") from None
+
+    def _read(self, request: httpx.Request, expect: Sequence[str]) -> Json:
+        response = self._http.send(request)
+        body = _json_object(response)
+        if response.is_success and body and all(field in body for field in expect):
+            return body
+        raise self._failure(response)
+
+    def _save(self, request: httpx.Request, target: Path) -> None:
+        with closing(self._http.send(request, stream=True)) as response:
+            if not response.is_success:
+                response.read()
+                raise self._failure(response)
+            with target.open("wb") as file:
+                file.writelines(response.iter_bytes())
+
+    def _failure(self, response: httpx.Response) -> ClientError:
+        status, problem = response.status_code, _json_object(response)
+        code, detail = problem.get("code"), problem.get("detail")
+        said = f"{status} {detail or response.reason_phrase}".rstrip(". ")
+        if status in (401, 403) and code != "no_consent":
+            return Refused(f"The server refused the key: {said}.", code, detail)
+        # Once the address has proved right, an answer that is not Kortbord's comes from a proxy
+        # that stands in for it during a restart.
+        if status in (408, 429) or status >= 500 or (self._has_answered and not code):
+            seconds = retry_after(response.headers.get("Retry-After", ""))
+            return Away(f"The server answered {said}.", seconds, was_read=status != 429)
+        if response.has_redirect_location:
+            return ClientError(f"{self.url} redirects to {response.headers['Location']}.")
+        if code:
+            return Refused(f"The server refused {response.url.path}: {said}.", code, detail)
+        return ClientError(f"{self.url} does not answer as a Kortbord server does ({said}).")
+
+
+def _json_object(response: httpx.Response) -> Json:
+    with suppress(ValueError):
+        if isinstance(body := response.json(), dict):
+            return body
+    return {}
+
+
+def _timeout(read_seconds: float) -> httpx.Timeout:
+    return httpx.Timeout(read_seconds, connect=CONNECT_SECONDS)
