@@ -36,7 +36,7 @@ PATHS = [
 ]
 
 
-class Played:
+class FinishedRun:
     """A deployment whose only tournament has been played and exported."""
 
     def __init__(self, deployment: Deployment, matches: int) -> None:
@@ -61,7 +61,7 @@ def main() -> None:
     for production in (False, True):
         print("Production" if production else "Embedded")
         with deployed(production=production) as one, deployed(production=production) as other:
-            small, large = Played(one, SMALL), Played(other, LARGE)
+            small, large = FinishedRun(one, SMALL), FinishedRun(other, LARGE)
             what = f"{LARGE:,} matches against {SMALL:,}"
             compare(what, large.seconds, small.seconds, "s", "at most 11")
             compare("The largest worker", large.worker_megabytes, small.worker_megabytes, "MB", "1")
@@ -71,7 +71,7 @@ def main() -> None:
             compare_reads(small, large)
 
 
-def compare_reads(small: Played, large: Played) -> None:
+def compare_reads(small: FinishedRun, large: FinishedRun) -> None:
     browsers = [(signed_in(each.deployment), each.id) for each in (large, small)]
     for path in PATHS:
         reads = [partial(_read, browser, path.format(id=pk)) for browser, pk in browsers]

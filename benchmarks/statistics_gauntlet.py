@@ -24,11 +24,11 @@ def duel(chance: float, rng: Random, *, same_luck: bool = False) -> Duel:
     gauntlet.start()
     while leg := gauntlet.course.open_leg:
         results = []
-        for meeting in gauntlet.meetings(leg):
+        for rotation in gauntlet.schedule(leg):
             first = rng.random() < chance
             second = first if same_luck else rng.random() < chance
             # The challenger has seat 0 in a rotation's first match and seat 1 in its second.
-            results.append((meeting, [[2 - first, 1 + first], [1 + second, 2 - second]]))
+            results.append((rotation, [[2 - first, 1 + first], [1 + second, 2 - second]]))
         gauntlet.finish_leg(leg, results)
     return gauntlet.duels()[0]
 

@@ -8,10 +8,10 @@ from config import errors
 from players.common.refusals import Refusal
 from players.services.limits import request_rate
 
-Handler = Callable[[HttpRequest], HttpResponseBase]
+GetResponse = Callable[[HttpRequest], HttpResponseBase]
 
 
-def forgiving_api_path(get_response: Handler) -> Handler:
+def forgiving_api_path(get_response: GetResponse) -> GetResponse:
     """Route it in any case, with or without its last slash. A redirect would lose a body."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:

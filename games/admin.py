@@ -11,7 +11,7 @@ from django.utils.html import format_html
 
 from games.models import Job
 from games.services import jobs
-from players.admin.base import Command, ServiceAdmin
+from players.admin.base import Button, ServiceAdmin
 from players.admin.display import badge
 
 FRAME = re.compile(r'^  File ".*", line \d+, in .*$', re.MULTILINE)
@@ -34,7 +34,7 @@ class JobAdmin(ServiceAdmin):
     ordering = ("-parked", "created_at")
     actions = ("retry_selected",)
     detail_template = "admin/dashboard/job.html"
-    commands = (Command("retry"),)
+    buttons = (Button("retry"),)
 
     @admin.display(description="Queue", ordering="queue")
     def queue_name(self, job: Job) -> str:
@@ -69,7 +69,7 @@ class JobAdmin(ServiceAdmin):
     def retry_selected(self, request: HttpRequest, selected: QuerySet[Job]) -> None:
         self.message_user(request, self._retry(selected))
 
-    def url_after_command(self, row: Job) -> str:
+    def url_after_button(self, row: Job) -> str:
         return reverse("admin:index")  # a job's own page goes as soon as it is done
 
     def _retry(self, selected: QuerySet[Job]) -> str:

@@ -8,7 +8,7 @@ from typing import TypedDict
 
 from games.engine.game import Game
 from games.engine.notation import Notation
-from games.engine.options import Number
+from games.engine.options import NumberOption
 from games.engine.ranking import places
 from games.engine.shuffle import shuffled
 
@@ -70,7 +70,9 @@ TOY = Game(
     name="toy",
     title="Toy",
     seats=range(2, 5),
-    options=(Number("hand_size", "How many cards a seat is dealt.", default=5, least=1, most=6),),
+    options=(
+        NumberOption("hand_size", "How many cards a seat is dealt.", default=5, least=1, most=6),
+    ),
     notation=Notation(verbs=("play",), cards=DECK),
     state_type=ToyState,
     view_type=ToyView,

@@ -7,4 +7,4 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
-        import_module("tournaments.services.nudges")  # listens for matches that end
+        import_module("tournaments.services.queueing")  # listens for matches that end

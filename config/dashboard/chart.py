@@ -39,7 +39,7 @@ class Bar(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Chart:
+class BarChart:
     span: Span
     bars: list[Bar]
 
@@ -52,18 +52,20 @@ class Chart:
         return max(bar.matches for bar in self.bars)
 
 
-def finished_over_time(account: Account, span: Span, now: datetime) -> Chart:
+def finished_over_time(account: Account, span: Span, now: datetime) -> BarChart:
     """In the account's tournaments, and for an admin outside any too."""
     latest = period_start(now, span.step)
     starts = [latest - back * span.step for back in reversed(range(span.bars))]
-    pace = Pace.objects.filter(tournament__in=scope.tournaments_of(account), start__gte=starts[0])
+    pace = Pace.objects.filter(
+        tournament__in=scope.visible_tournaments(account), start__gte=starts[0]
+    )
     finished = list(pace.values_list("start").annotate(Sum("matches")))
     if account.is_superuser:
         finished += _single_matches(starts, span.step)
     counts: Counter[datetime] = Counter()
     for moment, matches in finished:
         counts[period_start(moment, span.step)] += matches
-    return Chart(span, [Bar(start, counts[start]) for start in starts])
+    return BarChart(span, [Bar(start, counts[start]) for start in starts])
 
 
 def _single_matches(starts: list[datetime], step: timedelta) -> Iterator[tuple[datetime, int]]:

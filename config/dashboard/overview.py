@@ -23,10 +23,10 @@ NEWEST_MATCHES = 2000  # how far back forced moves are looked for, as no index h
 
 def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     account, now = account_of(request), timezone.now()
-    tournaments = scope.tournaments_of(account).order_by("-created_at")
-    matches = scope.matches_of(account)
+    tournaments = scope.visible_tournaments(account).order_by("-created_at")
+    matches = scope.visible_matches(account)
     under_way = tournaments.filter(status__in=[Status.RUNNING, Status.PAUSED])
-    faults = scope.faults_of(account).order_by("-pk")[:ROWS]
+    faults = scope.visible_faults(account).order_by("-pk")[:ROWS]
     parked = Job.objects.filter(parked=True).order_by("-pk")[:ROWS] if account.is_superuser else []
     span = SPANS.get(request.GET.get("span", ""), SPANS["hour"])
     return context | {

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest, HttpResponseBase
 
-from config.middleware import Handler
+from config.middleware import GetResponse
 from config.models import RequestCount
 from games.api.polling import poll_of
 
@@ -17,7 +17,7 @@ _lock = threading.Lock()
 _unsaved: defaultdict[tuple[str, str, int], list[float]] = defaultdict(lambda: [0, 0.0])
 
 
-def count_requests(get_response: Handler) -> Handler:
+def count_requests(get_response: GetResponse) -> GetResponse:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         started = time.perf_counter()
         response = get_response(request)

@@ -16,13 +16,13 @@ class Point(NamedTuple):
     value: float
 
 
-class Chart(NamedTuple):
+class LineChart(NamedTuple):
     points: list[Point]
     segments: list[tuple[Point, Point]]
     gridlines: list[Point]
 
 
-def line_chart(values: Sequence[float]) -> Chart:
+def line_chart(values: Sequence[float]) -> LineChart:
     """Evenly spaced from left to right, between gridlines at whole numbers."""
     low = math.floor(min(values))
     step = math.floor((max(values) - low) / 2) + 1
@@ -32,7 +32,7 @@ def line_chart(values: Sequence[float]) -> Chart:
 
     last = len(values) - 1
     points = [point(n / last if last else 0.5, value) for n, value in enumerate(values)]
-    return Chart(points, list(pairwise(points)), [point(0, low + n * step) for n in range(3)])
+    return LineChart(points, list(pairwise(points)), [point(0, low + n * step) for n in range(3)])
 
 
 def _percent(share: float) -> float:

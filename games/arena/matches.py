@@ -15,12 +15,12 @@ from games.engine.game import AnyGame
 from games.engine.options import Options
 from games.engine.record import Record, record
 from games.engine.referee import Referee
-from games.engine.scoring import Row, Tally, standings
+from games.engine.scoring import ScoreRow, Tally, standings
 from games.engine.seating import match_seed, seatings
 from players.common.text import printable
 
 
-class Played(NamedTuple):
+class ArenaMatch(NamedTuple):
     record: Record
     faults: list[Fault]
 
@@ -41,11 +41,11 @@ class Arena:
     def matches(self) -> int:
         return self.rotations * len(self.bots)
 
-    def run(self, jobs: int) -> AbstractContextManager[Iterator[Played]]:
+    def run(self, jobs: int) -> AbstractContextManager[Iterator[ArenaMatch]]:
         """The matches, in the same order however many processes play them."""
         return in_parallel(self._play_share, self.matches, jobs)
 
-    def _play_share(self, numbers: range) -> Iterator[Played]:
+    def _play_share(self, numbers: range) -> Iterator[ArenaMatch]:
         with ExitStack() as stack:
             bots = {
                 name: stack.enter_context(running_bot(spec, self.echo))
@@ -54,16 +54,16 @@ class Arena:
             for number in numbers:
                 yield self._play(number, bots)
 
-    def _play(self, number: int, bots: dict[str, Bot]) -> Played:
+    def _play(self, number: int, bots: dict[str, Bot]) -> ArenaMatch:
         rotation, match = divmod(number, len(bots))
         players = seatings(list(bots), rotation)[match]
         seed = match_seed(self.seed, 0, 0, rotation, 0 if self.duplicate else match)
         referee = Referee.start(self.game, len(bots), self.options, seed)
         faults = autoplay(referee, [bots[name] for name in players])
-        return Played(record(referee, f"arena-{number + 1}", players), faults)
+        return ArenaMatch(record(referee, f"arena-{number + 1}", players), faults)
 
 
-class Scoreboard:
+class ArenaTotals:
     """Sums an arena's matches, which must be added in their order."""
 
     def __init__(self) -> None:
@@ -72,7 +72,7 @@ class Scoreboard:
         self._tallies: dict[str, Tally] = defaultdict(Tally)
         self._rotation: dict[str, list[tuple[list[int], int]]] = defaultdict(list)
 
-    def add(self, played: Played) -> None:
+    def add(self, played: ArenaMatch) -> None:
         players, result = list(map(str, played.record["players"])), played.record["result"]
         assert result
         self.moves += len(played.record["moves"])
@@ -82,7 +82,7 @@ class Scoreboard:
             if len(self._rotation[name]) == len(players):
                 self._tallies[name].add_rotation(self._rotation.pop(name))
 
-    def standings(self) -> list[Row]:
+    def standings(self) -> list[ScoreRow]:
         return standings(self._tallies)
 
 

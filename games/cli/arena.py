@@ -10,7 +10,7 @@ import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from games.arena.matches import Arena, Played, Scoreboard, name_bots
+from games.arena.matches import Arena, ArenaMatch, ArenaTotals, name_bots
 from games.arena.parallel import WorkerDied, cores
 from games.bots.autoplay import Fault
 from games.bots.bot import BadBot
@@ -83,7 +83,7 @@ def arena(
     try:
         game = get_game(game_name)
         game.check_seats(len(bots))
-        plan = Arena(
+        setup = Arena(
             game=game,
             options=clean_options(game.options, parse_settings(options)),
             bots=name_bots(bots),
@@ -92,37 +92,37 @@ def arena(
             duplicate=deals == "duplicate",
             echo=echo_prints if show_prints else None,
         )
-        if not plan.seed.isprintable():
+        if not setup.seed.isprintable():
             raise click.ClickException("The seed must be printable text.")
-        with plan.run(jobs) as played:
-            board = _follow(plan, played, records)
+        with setup.run(jobs) as played:
+            totals = _follow(setup, played, records)
     except (BadBot, EngineError, OSError, WorkerDied) as error:
         raise click.ClickException(printable(str(error))) from None
-    if plan.matches != matches:
-        click.echo(f"Played {plan.matches} matches, so that seats were shared evenly.", err=True)
-    _report(plan, board, as_json=as_json)
+    if setup.matches != matches:
+        click.echo(f"Played {setup.matches} matches, so that seats were shared evenly.", err=True)
+    _report(setup, totals, as_json=as_json)
 
 
-def _follow(plan: Arena, matches: Iterator[Played], records: Path | None) -> Scoreboard:
-    board, console = Scoreboard(), Console(stderr=True)
+def _follow(setup: Arena, matches: Iterator[ArenaMatch], records: Path | None) -> ArenaTotals:
+    totals, console = ArenaTotals(), Console(stderr=True)
     progress = Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
         console=console,
         transient=True,
-        disable=not console.is_terminal or plan.echo is not None,
+        disable=not console.is_terminal or setup.echo is not None,
     )
     with progress, ExitStack() as stack:
         file: TextIO | None = None
-        for played in progress.track(matches, plan.matches, description=plan.game.title):
+        for played in progress.track(matches, setup.matches, description=setup.game.title):
             if records:
                 # Opened only now, so that a bot that fails to load wipes out no earlier records.
                 file = file or stack.enter_context(_open(records))
                 file.write(json.dumps(played.record) + "\n")
-            for report in _first_faults(plan, board, played):
+            for report in _first_faults(setup, totals, played):
                 console.out(report, highlight=False)
-            board.add(played)
-    return board
+            totals.add(played)
+    return totals
 
 
 def _open(records: Path) -> TextIO:
@@ -133,18 +133,18 @@ def _open(records: Path) -> TextIO:
         raise click.ClickException(one_line(message)) from None
 
 
-def _first_faults(plan: Arena, board: Scoreboard, played: Played) -> Iterator[str]:
+def _first_faults(setup: Arena, totals: ArenaTotals, played: ArenaMatch) -> Iterator[str]:
     for seat, name in enumerate(played.record["players"]):
         faults = [fault for fault in played.faults if fault.seat == seat]
-        for fault in faults[: max(0, FAULTS_SHOWN - board.faults[str(name)])]:
-            yield _describe(plan, played.record, fault)
+        for fault in faults[: max(0, FAULTS_SHOWN - totals.faults[str(name)])]:
+            yield _describe(setup, played.record, fault)
 
 
-def _describe(plan: Arena, record: Record, fault: Fault) -> str:
+def _describe(setup: Arena, record: Record, fault: Fault) -> str:
     position = History(
-        game=plan.game,
-        seats=len(plan.bots),
-        options=plan.options,
+        game=setup.game,
+        seats=len(setup.bots),
+        options=setup.options,
         seed=record["seed"],
         moves=record["moves"][: fault.turn],
         forced=[turn for turn in record["forced"] if turn < fault.turn],
@@ -154,16 +154,16 @@ def _describe(plan: Arena, record: Record, fault: Fault) -> str:
     return describe_fault(heading, fault.reason, position.view(fault.seat), position.legal_moves())
 
 
-def _report(plan: Arena, board: Scoreboard, *, as_json: bool) -> None:
-    for name, count in board.faults.items():
+def _report(setup: Arena, totals: ArenaTotals, *, as_json: bool) -> None:
+    for name, count in totals.faults.items():
         click.echo(
             f"{name} failed {counted(count, 'time')}. The first legal move was played instead, "
             "and three failures in a row forfeit a match.",
             err=True,
         )
     if as_json:
-        summary = {"standings": board.standings(), "moves": board.moves, "matches": plan.matches}
-        click.echo(json.dumps(summary | {"seed": plan.seed, "faults": board.faults}, indent=2))
+        summary = {"standings": totals.standings(), "moves": totals.moves, "matches": setup.matches}
+        click.echo(json.dumps(summary | {"seed": setup.seed, "faults": totals.faults}, indent=2))
     else:
-        title = f"{plan.game.title}, {plan.matches} matches, seed {plan.seed}"
-        print_standings(title, board.standings())
+        title = f"{setup.game.title}, {setup.matches} matches, seed {setup.seed}"
+        print_standings(title, totals.standings())

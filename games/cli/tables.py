@@ -5,10 +5,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from games.engine.scoring import Row
+from games.engine.scoring import ScoreRow
 
 
-def print_standings(title: str, rows: Sequence[Row]) -> None:
+def print_standings(title: str, rows: Sequence[ScoreRow]) -> None:
     table = Table(title=Text(title), title_justify="left", box=box.SIMPLE_HEAD)
     table.add_column("rank", justify="right")
     table.add_column("player", overflow="fold")

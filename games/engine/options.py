@@ -10,7 +10,7 @@ Options = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Flag:
+class FlagOption:
     name: str
     help: str
     default: bool
@@ -25,7 +25,7 @@ class Flag:
 
 
 @dataclass(frozen=True)
-class Number:
+class NumberOption:
     name: str
     help: str
     default: int
@@ -42,7 +42,7 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChoiceOption:
     name: str
     help: str
     choices: tuple[str, ...]
@@ -60,7 +60,7 @@ class Choice:
         return {"type": "string", "enum": list(self.choices)}
 
 
-Option = Flag | Number | Choice
+Option = FlagOption | NumberOption | ChoiceOption
 
 
 def clean_options(known: Sequence[Option], given: Mapping[str, object]) -> Options:

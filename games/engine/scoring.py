@@ -11,7 +11,7 @@ from games.engine.ranking import places as rank
 Z_95 = 1.96
 
 
-class Row(TypedDict):
+class ScoreRow(TypedDict):
     rank: int
     player: str
     matches: int
@@ -77,14 +77,14 @@ class Tally:
         return cls(int(rotations), int(matches), wins, total, squares)
 
 
-def standings(tallies: Mapping[str, Tally]) -> list[Row]:
+def standings(tallies: Mapping[str, Tally]) -> list[ScoreRow]:
     """Best score first. Equal scores share a rank, and those yet to play come last."""
     ranks = rank([1 if tally.mean is None else -tally.mean for tally in tallies.values()])
     rows = [row_of(*entry, place) for entry, place in zip(tallies.items(), ranks, strict=True)]
     return sorted(rows, key=lambda row: (row["rank"], row["player"]))
 
 
-def row_of(player: str, tally: Tally, place: int) -> Row:
+def row_of(player: str, tally: Tally, place: int) -> ScoreRow:
     low, high = tally.interval() or (None, None)
     return {
         "rank": place,

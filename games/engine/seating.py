@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from math import factorial
 from typing import TypeVar
 
-Sitter = TypeVar("Sitter")
+Someone = TypeVar("Someone")
 
 
-def seatings(table: Sequence[Sitter], rotation: int) -> list[list[Sitter]]:
+def seatings(table: Sequence[Someone], rotation: int) -> list[list[Someone]]:
     """One seating for each match of a rotation, in which everyone takes every seat once.
 
     Who sits after whom matters, so successive rotations go through every order round the table.
@@ -17,7 +17,7 @@ def seatings(table: Sequence[Sitter], rotation: int) -> list[list[Sitter]]:
     return [circle[shift:] + circle[:shift] for shift in range(len(circle))]
 
 
-def _circle(table: Sequence[Sitter], rotation: int) -> list[Sitter]:
+def _circle(table: Sequence[Someone], rotation: int) -> list[Someone]:
     # Decoded so that the first player's neighbour changes with every rotation.
     first, *others = table
     code = rotation % factorial(len(others))

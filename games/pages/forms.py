@@ -12,7 +12,7 @@ from django.utils.text import capfirst, slugify
 
 from games.bots.house import BUILT_INS
 from games.engine.game import AnyGame
-from games.engine.options import Choice, Flag, Number, Option
+from games.engine.options import ChoiceOption, FlagOption, NumberOption, Option
 from games.models import Match
 from games.services import matches
 from players.models import Account
@@ -98,11 +98,11 @@ def option_field(option: Option) -> forms.Field:
         "help_text": capfirst(option.help.replace("`", "")),
     }
     match option:
-        case Flag():
+        case FlagOption():
             return forms.BooleanField(required=False, **shared)
-        case Number():
+        case NumberOption():
             return forms.IntegerField(min_value=option.least, max_value=option.most, **shared)
-        case Choice():
+        case ChoiceOption():
             return forms.ChoiceField(
                 choices=[(choice, pretty_name(choice)) for choice in option.choices], **shared
             )

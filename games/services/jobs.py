@@ -60,7 +60,7 @@ def request(task: str, target: object, queue: Queue) -> None:
     while not Job.objects.filter(**identity).update(again=True):
         try:
             with transaction.atomic():
-                _nudge(Job.objects.create(**identity, queue=queue, due_at=_lease_end()))
+                _send_message(Job.objects.create(**identity, queue=queue, due_at=_lease_end()))
         except IntegrityError:
             continue  # somebody else has just created it
         return
@@ -90,7 +90,7 @@ def run(job_id: int, work: Callable[[str, Lease], object]) -> None:
     else:
         done, _ = held.filter(again=False).delete()
         if not done and held.update(claim=None, attempts=0, error="", due_at=_lease_end()):
-            _nudge(job)
+            _send_message(job)
 
 
 def resend_overdue(now: datetime) -> None:
@@ -101,7 +101,7 @@ def resend_overdue(now: datetime) -> None:
         if job.attempts >= MAX_ATTEMPTS:
             unchanged.update(claim=None, parked=True, error="Its worker died or hung each time.")
         elif unchanged.update(claim=None, due_at=_lease_end()):
-            _nudge(job)
+            _send_message(job)
 
 
 def retry(jobs: QuerySet[Job]) -> int:
@@ -113,7 +113,7 @@ def _lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
 
 
-def _nudge(job: Job) -> None:
+def _send_message(job: Job) -> None:
     def send() -> None:
         options: dict[str, Any] = {"queue": job.queue, "expires": settings.LEASE_SECONDS}
         if redis.attempt(partial(current_app.send_task, job.task, [job.pk], **options)) is None:

@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from players.admin.base import Command, ServiceAdmin, cleaned
+from players.admin.base import Button, ServiceAdmin, cleaned
 from players.admin.display import admin_url, badge
 from players.models import Account
 from players.pages.common import Form, account_of
@@ -42,10 +42,10 @@ class AccountAdmin(ServiceAdmin):
     search_help_text = "Username"
     ordering = ("username",)
     detail_template = "admin/dashboard/account.html"
-    commands = (
-        Command("set_role"),
-        Command("activate"),
-        Command(
+    buttons = (
+        Button("set_role"),
+        Button("activate"),
+        Button(
             "deactivate",
             question="Deactivate {0}?",
             consequence="Its password and keys stop working, and so do its players' keys. "

@@ -29,7 +29,7 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Command:
+class Button:
     """A button on a row's page. It posts to the admin's method of the same name.
 
     The method takes the request, the row and the parts of `route`, and says what it did.
@@ -48,7 +48,7 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
     list_per_page = 50
     change_list_template = "admin/dashboard/list.html"
 
-    commands: ClassVar[tuple[Command, ...]] = ()
+    buttons: ClassVar[tuple[Button, ...]] = ()
     detail_template = "admin/dashboard/detail.html"
     for_organisers = False
     link_filters: ClassVar[tuple[str, ...]] = ()
@@ -98,16 +98,16 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
         return bool(super().lookup_allowed(lookup, value, request))
 
     def get_urls(self) -> list[URLPattern]:
-        commands = [
+        buttons = [
             path(
-                f"<object_id>/{command.name.replace('_', '-')}/{command.route}",
-                self.admin_site.admin_view(self._command_view),
-                {"command": command},
-                name=f"{self.opts.app_label}_{self.opts.model_name}_{command.name}",
+                f"<object_id>/{button.name.replace('_', '-')}/{button.route}",
+                self.admin_site.admin_view(self._button_view),
+                {"button": button},
+                name=f"{self.opts.app_label}_{self.opts.model_name}_{button.name}",
             )
-            for command in self.commands
+            for button in self.buttons
         ]
-        return [*commands, *super().get_urls()]
+        return [*buttons, *super().get_urls()]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         title = self.opts.verbose_name_plural.capitalize()
@@ -124,26 +124,26 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
             request, self.detail_template, **context | self.detail_context(request, row)
         )
 
-    def _command_view(
-        self, request: HttpRequest, object_id: str, command: Command, **parts: str
+    def _button_view(
+        self, request: HttpRequest, object_id: str, button: Button, **parts: str
     ) -> HttpResponse:
         row = self._find(request, object_id)
         if request.method == "POST":
             with refusal_as_message(request):
-                messages.success(request, getattr(self, command.name)(request, row, **parts))
-            return redirect(self.url_after_command(row))
-        if not command.question:
+                messages.success(request, getattr(self, button.name)(request, row, **parts))
+            return redirect(self.url_after_button(row))
+        if not button.question:
             return HttpResponseNotAllowed(["POST"])
         return self.page(
             request,
             "admin/dashboard/confirm.html",
-            title=command.question.format(row, **parts),
-            command=command,
+            title=button.question.format(row, **parts),
+            button=button,
             original=row,
-            back=self.url_after_command(row),
+            back=self.url_after_button(row),
         )
 
-    def url_after_command(self, row: Any) -> str:
+    def url_after_button(self, row: Any) -> str:
         return admin_url(row)
 
     def _find(self, request: HttpRequest, object_id: str) -> Any:

@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.http import HttpRequest
 
-from players.admin.base import Command, ServiceAdmin
+from players.admin.base import Button, ServiceAdmin
 from players.admin.display import admin_url, link, link_to
 from players.models import Key
 from players.pages.common import account_of
@@ -14,8 +14,8 @@ class KeyAdmin(ServiceAdmin):
     search_fields = ("prefix", "account__username", "player__name")
     search_help_text = "Key, account or player"
     ordering = ("-pk",)
-    commands = (
-        Command(
+    buttons = (
+        Button(
             "revoke",
             question="Revoke the key {0} of {0.account}?",
             consequence="Whatever uses it is refused from now on. Only its owner can make another.",
@@ -47,5 +47,5 @@ class KeyAdmin(ServiceAdmin):
         revoke_key(account_of(request), key.pk)
         return f"Revoked the key {key}"
 
-    def url_after_command(self, row: Key) -> str:
+    def url_after_button(self, row: Key) -> str:
         return admin_url(row.account)

@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.forms import model_to_dict
 from django.http import HttpRequest
 
-from players.admin.base import Command, ServiceAdmin, cleaned
+from players.admin.base import Button, ServiceAdmin, cleaned
 from players.admin.display import link_to, settings_in_words
 from players.models import Key, Player
 from players.pages.common import account_of
@@ -20,7 +20,7 @@ class PlayerAdmin(ServiceAdmin):
     search_help_text = "Player or owner"
     ordering = ("name",)
     detail_template = "admin/dashboard/player.html"
-    commands = (Command("save_profile"),)
+    buttons = (Button("save_profile"),)
 
     @admin.display(ordering="bot")
     def kind(self, player: Player) -> str:

@@ -7,7 +7,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model, QuerySet, Value
 from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
 
-Row = TypeVar("Row", bound=Model)
+AnyModel = TypeVar("AnyModel", bound=Model)
 
 
 class Slot(Value):
@@ -21,10 +21,10 @@ class Slot(Value):
         return "%s", [self]
 
 
-class Compiled(Generic[Row]):
+class Compiled(Generic[AnyModel]):
     """What iterating over a queryset does, less the steps that are the same each time."""
 
-    def __init__(self, queryset: QuerySet[Row]) -> None:
+    def __init__(self, queryset: QuerySet[AnyModel]) -> None:
         self._model = queryset.model
         self._compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         self._sql, self._params = self._compiler.as_sql()
@@ -33,7 +33,7 @@ class Compiled(Generic[Row]):
         self._names = [select[index][0].target.attname for index in layout["select_fields"]]
         self._related = get_related_populators(layout, select, DEFAULT_DB_ALIAS)
 
-    def run(self, arguments: Sequence[object]) -> list[Row]:
+    def run(self, arguments: Sequence[object]) -> list[AnyModel]:
         connection = connections[DEFAULT_DB_ALIAS]
         params = [
             param.output_field.get_db_prep_value(arguments[param.position], connection)
@@ -46,21 +46,21 @@ class Compiled(Generic[Row]):
             rows = cursor.fetchall()
         return list(map(self._build, self._compiler.apply_converters(rows, self._converters)))
 
-    def _build(self, values: list[Any]) -> Row:
+    def _build(self, values: list[Any]) -> AnyModel:
         row = self._model.from_db(DEFAULT_DB_ALIAS, self._names, values[: len(self._names)])
         for related in self._related:
             related.populate(values, row)
         return row
 
 
-def compiled_once(build: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row]]:
+def compiled_once(build: Callable[..., QuerySet[AnyModel]]) -> Callable[..., list[AnyModel]]:
     """Make a function that builds a queryset return its rows, with any `select_related`.
 
     It is called once for each signature, with a `Slot` for every argument that is not None.
     """
-    by_signature: dict[tuple[type, ...], Compiled[Row]] = {}
+    by_signature: dict[tuple[type, ...], Compiled[AnyModel]] = {}
 
-    def fetch(*arguments: object) -> list[Row]:
+    def fetch(*arguments: object) -> list[AnyModel]:
         signature = tuple(map(type, arguments))
         if signature not in by_signature:
             slots = [None if each is None else Slot(each, n) for n, each in enumerate(arguments)]

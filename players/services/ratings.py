@@ -14,7 +14,7 @@ from players.models import Ladder, Player, RatedTournament, Rating, RatingChange
 # skill may drift in a match. The default suits people, and bots play far more and change less.
 MODEL = BradleyTerryFull(tau=0.02)
 
-Outcome = tuple[Sequence[int], Sequence[int]]
+MatchPlaces = tuple[Sequence[int], Sequence[int]]
 """A match's player ids and their places, both by seat."""
 
 
@@ -47,18 +47,18 @@ def clear(ladder: Ladder) -> None:
     ladder.ratings.all().delete()
 
 
-def apply(tournament: RatedTournament, outcomes: Iterable[Outcome]) -> None:
-    """Move the tournament's locked ladder by each outcome in turn."""
+def apply(tournament: RatedTournament, matches: Iterable[MatchPlaces]) -> None:
+    """Move the tournament's locked ladder by each match in turn."""
     ratings = {rating.player_id: rating for rating in tournament.ladder.ratings.all()}
     skills = {pk: MODEL.rating(rating.mu, rating.sigma) for pk, rating in ratings.items()}
     played: Counter[int] = Counter()
-    for player_ids, places in outcomes:
+    for player_ids, places in matches:
         teams = [[skills.get(pk) or MODEL.rating()] for pk in player_ids]
         for pk, [skill] in zip(player_ids, MODEL.rate(teams, ranks=list(places)), strict=True):
             skills[pk] = skill
         played.update(player_ids)
 
-    for pk, matches in played.items():
+    for pk, count in played.items():
         newcomer = Rating(ladder=tournament.ladder, player_id=pk, rating=MODEL.rating().ordinal())
         rating, skill = ratings.setdefault(pk, newcomer), skills[pk]
         RatingChange.objects.create(
@@ -68,10 +68,10 @@ def apply(tournament: RatedTournament, outcomes: Iterable[Outcome]) -> None:
             sigma=skill.sigma,
             rating=skill.ordinal(),
             change=skill.ordinal() - rating.rating,
-            matches=matches,
+            matches=count,
         )
         rating.mu, rating.sigma, rating.rating = skill.mu, skill.sigma, skill.ordinal()
-        rating.matches += matches
+        rating.matches += count
         rating.updated_at = tournament.ended_at
         rating.save()
     _rank(ratings.values())

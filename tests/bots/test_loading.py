@@ -4,15 +4,15 @@ from games.bots.bot import BadBot
 from games.bots.house import BUILT_INS, BuiltIn
 from games.bots.house.simple import greedy_bot
 from games.bots.loading import load_bot, running_bot
-from games.engine.options import Choice, Flag, Number
+from games.engine.options import ChoiceOption, FlagOption, NumberOption
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     params = (
-        Number("depth", "", default=1, least=1, most=9),
-        Flag("bold", "", default=False),
-        Choice("mood", "", ("calm", "wild")),
+        NumberOption("depth", "", default=1, least=1, most=9),
+        FlagOption("bold", "", default=False),
+        ChoiceOption("mood", "", ("calm", "wild")),
     )
     monkeypatch.setitem(BUILT_INS, "tuned", BuiltIn("Is its parameters.", dict, params))
     monkeypatch.delenv("KORTBORD_BOT_SECONDS", raising=False)

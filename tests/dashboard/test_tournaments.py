@@ -54,7 +54,7 @@ def test_or_says_why_it_cannot(as_organiser, fields, words):
 
 def test_a_gauntlets_challenger_is_entered_first(as_organiser):
     press(as_organiser, NEW_TOURNAMENT, **filled_in(format="gauntlet", challenger="random"))
-    field = Tournament.objects.get().field
+    field = Tournament.objects.get().ordered_entries
     assert [entry.player.name for entry in field] == ["random", "careful", "greedy"]
 
 

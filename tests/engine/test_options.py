@@ -3,12 +3,18 @@ import pickle
 import pytest
 
 from games.engine.errors import BadOptions
-from games.engine.options import Choice, Flag, Number, clean_options, options_schema
+from games.engine.options import (
+    ChoiceOption,
+    FlagOption,
+    NumberOption,
+    clean_options,
+    options_schema,
+)
 
 KNOWN = (
-    Flag("jokers", "With jokers.", default=True),
-    Number("rounds", "How many.", default=3, least=1, most=5),
-    Choice("pace", "How fast.", ("slow", "fast")),
+    FlagOption("jokers", "With jokers.", default=True),
+    NumberOption("rounds", "How many.", default=3, least=1, most=5),
+    ChoiceOption("pace", "How fast.", ("slow", "fast")),
 )
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from games.engine.options import Flag
+from games.engine.options import FlagOption
 from games.engine.snapshot import resume, snapshot
 from tests.engine.matches import history_of, take_turns, toy
 
@@ -52,7 +52,9 @@ def test_a_snapshot_with_other_fields_falls_back_to_the_replay(match, change):
 
 
 def test_a_match_from_before_an_option_existed_resumes_with_its_default(match):
-    newer = replace(match.game, options=(*match.game.options, Flag("trumps", "", default=False)))
+    newer = replace(
+        match.game, options=(*match.game.options, FlagOption("trumps", "", default=False))
+    )
 
     resumed = resume(replace(history_of(match), game=newer), snapshot(match))
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from games.engine.options import Choice, Flag, Number
+from games.engine.options import ChoiceOption, FlagOption, NumberOption
 from games.engine.referee import Referee
 from games.rules import GAMES
 from tests.toy_game import TOY
@@ -41,9 +41,9 @@ def piles(state, names):
 def variants(game):
     """Every combination of the game's flags and choices."""
     values = {
-        option.name: (False, True) if isinstance(option, Flag) else option.choices
+        option.name: (False, True) if isinstance(option, FlagOption) else option.choices
         for option in game.options
-        if isinstance(option, Flag | Choice)
+        if isinstance(option, FlagOption | ChoiceOption)
     }
     return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
 
@@ -91,7 +91,7 @@ def for_every_match(check):
         numbers = {
             option.name: data.draw(st.integers(option.least, option.default), option.name)
             for option in game.options
-            if isinstance(option, Number)
+            if isinstance(option, NumberOption)
         }
         seed = str(data.draw(st.integers(), "seed"))
         check(Referee.start(game, seats, variant | numbers, seed), Random(seed))

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from games.engine.game import Result
-from games.engine.options import Number
+from games.engine.options import NumberOption
 from games.engine.ranking import places
 from games.engine.referee import Referee
 from games.engine.snapshot import resume, snapshot
@@ -54,7 +54,9 @@ def test_the_seat_to_move_has_legal_moves_each_listed_once_in_normal_form(match,
 @every_table
 @pytest.mark.parametrize("choice", [0, -1], ids=["first move", "last move"])
 def test_every_match_ends_in_a_ranking_even_at_the_highest_limits(game, seats, variant, choice):
-    limits = {option.name: option.most for option in game.options if isinstance(option, Number)}
+    limits = {
+        option.name: option.most for option in game.options if isinstance(option, NumberOption)
+    }
     match = Referee.start(game, seats, variant | limits, "endless")
 
     while match.to_move is not None:

@@ -8,7 +8,7 @@ from games.models import Job
 from tests.support.api import ok
 from tests.support.work import deliver, work
 from tournaments.cli.verify import verify
-from tournaments.services.nudges import ADVANCE
+from tournaments.services.queueing import ADVANCE
 
 SHORT = {"round_limit": 1}
 """LAMA options for a match of a dozen moves."""

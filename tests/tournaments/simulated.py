@@ -16,21 +16,21 @@ def begin(name, entrants, seats, rotations=1, **plan):
 
 
 def play_leg(format, key):
-    """Places go by `key(entrant)`, the lowest first. Returns the meetings."""
+    """Places go by `key(entrant)`, the lowest first. Returns the rotations."""
     leg = format.course.open_leg
-    meetings = list(format.meetings(leg))
-    results = [(m, [places([*map(key, lineup)]) for lineup in m.lineups()]) for m in meetings]
+    rotations = list(format.schedule(leg))
+    results = [(m, [places([*map(key, lineup)]) for lineup in m.lineups()]) for m in rotations]
     format.finish_leg(leg, results)
     format.course = Course.load(json.loads(json.dumps(asdict(format.course))))  # as if stored
-    return meetings
+    return rotations
 
 
 def play(format, key):
-    meetings = []
+    rotations = []
     while format.course.open_leg:
         assert format.course.closed < 200, "It never ends."
-        meetings += play_leg(format, key)
-    return meetings
+        rotations += play_leg(format, key)
+    return rotations
 
 
 def luck(seed):

@@ -8,7 +8,7 @@ from tests.support.server import ROOT
 from tournaments.api.serializers import NewTournament
 from tournaments.cli.document import BadFile
 from tournaments.cli.entrants import Known, Tuned, find_entrants, without_broken_files
-from tournaments.cli.plan import KEYS, Plan, read_plan
+from tournaments.cli.tournament_file import KEYS, TournamentFile, read_tournament_file
 
 EXAMPLES = sorted(file for file in (ROOT / "examples/tournaments").iterdir() if file.is_file())
 
@@ -19,7 +19,9 @@ def find(tmp_path):
         for file in files:
             (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / file).touch()
-        return find_entrants(Plan({}, list(specs), tmp_path, False, 0), temporary=temporary)
+        return find_entrants(
+            TournamentFile({}, list(specs), tmp_path, False, 0), temporary=temporary
+        )
 
     return find
 
@@ -83,7 +85,7 @@ def test_a_bad_entrant_is_named(find, specs, temporary, complaint):
 
 
 def test_a_gauntlet_does_not_go_on_without_its_first_entrant(find, tmp_path):
-    plan = Plan({"format": "gauntlet"}, [], tmp_path, False, 0)
+    plan = TournamentFile({"format": "gauntlet"}, [], tmp_path, False, 0)
     broken, greedy = find("empty.py", "greedy", files=["empty.py"])
     said = []
 
@@ -99,7 +101,7 @@ def test_a_file_takes_every_field_of_the_api():
 
 @pytest.mark.parametrize("file", EXAMPLES, ids=lambda file: file.name)
 def test_an_example_loads_and_a_server_would_start_it(file, organiser):
-    plan = read_plan(file)
+    plan = read_tournament_file(file)
     entrants = find_entrants(plan, temporary=True)
     assert without_broken_files(plan, entrants, pytest.fail) == entrants
     for entrant in entrants:

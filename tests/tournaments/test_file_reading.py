@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tournaments.cli.document import BadFile
-from tournaments.cli.plan import read_plan
+from tournaments.cli.tournament_file import read_tournament_file
 
 CUP = """\
 name = "Årets TRUE Cup"  # it's True
@@ -25,7 +25,7 @@ edition = "party"
 def read(tmp_path):
     def read(content, name="cup.toml"):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_plan(tmp_path / name)
+        return read_tournament_file(tmp_path / name)
 
     return read
 
@@ -109,4 +109,4 @@ def test_a_file_that_is_no_tournament_is_refused(read, content, complaint):
 
 def test_a_missing_file_is_refused():
     with pytest.raises(BadFile, match="No such file"):
-        read_plan(Path("no-such-cup.toml"))
+        read_tournament_file(Path("no-such-cup.toml"))

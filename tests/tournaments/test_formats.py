@@ -28,18 +28,21 @@ def test_every_field_is_seated_fairly_and_comes_to_an_end(name, seats):
     for entrants in field_sizes(name, seats):
         format = begin(name, entrants, seats)
         announced = format.total_matches()
-        meetings = play(format, luck(entrants))
+        rotations = play(format, luck(entrants))
 
-        labels = [label for meeting in meetings for label in meeting.labels()]
+        labels = [label for rotation in rotations for label in rotation.labels()]
         assert len(set(labels)) == len(labels) == announced == format.total_matches()
         seats_taken = Counter(
-            pair for meeting in meetings for each in meeting.lineups() for pair in enumerate(each)
+            pair
+            for rotation in rotations
+            for each in rotation.lineups()
+            for pair in enumerate(each)
         )
-        for meeting in meetings:
-            table = meeting.entrants
+        for rotation in rotations:
+            table = rotation.entrants
             assert len(set(table)) == (2 if name == "gauntlet" else len(table))
             assert 2 <= len(table) <= seats if name == "knockout" else len(table) == seats
-            assert all(Counter(s) == Counter(table) for s in zip(*meeting.lineups(), strict=True))
+            assert all(Counter(s) == Counter(table) for s in zip(*rotation.lineups(), strict=True))
         if name != "knockout":
             assert all(seats_taken[0, e] == count for (_, e), count in seats_taken.items())
         check_byes(format.course.legs, seats)
@@ -75,7 +78,7 @@ def test_it_ends_whoever_leaves_and_never_draws_them_again(name, seats):
 def test_a_schedule_can_be_taken_up_at_any_point(name):
     format = begin(name, entrants=7, seats=3, rotations=3)
     leg = format.course.open_leg
-    whole = list(format.meetings(leg))
+    whole = list(format.schedule(leg))
 
     for start in range(len(whole) + 1):
-        assert list(format.meetings(leg, start)) == whole[start:]
+        assert list(format.schedule(leg, start)) == whole[start:]

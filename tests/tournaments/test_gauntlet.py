@@ -10,15 +10,15 @@ from tournaments.formats.sequential import SequentialTest
 
 def test_each_pairing_stops_when_it_is_decided():
     format = begin("gauntlet", entrants=4, seats=3, rotations=50)
-    meetings = play(format, key={0: 1, 1: 2, 2: 0, 3: 1}.get)
+    rotations = play(format, key={0: 1, 1: 2, 2: 0, 3: 1}.get)
 
     assert format.duels() == [
         (1, "better", 24, 24),
         (2, "worse", 24, 24),
         (3, "undecided", 150, None),
     ]
-    assert format.total_matches() == 3 * len(meetings) == 198
-    assert {(m.round, m.table, m.entrants) for m in meetings} == {
+    assert format.total_matches() == 3 * len(rotations) == 198
+    assert {(m.round, m.table, m.entrants) for m in rotations} == {
         (0, opponent - 1, (0, opponent, opponent)) for opponent in (1, 2, 3)
     }
 

@@ -144,7 +144,7 @@ def test_a_rated_tournament_gives_the_ladder_its_matches_in_schedule_order(organ
     work()
 
     tournament = Tournament.objects.get(pk=cup["id"])
-    name = {entry.player_id: entry.player.name for entry in tournament.field}
+    name = {entry.player_id: entry.player.name for entry in tournament.ordered_entries}
     assert [([*map(name.get, ids)], places) for ids, places in counted_matches(tournament)] == [
         (record["players"], record["result"]["places"]) for record in export(organiser, cup)[1:]
     ]

@@ -9,7 +9,7 @@ from games.rules import get_game
 from tests.support.api import ok
 from tests.support.work import work
 from tests.tournaments.cups import new_cup, path
-from tournaments.formats.schedule import Meeting, Plan
+from tournaments.formats.schedule import Plan, ScheduledRotation
 from tournaments.standings.contest import Contest
 from tournaments.standings.outcome import Outcome
 
@@ -20,10 +20,10 @@ def contest(names, seats=2, format="round_robin"):
 
 def rotation(entrants, places, points=None):
     """Every match gives each entrant the same place and points."""
-    meeting, none = Meeting(0, 0, 0, entrants), [0] * len(entrants)
-    return meeting, [
+    rotation, none = ScheduledRotation(0, 0, 0, entrants), [0] * len(entrants)
+    return rotation, [
         Outcome([places[e] for e in lineup], [points and points[e] for e in lineup], none, none)
-        for lineup in meeting.lineups()
+        for lineup in rotation.lineups()
     ]
 
 

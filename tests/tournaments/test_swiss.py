@@ -28,14 +28,14 @@ def test_winners_meet_winners_and_the_best_comes_first():
 
 @pytest.mark.parametrize("entrants", range(6, 41, 3))
 def test_no_pair_meets_twice_at_two_seats(entrants):
-    meetings = play(begin("swiss", entrants, seats=2), luck(entrants))
-    assert len({frozenset(meeting.entrants) for meeting in meetings}) == len(meetings)
+    rotations = play(begin("swiss", entrants, seats=2), luck(entrants))
+    assert len({frozenset(rotation.entrants) for rotation in rotations}) == len(rotations)
 
 
 def test_few_pairs_meet_twice_at_four_seats():
-    meetings = play(begin("swiss", entrants=30, seats=4), luck(0))
+    rotations = play(begin("swiss", entrants=30, seats=4), luck(0))
 
-    met = Counter(pair for m in meetings for pair in combinations(sorted(m.entrants), 2))
+    met = Counter(pair for m in rotations for pair in combinations(sorted(m.entrants), 2))
     assert met.total() - len(met) <= 0.02 * met.total()
 
 
@@ -70,4 +70,4 @@ def test_a_round_against_a_disqualified_entrant_counts_as_a_bye():
 def test_those_who_remain_play_on_at_a_smaller_table():
     format = begin("swiss", entrants=4, seats=4, rounds=3)
     format.course.depart(3, disqualified=False)
-    assert [len(meeting.entrants) for meeting in play(format, key=int)] == [4, 3, 3]
+    assert [len(rotation.entrants) for rotation in play(format, key=int)] == [4, 3, 3]

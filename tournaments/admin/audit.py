@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from players.admin.base import ServiceAdmin
 from players.admin.display import link_to
 from players.models import Account
-from tournaments.admin.scope import tournaments_of
+from tournaments.admin.scope import visible_tournaments
 from tournaments.models import AuditEntry
 
 
@@ -18,7 +18,7 @@ class AuditEntryAdmin(ServiceAdmin):
     ordering = ("-pk",)
 
     def visible_to(self, account: Account) -> QuerySet[AuditEntry]:
-        return AuditEntry.objects.filter(tournament__in=tournaments_of(account))
+        return AuditEntry.objects.filter(tournament__in=visible_tournaments(account))
 
     def facts(self, row: AuditEntry) -> dict[str, object]:
         return {

@@ -10,7 +10,7 @@ from players.admin.base import ServiceAdmin
 from players.admin.display import link_to
 from players.models import Account
 from players.pages.common import account_of
-from tournaments.admin.scope import faults_of
+from tournaments.admin.scope import visible_faults
 
 
 def reason_for(account: Account, fault: BotFault) -> str:
@@ -36,7 +36,7 @@ class BotFaultAdmin(ServiceAdmin):
     detail_template = "admin/dashboard/fault.html"
 
     def visible_to(self, account: Account) -> QuerySet[BotFault]:
-        return faults_of(account)
+        return visible_faults(account)
 
     def get_list_display(self, request: HttpRequest) -> tuple[Any, ...]:
         @admin.display

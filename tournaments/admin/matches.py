@@ -11,11 +11,11 @@ from games.engine.shuffle import seed_hash
 from games.models import Match, Seat
 from games.services import matches
 from games.templatetags.matches import lineup
-from players.admin.base import Command, ServiceAdmin
+from players.admin.base import Button, ServiceAdmin
 from players.admin.display import badge, link, settings_in_words
 from players.models import Account
 from players.pages.common import account_of
-from tournaments.admin.scope import matches_of
+from tournaments.admin.scope import visible_matches
 from tournaments.models import Tournament
 
 
@@ -42,8 +42,8 @@ class MatchAdmin(ServiceAdmin):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     detail_template = "admin/dashboard/match.html"
-    commands = (
-        Command(
+    buttons = (
+        Button(
             "cancel",
             question="Cancel this match?",
             consequence="It ends with no result, and cannot be taken up again.",
@@ -53,7 +53,7 @@ class MatchAdmin(ServiceAdmin):
 
     def visible_to(self, account: Account) -> QuerySet[Match]:
         name = Tournament.objects.filter(pk=OuterRef("tournament_id")).values("name")
-        rows = matches_of(account).with_players().defer("seed", "snapshot", "moves")
+        rows = visible_matches(account).with_players().defer("seed", "snapshot", "moves")
         return rows.annotate(tournament_name=Subquery(name))
 
     def get_search_results(

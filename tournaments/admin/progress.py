@@ -9,7 +9,14 @@ from uuid import UUID
 from django.db.models import Count, Min
 
 from games.models import Match, MatchStatus, Seat
-from tournaments.models import Act, AuditEntry, Entry, EntryStatus, Tournament, TournamentStatus
+from tournaments.models import (
+    AuditAction,
+    AuditEntry,
+    Entry,
+    EntryStatus,
+    Tournament,
+    TournamentStatus,
+)
 
 
 @dataclass(frozen=True)
@@ -22,11 +29,11 @@ class Holdup:
 
     @property
     def longest_in_words(self) -> str:
-        return in_words(self.longest) if self.longest else ""
+        return duration_in_words(self.longest) if self.longest else ""
 
 
 @dataclass
-class Progress:
+class ProgressReport:
     tournament: Tournament
     played_for: timedelta = timedelta()
     holdups: list[Holdup] = field(default_factory=list)
@@ -48,10 +55,10 @@ class Progress:
         finished, total = self.tournament.finished_matches, self.tournament.total_matches
         if not finished or self.tournament.is_over:
             return ""
-        return in_words(self.played_for.total_seconds() * (total - finished) / finished)
+        return duration_in_words(self.played_for.total_seconds() * (total - finished) / finished)
 
 
-def in_words(span: timedelta | float) -> str:
+def duration_in_words(span: timedelta | float) -> str:
     seconds = span.total_seconds() if isinstance(span, timedelta) else span
     for unit, size in (("days", 86400), ("h", 3600), ("min", 60)):
         if seconds >= 2 * size:
@@ -59,13 +66,13 @@ def in_words(span: timedelta | float) -> str:
     return f"{max(seconds, 1):.0f} s"
 
 
-def progress_of(tournaments: Iterable[Tournament], now: datetime) -> list[Progress]:
-    found = {tournament.pk: Progress(tournament) for tournament in tournaments}
+def progress_of(tournaments: Iterable[Tournament], now: datetime) -> list[ProgressReport]:
+    found = {tournament.pk: ProgressReport(tournament) for tournament in tournaments}
     log = AuditEntry.objects.filter(
-        tournament__in=found, action__in=[Act.START, Act.PAUSE, Act.RESUME]
+        tournament__in=found, action__in=[AuditAction.START, AuditAction.PAUSE, AuditAction.RESUME]
     )
     for pk, action, at in log.values_list("tournament", "action", "at"):
-        found[pk].played_for += at - now if action == Act.PAUSE else now - at
+        found[pk].played_for += at - now if action == AuditAction.PAUSE else now - at
     running = [pk for pk in found if found[pk].tournament.status == TournamentStatus.RUNNING]
     for pk, holdup in (*_slow_to_move(running, now), *_busy_elsewhere(running)):
         found[pk].holdups.append(holdup)

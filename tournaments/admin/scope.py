@@ -8,17 +8,17 @@ from players.models import Account
 from tournaments.models import Tournament
 
 
-def tournaments_of(account: Account) -> QuerySet[Tournament]:
+def visible_tournaments(account: Account) -> QuerySet[Tournament]:
     return Tournament.objects.all() if account.is_superuser else account.tournaments.all()
 
 
-def matches_of(account: Account) -> MatchQuerySet:
+def visible_matches(account: Account) -> MatchQuerySet:
     if account.is_superuser:
         return Match.objects.all()
     return Match.objects.filter(tournament_id__in=account.tournaments.values("pk"))
 
 
-def faults_of(account: Account) -> QuerySet[BotFault]:
+def visible_faults(account: Account) -> QuerySet[BotFault]:
     faults = BotFault.objects.select_related("player", "match").defer(
         "match__seed", "match__snapshot", "match__moves"
     )

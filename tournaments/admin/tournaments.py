@@ -10,13 +10,13 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from games.engine.shuffle import seed_hash
-from players.admin.base import Command, ServiceAdmin, cleaned
+from players.admin.base import Button, ServiceAdmin, cleaned
 from players.admin.display import admin_url, badge, settings_in_words
 from players.models import Account
 from players.pages.common import account_of
 from tournaments.admin.forms import EntrantForm, NewTournamentForm, ScheduleForm, invitable_names
 from tournaments.admin.progress import progress_of
-from tournaments.admin.scope import tournaments_of
+from tournaments.admin.scope import visible_tournaments
 from tournaments.models import Tournament, TournamentStatus
 from tournaments.services import entries, organising
 
@@ -30,18 +30,18 @@ class TournamentAdmin(ServiceAdmin):
     search_help_text = "Tournament or organiser"
     ordering = ("-created_at",)
     detail_template = "admin/dashboard/tournament.html"
-    commands = (
-        Command("start"),
-        Command("pause"),
-        Command("resume"),
-        Command("enter"),
-        Command(
+    buttons = (
+        Button("start"),
+        Button("pause"),
+        Button("resume"),
+        Button("enter"),
+        Button(
             "cancel",
             question="Cancel {0}?",
             consequence="All play stops for good. Finished matches stay, and the seed is revealed.",
             confirm="Cancel the tournament",
         ),
-        Command(
+        Button(
             "disqualify",
             route="<slug:player>/",
             question="Take {player} out of {0}?",
@@ -52,7 +52,7 @@ class TournamentAdmin(ServiceAdmin):
     )
 
     def visible_to(self, account: Account) -> QuerySet[Tournament]:
-        return tournaments_of(account)
+        return visible_tournaments(account)
 
     @admin.display(description="Status", ordering="status")
     def state(self, tournament: Tournament) -> str:
@@ -84,15 +84,15 @@ class TournamentAdmin(ServiceAdmin):
         is_open = row.status == TournamentStatus.OPEN
         standings = {} if is_open else {each["player"]: each for each in row.standings()}
         places = {name: place for place, name in enumerate(standings)}
-        field = sorted(row.field, key=lambda entry: places.get(entry.player.name, len(places)))
-        entered = {entry.player.name for entry in field}
+        ranked = sorted(row.ordered_entries, key=lambda e: places.get(e.player.name, len(places)))
+        entered = {entry.player.name for entry in ranked}
         offered = invitable_names(account_of(request)) if is_open else []
         return {
             "progress": progress_of([row], timezone.now())[0],
             "allowed": [act for act, when in organising.ALLOWED_WHEN.items() if row.status in when],
             "may_disqualify": not entries.why_results_are_final(row),
             "ranked_by_rounds": any("points" in s or "rounds" in s for s in standings.values()),
-            "field": [(entry, standings.get(entry.player.name)) for entry in field],
+            "entries": [(entry, standings.get(entry.player.name)) for entry in ranked],
             "candidates": [name for name, _ in offered if name not in entered],
             "log": row.log.select_related("actor", "player").order_by("-pk")[:8],
         }

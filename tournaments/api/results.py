@@ -44,7 +44,7 @@ class StandingsCsv(Download):
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """The standings for a spreadsheet. No name in it can act as a formula."""
         tournament = get_tournament(id)
-        names = {entry.player.name: entry.player.display_name for entry in tournament.field}
+        names = {player.name: player.display_name for player in tournament.players}
         text = standings_csv(tournament.standings(), names)
         return HttpResponse(text, f"{CSV}; charset=utf-8", headers=_saved_as(f"standings-{id}.csv"))
 

@@ -10,7 +10,14 @@ from players.api.inputs import PlayerName
 from players.common.api.inputs import Choice, Flag, Text, WholeNumber
 from tournaments.formats import FORMATS
 from tournaments.formats.limits import MOST_ENTRANTS, MOST_MATCHES, MOST_ROUNDS
-from tournaments.models import Act, AuditEntry, Deals, EntryStatus, Tournament, TournamentStatus
+from tournaments.models import (
+    AuditAction,
+    AuditEntry,
+    Deals,
+    EntryStatus,
+    Tournament,
+    TournamentStatus,
+)
 from tournaments.standings.shapes import HeadToHead, Standing, Verdict
 
 
@@ -72,13 +79,17 @@ class TournamentSerializer(serializers.Serializer[Tournament]):
     ended_at = serializers.DateTimeField(allow_null=True)
 
     def get_entrants(self, tournament: Tournament) -> list[str]:
-        return [entry.player.name for entry in tournament.field]
+        return [player.name for player in tournament.players]
 
     def get_withdrawn(self, tournament: Tournament) -> list[str]:
-        return [e.player.name for e in tournament.field if e.status == EntryStatus.WITHDRAWN]
+        return tournament.names_of(EntryStatus.WITHDRAWN)
 
     def get_disqualified(self, tournament: Tournament) -> list[str]:
-        return [e.player.name for e in tournament.field if e.status == EntryStatus.DISQUALIFIED]
+        return [
+            e.player.name
+            for e in tournament.ordered_entries
+            if e.status == EntryStatus.DISQUALIFIED
+        ]
 
     def get_progress(self, tournament: Tournament) -> Progress:
         return {"finished": tournament.finished_matches, "total": tournament.total_matches}
@@ -114,5 +125,5 @@ class StandingsSerializer(serializers.Serializer[Any]):
 class AuditEntrySerializer(serializers.Serializer[AuditEntry]):
     at = serializers.DateTimeField()
     actor = serializers.CharField(source="actor.username")
-    action = serializers.ChoiceField(Act.choices)
+    action = serializers.ChoiceField(AuditAction.choices)
     player = serializers.CharField(source="player.name", allow_null=True)

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db.models import Prefetch
 from django.utils import timezone
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -28,7 +29,8 @@ class TournamentQuery(PageQuery):
     status = Choice(TournamentStatus.choices, required=False)
 
 
-class Entrant(Input):
+@extend_schema_serializer(component_name="Entrant")
+class NewEntry(Input):
     player = PlayerName()
 
 
@@ -38,11 +40,11 @@ class Tournaments(Endpoint):
     @operation("list_tournaments", returns=TournamentSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Tournaments, newest first."""
-        field = Entry.objects.select_related("player").order_by("pk")
+        ordered = Entry.objects.select_related("player").order_by("pk")
         found = (
             Tournament.objects.filter(**self.filters("game", "status"))
             .select_related("organiser")
-            .prefetch_related(Prefetch("entries", field, to_attr="field"))  # type: ignore[no-redef]
+            .prefetch_related(Prefetch("entries", ordered, to_attr="ordered_entries"))  # type: ignore[no-redef]
         )
         return self.page(TournamentSerializer, found.order_by("-created_at", "pk"))
 
@@ -81,7 +83,7 @@ class TournamentDetail(Endpoint):
 class Entries(Endpoint):
     @operation(
         "enter_tournament",
-        body=Entrant,
+        body=NewEntry,
         examples={"Enter": {"player": "my-bot"}},
         returns=TournamentSerializer,
         status=201,
@@ -90,7 +92,7 @@ class Entries(Endpoint):
     def post(self, request: Request, id: UUID) -> Response:
         """Enter a player: as the organiser, or as its owner if the tournament has open entry."""
         account = self.caller.manager()
-        tournament = entries.enter(account, id, Entrant.read(request.data)["player"])
+        tournament = entries.enter(account, id, NewEntry.read(request.data)["player"])
         return self.show(TournamentSerializer, tournament, 201)
 
 

@@ -1,4 +1,4 @@
-"""Taking a tournament from its plan to its end, over HTTP."""
+"""Taking a tournament from its creation to its end, over HTTP."""
 
 import time
 from collections.abc import Iterator, Sequence

@@ -19,7 +19,7 @@ from games.engine.errors import BadOptions
 from games.engine.options import Options
 from players.common.text import one_line
 from tournaments.cli.document import BadFile
-from tournaments.cli.plan import Plan, check_known, clean_settings
+from tournaments.cli.tournament_file import TournamentFile, check_known, clean_settings
 
 LONGEST_NAME = 40
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
@@ -59,11 +59,11 @@ class BotFile:
 Entrant = Known | Tuned | BotFile
 
 
-def find_entrants(plan: Plan, *, temporary: bool) -> list[Entrant]:
+def find_entrants(wanted: TournamentFile, *, temporary: bool) -> list[Entrant]:
     """In the file's order. A bot file that several patterns match is entered once."""
     entrants: list[Entrant] = []
-    for spec in plan.entrants:
-        for entrant in _read(spec.strip(), plan.folder, temporary):
+    for spec in wanted.entrants:
+        for entrant in _read(spec.strip(), wanted.folder, temporary):
             if entrant not in entrants:
                 entrants.append(entrant)
             elif not isinstance(entrant, BotFile):
@@ -77,7 +77,9 @@ def find_entrants(plan: Plan, *, temporary: bool) -> list[Entrant]:
     ]
 
 
-def without_broken_files(plan: Plan, entrants: Sequence[Entrant], log: Log) -> list[Entrant]:
+def without_broken_files(
+    wanted: TournamentFile, entrants: Sequence[Entrant], log: Log
+) -> list[Entrant]:
     loaded, seconds = [], bot_seconds()
     for entrant in entrants:
         if isinstance(entrant, BotFile):
@@ -86,7 +88,7 @@ def without_broken_files(plan: Plan, entrants: Sequence[Entrant], log: Log) -> l
                     bot.start()
             except BadBot as error:
                 log(f"Leaving out {one_line(entrant.label)}: {error}")
-                if entrant is entrants[0] and plan.fields["format"] == "gauntlet":
+                if entrant is entrants[0] and wanted.fields["format"] == "gauntlet":
                     raise BadFile("A gauntlet cannot do without its first entrant.") from None
                 continue
         loaded.append(entrant)

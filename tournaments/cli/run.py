@@ -13,8 +13,8 @@ from players.common.text import one_line, printable
 from tournaments.cli import conduct, report
 from tournaments.cli.document import BadFile
 from tournaments.cli.entrants import BotFile, find_entrants, without_broken_files
-from tournaments.cli.plan import Plan, read_plan
 from tournaments.cli.temporary import STOP_SIGNALS, temporary_server
+from tournaments.cli.tournament_file import TournamentFile, read_tournament_file
 
 
 @click.group()
@@ -59,8 +59,8 @@ def run(
     if url and workers:
         raise click.ClickException("--workers is for the temporary server. Others have their own.")
     with _clear_errors(file), _interruptible(), ExitStack() as stack:
-        plan = read_plan(file)
-        entrants = without_broken_files(plan, find_entrants(plan, temporary=not url), _log)
+        wanted = read_tournament_file(file)
+        entrants = without_broken_files(wanted, find_entrants(wanted, temporary=not url), _log)
         if out:
             report.check_folder(out)
         if url and key:
@@ -69,11 +69,11 @@ def run(
             _log("Starting a temporary server.")
             files = [entrant for entrant in entrants if isinstance(entrant, BotFile)]
             server = stack.enter_context(temporary_server(files, workers, _log))
-            plan = replace(plan, entry_seconds=0)  # Nobody else has an account there.
-        created, labels = conduct.create(server, plan.fields, entrants)
+            wanted = replace(wanted, entry_seconds=0)  # Nobody else has an account there.
+        created, labels = conduct.create(server, wanted.fields, entrants)
         if url:
             stack.enter_context(_parting_advice(server, created))
-        _report(server, _play(server, plan, created), labels, out, as_json=as_json)
+        _report(server, _play(server, wanted, created), labels, out, as_json=as_json)
 
 
 @contextmanager
@@ -92,12 +92,12 @@ def _parting_advice(server: Transport, created: Json) -> Iterator[None]:
         raise
 
 
-def _play(server: Transport, plan: Plan, created: Json) -> Json:
+def _play(server: Transport, wanted: TournamentFile, created: Json) -> Json:
     _log(f"{one_line(created['name'])} is at {server.url}/{conduct.path_of(created)}")
-    if plan.entry_seconds:
-        _log(f"Entry is open for {plan.entry_seconds:g} seconds.")
-        conduct.hold_entry_open(server, created, plan.entry_seconds)
-    if plan.enter_invitable:
+    if wanted.entry_seconds:
+        _log(f"Entry is open for {wanted.entry_seconds:g} seconds.")
+        conduct.hold_entry_open(server, created, wanted.entry_seconds)
+    if wanted.enter_invitable:
         conduct.enter_invitable(server, created, _log)
     conduct.start(server, created)
     return conduct.follow(server, created)

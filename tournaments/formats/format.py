@@ -7,10 +7,10 @@ from itertools import islice
 from typing import Any
 
 from games.engine.scoring import Tally
-from tournaments.formats.schedule import Course, Leg, Meeting, Plan
+from tournaments.formats.schedule import Course, Leg, Plan, ScheduledRotation
 
-Results = Iterable[tuple[Meeting, Sequence[Sequence[int]]]]
-"""A leg's meetings in schedule order, each with the places of its matches."""
+Results = Iterable[tuple[ScheduledRotation, Sequence[Sequence[int]]]]
+"""A leg's rotations in schedule order, each with the places of its matches."""
 
 
 class Format(ABC):
@@ -70,16 +70,17 @@ class Format(ABC):
         is_over = self.course.legs and not self.course.open_leg
         return drawn if is_over else drawn + self.undrawn_matches()
 
-    def meetings(self, leg: Leg, start: int = 0) -> Iterator[Meeting]:
-        """The leg's schedule without its first `start` meetings.
+    def schedule(self, leg: Leg, start: int = 0) -> Iterator[ScheduledRotation]:
+        """The leg's schedule without its first `start` rotations.
 
         Every table plays a rotation before any plays the next, so that standings in mid-leg rest
         on the whole field.
         """
         rotations_done, tables_done = divmod(start, self.table_count(leg))
-        for rotation in range(rotations_done, leg.rotations):
+        numbers = range(leg.first_rotation, leg.first_rotation + leg.rotations)
+        for number in numbers[rotations_done:]:
             for table, entrants in islice(self.tables(leg), tables_done, None):
-                yield Meeting(leg.round, table, leg.first_rotation + rotation, tuple(entrants))
+                yield ScheduledRotation(leg.round, table, number, tuple(entrants))
             tables_done = 0
 
     def _open_next_leg(self) -> None:
@@ -89,7 +90,7 @@ class Format(ABC):
 
 def tallies_of(results: Results) -> dict[int, Tally]:
     tallies: dict[int, Tally] = defaultdict(Tally)
-    for meeting, places in results:
-        for entrant in set(meeting.entrants):
-            tallies[entrant].add_rotation(meeting.results_of(entrant, places))
+    for rotation, places in results:
+        for entrant in set(rotation.entrants):
+            tallies[entrant].add_rotation(rotation.results_of(entrant, places))
     return tallies

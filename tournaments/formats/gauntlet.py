@@ -43,9 +43,9 @@ class Gauntlet(Format):
     def close(self, leg: Leg, results: Results) -> None:
         # Forfeits after a departure say nothing of who plays better.
         tests = {opponent: self._test(opponent) for opponent in self._undecided()}
-        for meeting, places in results:
-            if test := tests.get(meeting.entrants[1]):
-                scores = [score(*result) for result in meeting.results_of(CHALLENGER, places)]
+        for rotation, places in results:
+            if test := tests.get(rotation.entrants[1]):
+                scores = [score(*result) for result in rotation.results_of(CHALLENGER, places)]
                 test.add(float(sum(scores) / len(scores)))
         self.course.notes |= {str(opponent): asdict(test) for opponent, test in tests.items()}
 

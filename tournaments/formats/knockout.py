@@ -44,12 +44,12 @@ class Knockout(Format):
         ]
 
     def undrawn_matches(self) -> int:
-        field, matches = self.plan.entrants, 0
+        remaining, matches = self.plan.entrants, 0
         if leg := self.course.open_leg:
-            field = _going_on([len(table) for table in leg.tables], len(leg.byes))
-        while sizes := self._table_sizes(field):
+            remaining = _going_on([len(table) for table in leg.tables], len(leg.byes))
+        while sizes := self._table_sizes(remaining):
             matches += sum(sizes) * self.plan.rotations
-            field = _going_on(sizes, field - sum(sizes))
+            remaining = _going_on(sizes, remaining - sum(sizes))
         return matches
 
     def rank_keys(self) -> Sequence[tuple[Any, ...]]:
@@ -67,14 +67,14 @@ class Knockout(Format):
     def columns(self) -> Sequence[dict[str, Any]]:
         return [{"rounds": reached} for reached in self._rounds_reached()]
 
-    def _table_sizes(self, field: int) -> list[int]:
+    def _table_sizes(self, remaining: int) -> list[int]:
         """As few tables as seat everyone, evenly. If they are then too small, some get a bye."""
-        if field < self.plan.fewest_seats:
+        if remaining < self.plan.fewest_seats:
             return []
-        tables = -(-field // self.plan.seats)
-        if field // tables < self.plan.fewest_seats:
+        tables = -(-remaining // self.plan.seats)
+        if remaining // tables < self.plan.fewest_seats:
             return [self.plan.seats] * (tables - 1)
-        size, larger = divmod(field, tables)
+        size, larger = divmod(remaining, tables)
         return [size + (table < larger) for table in range(tables)]
 
     def _survivors(self) -> list[int]:

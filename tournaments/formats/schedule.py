@@ -20,7 +20,7 @@ class Plan:
     seed: str = ""
 
 
-class Fixture(NamedTuple):
+class ScheduledMatch(NamedTuple):
     """One match of the schedule."""
 
     label: str
@@ -29,30 +29,33 @@ class Fixture(NamedTuple):
     lineup: list[int]
 
 
-class Meeting(NamedTuple):
+class ScheduledRotation(NamedTuple):
     """One rotation at one table."""
 
     round: int
     table: int
-    rotation: int
+    number: int
+    """Which of its table's rotations it is."""
     entrants: tuple[int, ...]
 
     def lineups(self) -> list[list[int]]:
-        return seatings(self.entrants, self.rotation)
+        return seatings(self.entrants, self.number)
 
     def labels(self) -> list[str]:
-        return [f"{self.round}:{self.table}:{self.rotation}:{n}" for n in range(len(self.entrants))]
+        return [f"{self.round}:{self.table}:{self.number}:{n}" for n in range(len(self.entrants))]
 
     def match_ids(self, tournament: UUID) -> list[UUID]:
         """Derived from the schedule, so that no match can be stored twice."""
         return [uuid5(tournament, label) for label in self.labels()]
 
-    def fixtures(self, tournament: UUID, seed: str, *, duplicate: bool) -> list[Fixture]:
+    def matches(self, tournament: UUID, seed: str, *, duplicate: bool) -> list[ScheduledMatch]:
         seeds = [
-            match_seed(seed, self.round, self.table, self.rotation, 0 if duplicate else match)
+            match_seed(seed, self.round, self.table, self.number, 0 if duplicate else match)
             for match in range(len(self.entrants))
         ]
-        return list(map(Fixture, self.labels(), self.match_ids(tournament), seeds, self.lineups()))
+        return list(
+            map(ScheduledMatch, self.labels(), self.match_ids(tournament), seeds, self.lineups())
+        )
 
     def results_of(
         self, entrant: int, places: Sequence[Sequence[int]]

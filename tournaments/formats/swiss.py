@@ -21,7 +21,7 @@ class Swiss(Format):
         return self.plan.rounds or max(1, (self.plan.entrants - 1).bit_length())
 
     def draw(self) -> Leg | None:
-        ranked = sorted(self._field(), key=self.rank_keys().__getitem__)
+        ranked = sorted(self._remaining(), key=self.rank_keys().__getitem__)
         seats = self._table_size()
         if len(self.course.legs) == self.rounds or not seats:
             return None
@@ -41,7 +41,7 @@ class Swiss(Format):
 
     def undrawn_matches(self) -> int:
         seats = self._table_size()
-        seated = len(self._field()) // seats * seats if seats else 0
+        seated = len(self._remaining()) // seats * seats if seats else 0
         return (self.rounds - len(self.course.legs)) * seated * self.plan.rotations
 
     def rank_keys(self) -> Sequence[tuple[Any, ...]]:
@@ -50,12 +50,12 @@ class Swiss(Format):
     def columns(self) -> Sequence[dict[str, Any]]:
         return [{"points": float(own), "buchholz": float(others)} for own, others in self._points()]
 
-    def _field(self) -> list[int]:
+    def _remaining(self) -> list[int]:
         return sorted(set(range(self.plan.entrants)) - self.course.gone)
 
     def _table_size(self) -> int:
         """Less than `seats` only when so many have left that no table can be filled."""
-        size = min(self.plan.seats, len(self._field()))
+        size = min(self.plan.seats, len(self._remaining()))
         return size if size >= self.plan.fewest_seats else 0
 
     def _points(self) -> list[tuple[Fraction, Fraction]]:

@@ -1,4 +1,4 @@
-from tournaments.models.audit import Act, AuditEntry
+from tournaments.models.audit import AuditAction, AuditEntry
 from tournaments.models.pace import Pace
 from tournaments.models.rotation import Rotation, Stage
 from tournaments.models.tournament import (
@@ -11,7 +11,7 @@ from tournaments.models.tournament import (
 )
 
 __all__ = [
-    "Act",
+    "AuditAction",
     "AuditEntry",
     "Deals",
     "Entry",

@@ -5,7 +5,7 @@ from players.models import Account, Player
 from tournaments.models.tournament import Tournament
 
 
-class Act(models.TextChoices):
+class AuditAction(models.TextChoices):
     CREATE = "create"
     ENTER = "enter"
     WITHDRAW = "withdraw"
@@ -21,7 +21,7 @@ class AuditEntry(models.Model):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log")
     actor = models.ForeignKey(Account, models.PROTECT, related_name="+")
-    action = models.CharField(max_length=12, choices=Act)
+    action = models.CharField(max_length=12, choices=AuditAction)
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
 

@@ -2,9 +2,9 @@ from uuid import UUID
 
 from django.db import models
 
-from tournaments.formats.schedule import Meeting
+from tournaments.formats.schedule import ScheduledRotation
 from tournaments.models.tournament import Tournament
-from tournaments.standings.contest import Played
+from tournaments.standings.contest import RotationResult
 from tournaments.standings.outcome import Outcome
 
 
@@ -50,11 +50,11 @@ class Rotation(models.Model):
         return f"{self.round}:{self.table}:{self.number}"
 
     @property
-    def meeting(self) -> Meeting:
-        return Meeting(self.round, self.table, self.number, tuple(self.entrants))
+    def scheduled(self) -> ScheduledRotation:
+        return ScheduledRotation(self.round, self.table, self.number, tuple(self.entrants))
 
     def match_ids(self) -> list[UUID]:
-        return self.meeting.match_ids(self.tournament_id)
+        return self.scheduled.match_ids(self.tournament_id)
 
-    def played(self) -> Played:
-        return self.meeting, [Outcome(*outcome) for outcome in self.outcomes]
+    def result(self) -> RotationResult:
+        return self.scheduled, [Outcome(*outcome) for outcome in self.outcomes]

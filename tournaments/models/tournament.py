@@ -71,14 +71,19 @@ class Tournament(models.Model):
         return self.name
 
     @cached_property
-    def field(self) -> list["Entry"]:
-        """The entries in the order that they were made, which is how a format knows them."""
+    def ordered_entries(self) -> list["Entry"]:
+        """The entries in the order that they were made. An entrant is an index into this list."""
         return list(self.entries.select_related("player").order_by("pk"))
+
+    @cached_property
+    def players(self) -> list[Player]:
+        """By entrant."""
+        return [entry.player for entry in self.ordered_entries]
 
     @cached_property
     def contest(self) -> Contest:
         """The draws and sums so far. Changing it changes nothing here until it is stored."""
-        names = [entry.player.name for entry in self.field]
+        names = [player.name for player in self.players]
         return Contest(self.format, self.plan(len(names)), names, self.scoreboard.state)
 
     @property
@@ -88,6 +93,9 @@ class Tournament(models.Model):
     @property
     def matches(self) -> MatchQuerySet:
         return Match.objects.filter(tournament_id=self.pk)
+
+    def names_of(self, status: "EntryStatus") -> list[str]:
+        return [entry.player.name for entry in self.ordered_entries if entry.status == status]
 
     def plan(self, entrants: int) -> Plan:
         return Plan(

@@ -10,7 +10,7 @@ from tournaments.formats.swiss import Swiss
 from tournaments.standings.contest import Contest
 
 
-class Sitter(NamedTuple):
+class TableEntrant(NamedTuple):
     name: str
     score: float | None = None
     """Its mean at this table, once the round is over."""
@@ -20,7 +20,7 @@ class Sitter(NamedTuple):
 
 class Round(NamedTuple):
     number: int
-    tables: list[list[Sitter]]
+    tables: list[list[TableEntrant]]
     byes: list[str]
 
 
@@ -33,7 +33,7 @@ def rounds_of(contest: Contest) -> list[Round]:
         Round(
             number=leg.round + 1,
             tables=(
-                [[Sitter(names[entrant]) for entrant in table] for table in leg.tables]
+                [[TableEntrant(names[entrant]) for entrant in table] for table in leg.tables]
                 if leg is course.open_leg
                 else finished(contest, leg)
             ),
@@ -43,21 +43,21 @@ def rounds_of(contest: Contest) -> list[Round]:
     ]
 
 
-def _swiss_tables(contest: Contest, leg: Leg) -> list[list[Sitter]]:
+def _swiss_tables(contest: Contest, leg: Leg) -> list[list[TableEntrant]]:
     tables = []
     for table, noted in zip(leg.tables, contest.course.notes[str(leg.round)], strict=True):
         scores = dict(zip(table, map(_number, noted), strict=True))
         best = max(scores.values())
         order = sorted(table, key=scores.__getitem__, reverse=True)
-        tables.append([Sitter(contest.names[e], scores[e], scores[e] == best) for e in order])
+        tables.append([TableEntrant(contest.names[e], scores[e], scores[e] == best) for e in order])
     return tables
 
 
-def _knockout_tables(contest: Contest, leg: Leg) -> list[list[Sitter]]:
-    def sitters(finish: Sequence[tuple[int, str]]) -> list[Sitter]:
+def _knockout_tables(contest: Contest, leg: Leg) -> list[list[TableEntrant]]:
+    def sitters(finish: Sequence[tuple[int, str]]) -> list[TableEntrant]:
         going_on = len(finish) // 2 if len(leg.tables) > 1 or leg.byes else 1
         return [
-            Sitter(contest.names[entrant], _number(score), position < going_on)
+            TableEntrant(contest.names[entrant], _number(score), position < going_on)
             for position, (entrant, score) in enumerate(finish)
         ]
 
@@ -68,7 +68,7 @@ def _number(fraction: str) -> float:
     return float(Fraction(fraction))
 
 
-FINISHED_TABLES: dict[type, Callable[[Contest, Leg], list[list[Sitter]]]] = {
+FINISHED_TABLES: dict[type, Callable[[Contest, Leg], list[list[TableEntrant]]]] = {
     Swiss: _swiss_tables,
     Knockout: _knockout_tables,
 }

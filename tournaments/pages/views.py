@@ -30,9 +30,7 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "heat_map": _heat_map(report),
         "rounds": rounds_of(tournament.contest),
         "tables_shown": None if "every-table" in request.GET else TABLES_SHOWN,
-        "disqualified": [
-            e.player for e in tournament.field if e.status == EntryStatus.DISQUALIFIED
-        ],
+        "disqualified": tournament.names_of(EntryStatus.DISQUALIFIED),
         "matches": newest_matches().filter(tournament_id=id)[:LATEST_MATCHES],
     }
     return render(request, "tournaments/tournament.html", context)

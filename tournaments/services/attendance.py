@@ -12,7 +12,9 @@ def note_forfeits(tournament: Tournament, finished: Sequence[Match]) -> None:
     """Take in matches that have just finished, each of them once."""
     if not finished:
         return
-    remote = {entry.player_id: entry for entry in tournament.field if not entry.player.is_hosted}
+    remote = {
+        entry.player_id: entry for entry in tournament.ordered_entries if not entry.player.is_hosted
+    }
     absences = {a.player_id: a for a in Absence.objects.filter(tournament_id=tournament.pk)}
     before = {player_id: entry.forfeits_in_a_row for player_id, entry in remote.items()}
     for match in finished:

@@ -10,8 +10,8 @@ from games.services import bots, hosting, store
 from games.services.jobs import Lease
 from players.common.statements import update_rows
 from tournaments.models import EntryStatus, Rotation, Stage, Tournament, TournamentStatus
-from tournaments.services.fixtures import matches_of
-from tournaments.services.nudges import request_advance, request_batch
+from tournaments.services.dealing import new_matches
+from tournaments.services.queueing import request_advance, request_batch
 from tournaments.standings.outcome import Outcome
 
 
@@ -54,8 +54,8 @@ def _play(
     tournament: Tournament, rotation: Rotation, gone: set[int], lease: Lease
 ) -> list[store.Played]:
     """Fills in the rotation too. Nothing is stored."""
-    matches = matches_of(tournament, rotation, gone)
-    players = (tournament.field[entrant].player for entrant in rotation.entrants)
+    matches = new_matches(tournament, rotation, gone)
+    players = (tournament.players[entrant] for entrant in rotation.entrants)
     timed = {player: Timed(bots.bot_of(player)) for player in players}
     played = [
         store.played_out(
@@ -70,4 +70,8 @@ def _play(
 
 
 def _gone(tournament: Tournament) -> set[int]:
-    return {n for n, entry in enumerate(tournament.field) if entry.status != EntryStatus.ACTIVE}
+    return {
+        n
+        for n, entry in enumerate(tournament.ordered_entries)
+        if entry.status != EntryStatus.ACTIVE
+    }

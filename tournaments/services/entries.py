@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
-from games.services import bots, stewarding
+from games.services import bots, interventions
 from players.common.refusals import Forbidden, Invalid, NotFound
 from players.models import Account, Player
 from players.refusals import NoConsent
 from players.services.players import check_consent, find_players
 from tournaments.formats import FORMATS
 from tournaments.formats.limits import size_fault
-from tournaments.models import Act, Deals, Entry, EntryStatus, Tournament, TournamentStatus
+from tournaments.models import AuditAction, Deals, Entry, EntryStatus, Tournament, TournamentStatus
 from tournaments.refusals import AlreadyEntered, WrongStatus
 from tournaments.services import results
 from tournaments.services.access import check_manager, check_status, hold_batches, locked
-from tournaments.services.nudges import request_advance
+from tournaments.services.queueing import request_advance
 
 
 def enter(by: Account, tournament_id: UUID, name: str) -> Tournament:
@@ -31,7 +31,7 @@ def enter(by: Account, tournament_id: UUID, name: str) -> Tournament:
         if tournament.entries.filter(player=player).exists():
             raise AlreadyEntered(f"{player} is an entrant already.")
         admit(by, tournament, [player], field="player")
-        tournament.log.create(actor=by, action=Act.ENTER, player=player)
+        tournament.log.create(actor=by, action=AuditAction.ENTER, player=player)
     return tournament
 
 
@@ -65,7 +65,9 @@ def withdraw(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tour
             if tournament.is_over:
                 raise WrongStatus(f"The tournament is {tournament.status}.")
             _leave(tournament, entry, EntryStatus.WITHDRAWN, now)
-            tournament.log.create(actor=by, action=Act.WITHDRAW, player=entry.player, at=now)
+            tournament.log.create(
+                actor=by, action=AuditAction.WITHDRAW, player=entry.player, at=now
+            )
     return tournament
 
 
@@ -78,7 +80,9 @@ def disqualify(by: Account, tournament_id: UUID, name: str, now: datetime) -> To
             if reason := why_results_are_final(tournament):
                 raise WrongStatus(reason)
             _leave(tournament, entry, EntryStatus.DISQUALIFIED, now)
-            tournament.log.create(actor=by, action=Act.DISQUALIFY, player=entry.player, at=now)
+            tournament.log.create(
+                actor=by, action=AuditAction.DISQUALIFY, player=entry.player, at=now
+            )
     return tournament
 
 
@@ -91,7 +95,7 @@ def why_results_are_final(tournament: Tournament) -> str | None:
 
 
 def _entry_of(tournament: Tournament, name: str) -> Entry:
-    for entry in tournament.field:
+    for entry in tournament.ordered_entries:
         if entry.player.name == name.lower():
             return entry
     raise NotFound(f"There is no entrant named {name!r}.")
@@ -99,7 +103,7 @@ def _entry_of(tournament: Tournament, name: str) -> Entry:
 
 def _leave(tournament: Tournament, entry: Entry, status: EntryStatus, now: datetime) -> None:
     if tournament.status == TournamentStatus.OPEN:
-        tournament.field.remove(entry)
+        tournament.ordered_entries.remove(entry)
         entry.delete()
         _resize(tournament)
         return
@@ -107,12 +111,14 @@ def _leave(tournament: Tournament, entry: Entry, status: EntryStatus, now: datet
     entry.status = status
     entry.save(update_fields=["status"])
     disqualified = status == EntryStatus.DISQUALIFIED
-    tournament.contest.course.depart(tournament.field.index(entry), disqualified=disqualified)
+    tournament.contest.course.depart(
+        tournament.ordered_entries.index(entry), disqualified=disqualified
+    )
     if disqualified:
         results.recount(tournament)
     results.store_contest(tournament)
     tournament.save()
-    stewarding.forfeit(tournament.matches, [entry.player_id], now)
+    interventions.forfeit(tournament.matches, [entry.player_id], now)
     request_advance(tournament.pk)
 
 

@@ -41,13 +41,13 @@ def _records(tournament: Tournament) -> Iterator[Record]:
             match_id: lineup
             for rotation in rotations
             for match_id, lineup in zip(
-                rotation.match_ids(), rotation.meeting.lineups(), strict=True
+                rotation.match_ids(), rotation.scheduled.lineups(), strict=True
             )
         }
         stored = Match.objects.in_bulk(lineups)
         for match in filter(None, map(stored.get, lineups)):
             if match.status == MatchStatus.FINISHED and not match.sealed:
                 # Seated by hand, as prefetched seats refer back to the match and keep it in memory.
-                match.players = [tournament.field[entrant].player for entrant in lineups[match.pk]]
+                match.players = [tournament.players[entrant] for entrant in lineups[match.pk]]
                 yield get_record(match)
         after = rotations[-1].pk

@@ -4,23 +4,23 @@ from collections import Counter
 from datetime import datetime
 
 from games.models import MatchStatus, Seat
-from games.services import stewarding, store
+from games.services import interventions, store
 from players.models import Player
 from tournaments.models import Stage, Tournament
 from tournaments.services import attendance
-from tournaments.services.fixtures import matches_of
-from tournaments.services.nudges import request_advance
+from tournaments.services.dealing import new_matches
+from tournaments.services.queueing import request_advance
 
 MATCHES_A_STEP = 50
 
 
 def start_matches(tournament: Tournament, now: datetime) -> None:
-    remote = {n: e.player for n, e in enumerate(tournament.field) if not e.player.is_hosted}
+    remote = {n: player for n, player in enumerate(tournament.players) if not player.is_hosted}
     if not remote:
         return
     room = _room_for_matches(remote)
     absent = attendance.absent_players(tournament)
-    if absent and stewarding.forfeit(tournament.matches, absent, now):
+    if absent and interventions.forfeit(tournament.matches, absent, now):
         # These endings wake a poll that is waiting, so a player that is only resigning is back
         # before it has lost the rest of its schedule.
         request_advance(tournament.pk)
@@ -39,7 +39,7 @@ def start_matches(tournament: Tournament, now: datetime) -> None:
         spare = min([len(rotation.entrants) - made, *(room[entrant] for entrant in present)])
         if spare <= 0:
             continue
-        for match in matches_of(tournament, rotation, missing)[made : made + spare]:
+        for match in new_matches(tournament, rotation, missing)[made : made + spare]:
             store.open_match(match, now)
             room.subtract(present)
         rotation.stage = Stage.PLAYING

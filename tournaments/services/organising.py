@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from games.engine.shuffle import new_seed
-from games.services import bots, stewarding, store
+from games.services import bots, interventions, store
 from games.services.matches import check_setup
 from players.common.refusals import Forbidden, Invalid
 from players.models import Account
@@ -17,17 +17,17 @@ from players.services.limits import room_for_one_more
 from players.services.players import find_players
 from tournaments.formats import FORMATS
 from tournaments.formats.swiss import Swiss
-from tournaments.models import Act, Deals, Scoreboard, Stage, Tournament, TournamentStatus
+from tournaments.models import AuditAction, Deals, Scoreboard, Stage, Tournament, TournamentStatus
 from tournaments.refusals import TooFewEntrants
 from tournaments.services import attendance, batches, entries, results
 from tournaments.services.access import check_manager, check_status, hold_batches, locked
-from tournaments.services.nudges import request_advance
+from tournaments.services.queueing import request_advance
 
 ALLOWED_WHEN = {
-    Act.START: [TournamentStatus.OPEN],
-    Act.PAUSE: [TournamentStatus.RUNNING],
-    Act.RESUME: [TournamentStatus.PAUSED],
-    Act.CANCEL: [TournamentStatus.OPEN, TournamentStatus.RUNNING, TournamentStatus.PAUSED],
+    AuditAction.START: [TournamentStatus.OPEN],
+    AuditAction.PAUSE: [TournamentStatus.RUNNING],
+    AuditAction.RESUME: [TournamentStatus.PAUSED],
+    AuditAction.CANCEL: [TournamentStatus.OPEN, TournamentStatus.RUNNING, TournamentStatus.PAUSED],
 }
 
 logger = logging.getLogger(__name__)
@@ -71,17 +71,17 @@ def create_tournament(
         tournament.save(force_insert=True)
         Scoreboard.objects.create(tournament=tournament)
         entries.admit(organiser, tournament, [players[name] for name in entrants], field="entrants")
-        tournament.log.create(actor=organiser, action=Act.CREATE, at=tournament.created_at)
+        tournament.log.create(actor=organiser, action=AuditAction.CREATE, at=tournament.created_at)
     return tournament
 
 
 def start(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
-    with _doing(Act.START, by, tournament_id, now) as tournament:
-        format, entered = tournament.contest.format, len(tournament.field)
+    with _doing(AuditAction.START, by, tournament_id, now) as tournament:
+        format, entered = tournament.contest.format, len(tournament.ordered_entries)
         if entered < (fewest := format.fewest_entrants()):
             raise TooFewEntrants(f"It takes {fewest} entrants to start, and it has {entered}.")
-        for entry in tournament.field:
-            bots.check_unchanged(entry.player)
+        for player in tournament.players:
+            bots.check_unchanged(player)
         if isinstance(format, Swiss):
             tournament.rounds = format.rounds
         format.start()
@@ -93,17 +93,17 @@ def start(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
 
 def pause(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     """Stop the clocks and the hosted bots, and start no match."""
-    with _doing(Act.PAUSE, by, tournament_id, now) as tournament:
+    with _doing(AuditAction.PAUSE, by, tournament_id, now) as tournament:
         hold_batches(tournament)
-        stewarding.set_paused(tournament.matches, True, now)
+        interventions.set_paused(tournament.matches, True, now)
         results.collect(tournament)
         tournament.status = TournamentStatus.PAUSED
     return tournament
 
 
 def resume(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
-    with _doing(Act.RESUME, by, tournament_id, now) as tournament:
-        stewarding.set_paused(tournament.matches, False, now)
+    with _doing(AuditAction.RESUME, by, tournament_id, now) as tournament:
+        interventions.set_paused(tournament.matches, False, now)
         batches.restart_batches(tournament)
         tournament.status = TournamentStatus.RUNNING
         request_advance(tournament.pk)
@@ -112,10 +112,10 @@ def resume(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
 
 def cancel(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     """Stop all play. Finished matches stay, and whole rotations count in the standings."""
-    with _doing(Act.CANCEL, by, tournament_id, now) as tournament:
+    with _doing(AuditAction.CANCEL, by, tournament_id, now) as tournament:
         hold_batches(tournament)
         tournament.rotation_set.filter(stage=Stage.WAITING).delete()
-        stewarding.call_off(tournament.matches, now)
+        interventions.call_off(tournament.matches, now)
         store.unseal(tournament.matches)
         results.collect(tournament)
         attendance.forget(tournament)
@@ -124,7 +124,9 @@ def cancel(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
 
 
 @contextmanager
-def _doing(act: Act, by: Account, tournament_id: UUID, now: datetime) -> Iterator[Tournament]:
+def _doing(
+    act: AuditAction, by: Account, tournament_id: UUID, now: datetime
+) -> Iterator[Tournament]:
     with locked(tournament_id) as tournament:
         check_manager(by, tournament)
         check_status(tournament, *ALLOWED_WHEN[act])

@@ -27,6 +27,6 @@ def add_thinking(tournament: Tournament, rotations: Iterable[Rotation]) -> None:
     changed = set()
     for rotation in rotations:
         for entrant, milliseconds in zip(rotation.entrants, rotation.milliseconds, strict=False):
-            tournament.field[entrant].seconds_thought += milliseconds / 1000
-            changed.add(tournament.field[entrant])
+            tournament.ordered_entries[entrant].seconds_thought += milliseconds / 1000
+            changed.add(tournament.ordered_entries[entrant])
     update_rows(list(changed), ["seconds_thought"])

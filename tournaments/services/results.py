@@ -10,7 +10,7 @@ from games.services import store
 from tournaments.formats.format import Results
 from tournaments.models import Rotation, Stage, Tournament
 from tournaments.services import attendance, pace
-from tournaments.standings.contest import Played
+from tournaments.standings.contest import RotationResult
 from tournaments.standings.outcome import Outcome
 
 
@@ -20,7 +20,7 @@ def collect(tournament: Tournament) -> None:
     played = list(tournament.rotation_set.filter(stage=Stage.PLAYED))
     if not played:
         return
-    tournament.contest.count(rotation.played() for rotation in played)
+    tournament.contest.count(rotation.result() for rotation in played)
     hosted = sum(len(rotation.outcomes) for rotation in played if rotation.batch)
     pace.add_finished(tournament, hosted, timezone.now())
     pace.add_thinking(tournament, played)
@@ -41,17 +41,17 @@ def store_contest(tournament: Tournament) -> None:
 
 def counted_matches(tournament: Tournament) -> Iterator[tuple[list[int], list[int]]]:
     """The (player ids, places), both by seat, of the matches in the standings, as scheduled."""
-    player_ids = [entry.player_id for entry in tournament.field]
+    player_ids = [player.pk for player in tournament.players]
     disqualified = tournament.contest.course.disqualified
-    for meeting, outcomes in _in_order(tournament.rotation_set.filter(stage=Stage.COUNTED)):
-        if disqualified.isdisjoint(meeting.entrants):
-            for lineup, outcome in zip(meeting.lineups(), outcomes, strict=True):
+    for rotation, outcomes in _in_order(tournament.rotation_set.filter(stage=Stage.COUNTED)):
+        if disqualified.isdisjoint(rotation.entrants):
+            for lineup, outcome in zip(rotation.lineups(), outcomes, strict=True):
                 yield [player_ids[entrant] for entrant in lineup], outcome.places
 
 
-def _in_order(rotations: QuerySet[Rotation]) -> Iterator[Played]:
+def _in_order(rotations: QuerySet[Rotation]) -> Iterator[RotationResult]:
     for rotation in rotations.order_by("pk").iterator():
-        yield rotation.played()
+        yield rotation.result()
 
 
 def _settle_live_rotations(tournament: Tournament) -> None:
@@ -79,7 +79,7 @@ def _finish_leg_if_played(tournament: Tournament) -> None:
     if course.open_leg and tournament.finished_matches == sum(map(format.match_count, course.legs)):
         rotations = _in_order(tournament.rotation_set.filter(leg=course.closed))
         results: Results = (
-            (meeting, [outcome.places for outcome in outcomes]) for meeting, outcomes in rotations
+            (rotation, [outcome.places for outcome in outcomes]) for rotation, outcomes in rotations
         )
         format.finish_leg(course.open_leg, results)
         tournament.scheduled_rotations = 0

@@ -15,7 +15,7 @@ from tournaments.formats.schedule import Leg
 from tournaments.models import Rotation, Stage, Tournament, TournamentStatus
 from tournaments.services import attendance, live, ratings, results
 from tournaments.services.access import locked
-from tournaments.services.nudges import request_batch
+from tournaments.services.queueing import request_batch
 
 # How far ahead of play the schedule is written down: enough to keep many workers and remote
 # players busy, and little enough that a large tournament does not flood the queue.
@@ -53,19 +53,19 @@ def _extend_schedule(tournament: Tournament, leg: Leg) -> None:
     ahead = tournament.rotation_set.filter(stage__in=[Stage.WAITING, Stage.PLAYING]).count()
     if ahead > ROTATIONS_AHEAD // 2:
         return
-    meetings = tournament.contest.format.meetings(leg, tournament.scheduled_rotations)
+    schedule = tournament.contest.format.schedule(leg, tournament.scheduled_rotations)
     rotations = [
         Rotation(
             tournament=tournament,
             leg=tournament.contest.course.closed,
-            round=meeting.round,
-            table=meeting.table,
-            number=meeting.rotation,
-            entrants=meeting.entrants,
+            round=scheduled.round,
+            table=scheduled.table,
+            number=scheduled.number,
+            entrants=scheduled.entrants,
         )
-        for meeting in islice(meetings, ROTATIONS_AHEAD - ahead)
+        for scheduled in islice(schedule, ROTATIONS_AHEAD - ahead)
     ]
-    is_hosted = [entry.player.is_hosted for entry in tournament.field]
+    is_hosted = [player.is_hosted for player in tournament.players]
     hosted = [each for each in rotations if all(is_hosted[entrant] for entrant in each.entrants)]
     share = len(rotations) / (ahead + len(rotations) or 1)
     batches = [uuid.uuid4() for _ in hosted[: ceil(share * BATCHES_AHEAD)]]

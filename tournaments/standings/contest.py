@@ -7,12 +7,12 @@ from games.engine.ranking import places
 from games.engine.scoring import row_of
 from tournaments.formats import FORMATS
 from tournaments.formats.gauntlet import Gauntlet
-from tournaments.formats.schedule import Course, Meeting, Plan
+from tournaments.formats.schedule import Course, Plan, ScheduledRotation
 from tournaments.standings.outcome import Outcome
 from tournaments.standings.shapes import Action, Encounters, HeadToHead, Report, Standing, Verdict
-from tournaments.standings.sheet import Sheet
+from tournaments.standings.totals import EntrantTotals
 
-Played = tuple[Meeting, Sequence[Outcome]]
+RotationResult = tuple[ScheduledRotation, Sequence[Outcome]]
 
 
 class Contest:
@@ -24,20 +24,21 @@ class Contest:
         self.names = names
         self.course = Course.load(saved.get("course", {}))
         self.format = FORMATS[format](plan, self.course)
-        self.sheets = [*map(Sheet.load, saved.get("sheets", []))] or [Sheet() for _ in names]
+        stored = [EntrantTotals.load(each) for each in saved.get("sheets", [])]
+        self.totals = stored or [EntrantTotals() for _ in names]
 
     def dump(self) -> dict[str, Any]:
-        return {"course": asdict(self.course), "sheets": [sheet.dump() for sheet in self.sheets]}
+        return {"course": asdict(self.course), "sheets": [each.dump() for each in self.totals]}
 
-    def count(self, rotations: Iterable[Played]) -> None:
+    def count(self, rotations: Iterable[RotationResult]) -> None:
         disqualified = self.course.disqualified
-        for meeting, outcomes in rotations:
-            if disqualified.isdisjoint(meeting.entrants):
-                for entrant in set(meeting.entrants):
-                    self.sheets[entrant].add(entrant, meeting, outcomes)
+        for rotation, outcomes in rotations:
+            if disqualified.isdisjoint(rotation.entrants):
+                for entrant in set(rotation.entrants):
+                    self.totals[entrant].add(entrant, rotation, outcomes)
 
-    def recount(self, rotations: Iterable[Played]) -> None:
-        self.sheets = [Sheet() for _ in self.names]
+    def recount(self, rotations: Iterable[RotationResult]) -> None:
+        self.totals = [EntrantTotals() for _ in self.names]
         self.count(rotations)
 
     def report(self) -> Report:
@@ -49,7 +50,7 @@ class Contest:
     def standings(self) -> list[Standing]:
         """By the format's ranking, then by score. Those who are level on both share a rank."""
         ranked, keys, columns = self._ranked(), self.format.rank_keys(), self.format.columns()
-        means = [sheet.tally.mean for sheet in self.sheets]
+        means = [each.tally.mean for each in self.totals]
         ranks = places([(keys[e], means[e] is None, -(means[e] or 0)) for e in ranked])
         rows = [
             cast(Standing, {**self._row(entrant, rank), **columns[entrant]})
@@ -64,7 +65,7 @@ class Contest:
         return {
             self.names[entrant]: {
                 self.names[int(opponent)]: _encounters(*counts)
-                for opponent, counts in sorted(self.sheets[entrant].against.items())
+                for opponent, counts in sorted(self.totals[entrant].against.items())
             }
             for entrant in self._ranked()
         }
@@ -96,15 +97,15 @@ class Contest:
         return sorted(set(range(len(self.names))) - self.course.disqualified)
 
     def _row(self, entrant: int, rank: int) -> Standing:
-        sheet = self.sheets[entrant]
-        scored = sheet.seats_with_points
+        totals = self.totals[entrant]
+        scored = totals.seats_with_points
         return {
-            **row_of(self.names[entrant], sheet.tally, rank),  # type: ignore[typeddict-item]
-            "matches": sheet.matches,
-            "mean_points": sheet.points / scored if scored else None,
-            "times_last": sheet.times_last,
-            "forced_moves": sheet.forced_moves,
-            "forfeits": sheet.forfeits,
+            **row_of(self.names[entrant], totals.tally, rank),  # type: ignore[typeddict-item]
+            "matches": totals.matches,
+            "mean_points": totals.points / scored if scored else None,
+            "times_last": totals.times_last,
+            "forced_moves": totals.forced_moves,
+            "forfeits": totals.forfeits,
             "withdrawn": entrant in self.course.gone,
             "close_to_next": False,
         }

@@ -2,13 +2,13 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from games.engine.scoring import Row
+from games.engine.scoring import ScoreRow
 from tournaments.formats.sequential import Finding
 
 EXPORT_FORMAT = 1
 
 
-class Standing(Row):
+class Standing(ScoreRow):
     mean_points: float | None
     times_last: int
     forced_moves: int

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Any
 from uuid import UUID
 
-from tournaments.formats.schedule import Fixture, Leg, Meeting
+from tournaments.formats.schedule import Leg, ScheduledMatch, ScheduledRotation
 from tournaments.standings.outcome import Outcome
 from tournaments.verification.documents import Document, Flaw, compare, expect, within
 from tournaments.verification.header import contest_of
@@ -55,42 +55,42 @@ class Rerun:
     def _play(self, leg: Leg) -> bool:
         """False if the tournament was cancelled during this leg."""
         results, is_whole = [], True
-        for meeting in self.contest.format.meetings(leg):
-            outcomes = self._outcomes_of(meeting)
-            if len(outcomes) < len(meeting.entrants):
+        for rotation in self.contest.format.schedule(leg):
+            outcomes = self._outcomes_of(rotation)
+            if len(outcomes) < len(rotation.entrants):
                 is_whole = False
                 if self._upcoming is None:
                     break
                 continue
-            results.append((meeting, [outcome.places for outcome in outcomes]))
-            if self.dropped.isdisjoint(meeting.entrants):
-                self.contest.count([(meeting, outcomes)])
+            results.append((rotation, [outcome.places for outcome in outcomes]))
+            if self.dropped.isdisjoint(rotation.entrants):
+                self.contest.count([(rotation, outcomes)])
         if is_whole:
             self.contest.format.finish_leg(leg, results)
         return is_whole
 
-    def _outcomes_of(self, meeting: Meeting) -> list[Outcome]:
+    def _outcomes_of(self, rotation: ScheduledRotation) -> list[Outcome]:
         tournament, outcomes = self.tournament, []
         duplicate = tournament["deals"] == "duplicate"
-        fixtures = meeting.fixtures(UUID(tournament["id"]), tournament["seed"], duplicate=duplicate)
-        for fixture in fixtures:
-            if self._upcoming and _id_of(self._upcoming) == str(fixture.id):
-                with within(f"{self._upcoming.where}, match {fixture.label}"):
-                    outcomes.append(self._outcome_of(self._upcoming.content, fixture))
+        matches = rotation.matches(UUID(tournament["id"]), tournament["seed"], duplicate=duplicate)
+        for scheduled in matches:
+            if self._upcoming and _id_of(self._upcoming) == str(scheduled.id):
+                with within(f"{self._upcoming.where}, match {scheduled.label}"):
+                    outcomes.append(self._outcome_of(self._upcoming.content, scheduled))
                 self._upcoming = next(self._records, None)
             elif tournament["status"] == "finished":
                 where = self._upcoming.where if self._upcoming else "The end of the file"
-                raise Flaw(f"{where}: Match {fixture.label} ({fixture.id}) is missing here.")
+                raise Flaw(f"{where}: Match {scheduled.label} ({scheduled.id}) is missing here.")
         return outcomes
 
-    def _outcome_of(self, record: dict[str, Any], fixture: Fixture) -> Outcome:
-        scheduled = {
-            "seed": fixture.seed,
-            "players": [self.contest.names[entrant] for entrant in fixture.lineup],
+    def _outcome_of(self, record: dict[str, Any], scheduled: ScheduledMatch) -> Outcome:
+        expected = {
+            "seed": scheduled.seed,
+            "players": [self.contest.names[entrant] for entrant in scheduled.lineup],
             "game": self.tournament["game"],
             "options": self.tournament["options"],
         }
-        compare(record, scheduled, "the tournament gives")
+        compare(record, expected, "the tournament gives")
         history = check_record(record)
         if record["result"] is None:
             raise Flaw("The moves stop before the match is over.")

@@ -7,7 +7,7 @@ from games.bots.bot import Bot
 from games.bots.house.careful import careful_bot
 from games.bots.house.search import SearchBot
 from games.bots.house.simple import greedy_bot, random_bot
-from games.engine.options import Number, Option, clean_options
+from games.engine.options import NumberOption, Option, clean_options
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,10 @@ BUILT_INS = {
     "search": BuiltIn(
         "Guesses the hidden cards and plays each move out.",
         SearchBot,
-        (Number("simulations", "The most playouts for a move.", default=200, least=1, most=2000),),
+        (
+            NumberOption(
+                "simulations", "The most playouts for a move.", default=200, least=1, most=2000
+            ),
+        ),
     ),
 }

@@ -2,7 +2,7 @@
 
 from games.engine.game import Game
 from games.engine.notation import Notation
-from games.engine.options import Flag, Number
+from games.engine.options import FlagOption, NumberOption
 from games.rules.idiot import cards, moves, rules, sampling, strategy, view
 from games.rules.idiot.state import IdiotState
 
@@ -11,9 +11,13 @@ IDIOT = Game(
     title="Idiot",
     seats=range(2, 6),
     options=(
-        Flag("swap", "Each seat chooses its face-up cards before play starts.", default=True),
-        Flag("two_plays_again", "Playing a 2 gives the same seat another move.", default=False),
-        Number("move_limit", "The most moves in a match.", default=1000, least=50, most=10_000),
+        FlagOption("swap", "Each seat chooses its face-up cards before play starts.", default=True),
+        FlagOption(
+            "two_plays_again", "Playing a 2 gives the same seat another move.", default=False
+        ),
+        NumberOption(
+            "move_limit", "The most moves in a match.", default=1000, least=50, most=10_000
+        ),
     ),
     notation=Notation(verbs=("faceup", "play", "blind", "chance", "pickup"), cards=cards.BY_WORTH),
     state_type=IdiotState,

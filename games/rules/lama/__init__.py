@@ -2,7 +2,7 @@
 
 from games.engine.game import Game
 from games.engine.notation import Notation
-from games.engine.options import Choice, Number
+from games.engine.options import ChoiceOption, NumberOption
 from games.rules.lama import cards, rules, sampling, strategy, view
 from games.rules.lama.state import LamaState
 
@@ -11,14 +11,18 @@ LAMA = Game(
     title="LAMA",
     seats=range(2, 7),
     options=(
-        Choice("edition", "`party` adds plus cards and the pink llama.", ("classic", "party")),
-        Number("target_score", "The score that ends the match.", default=40, least=1, most=200),
-        Choice(
+        ChoiceOption(
+            "edition", "`party` adds plus cards and the pink llama.", ("classic", "party")
+        ),
+        NumberOption(
+            "target_score", "The score that ends the match.", default=40, least=1, most=200
+        ),
+        ChoiceOption(
             "next_starter",
             "Who starts the next round: the last seat to play a card, or the last to move.",
             ("last_played", "last_turn"),
         ),
-        Number("round_limit", "The most rounds in a match.", default=200, least=1, most=1000),
+        NumberOption("round_limit", "The most rounds in a match.", default=200, least=1, most=1000),
     ),
     notation=Notation(verbs=("play", "draw", "quit"), cards=cards.CARDS, aliases={"lama": "llama"}),
     state_type=LamaState,

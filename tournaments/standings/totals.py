@@ -3,12 +3,12 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from games.engine.scoring import Tally
-from tournaments.formats.schedule import Meeting
+from tournaments.formats.schedule import ScheduledRotation
 from tournaments.standings.outcome import Outcome
 
 
 @dataclass(kw_only=True)
-class Sheet:
+class EntrantTotals:
     """One entrant's sums. They are exact, so the order of counting changes nothing."""
 
     tally: Tally = field(default_factory=Tally)
@@ -22,10 +22,10 @@ class Sheet:
     against: dict[str, list[int]] = field(default_factory=dict)
     """By opponent, how often it finished ahead, level and behind."""
 
-    def add(self, entrant: int, meeting: Meeting, outcomes: Sequence[Outcome]) -> None:
-        self.tally.add_rotation(meeting.results_of(entrant, [each.places for each in outcomes]))
+    def add(self, entrant: int, rotation: ScheduledRotation, outcomes: Sequence[Outcome]) -> None:
+        self.tally.add_rotation(rotation.results_of(entrant, [each.places for each in outcomes]))
         self.matches += len(outcomes)
-        for lineup, outcome in zip(meeting.lineups(), outcomes, strict=True):
+        for lineup, outcome in zip(rotation.lineups(), outcomes, strict=True):
             own = [seat for seat, sitter in enumerate(lineup) if sitter == entrant]
             self.forfeits += any(outcome.forfeited[seat] for seat in own)
             for seat in own:

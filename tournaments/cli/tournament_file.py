@@ -52,7 +52,7 @@ CHOICES: dict[str, Collection[str]] = {
 
 
 @dataclass(frozen=True)
-class Plan:
+class TournamentFile:
     fields: dict[str, Any]
     """The body of `POST /tournaments/`, but for its entrants."""
     entrants: list[str]
@@ -61,7 +61,7 @@ class Plan:
     entry_seconds: float
 
 
-def read_plan(path: Path) -> Plan:
+def read_tournament_file(path: Path) -> TournamentFile:
     document = read_document(path)
     for key in document:
         check_known("key", key, KEYS)
@@ -79,7 +79,7 @@ def read_plan(path: Path) -> Plan:
         raise BadFile(str(error)) from None
     if fields.get("entry_seconds") and not fields.get("open_entry"):
         raise BadFile("entry_seconds needs open_entry = true, or nobody could enter meanwhile.")
-    return Plan(
+    return TournamentFile(
         entrants=fields.pop("entrants", []),
         enter_invitable=fields.pop("enter_invitable", False),
         entry_seconds=fields.pop("entry_seconds", 0),

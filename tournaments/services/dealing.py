@@ -1,0 +1,31 @@
+from collections.abc import Collection
+
+from games.models import Match
+from tournaments.models import Deals, Rotation, Tournament
+
+
+def new_matches(
+    tournament: Tournament, rotation: Rotation, missing: Collection[int]
+) -> list[Match]:
+    """A rotation's matches, seated but not stored. `missing` entrants forfeit at once."""
+    duplicate = tournament.deals == Deals.DUPLICATE
+    matches = []
+    for scheduled in rotation.scheduled.matches(
+        tournament.pk, tournament.seed, duplicate=duplicate
+    ):
+        empty = [seat for seat, entrant in enumerate(scheduled.lineup) if entrant in missing]
+        match = Match(
+            id=scheduled.id,
+            tournament_id=tournament.pk,
+            game=tournament.game,
+            options=tournament.options,
+            move_seconds=tournament.move_seconds,
+            seed=scheduled.seed,
+            chosen_seed=tournament.chosen_seed,
+            duplicate_deal=duplicate,
+            # A match is over when one seat remains, even if that one is empty too.
+            forfeits=[{"seat": seat, "turn": 0} for seat in empty[: len(scheduled.lineup) - 1]],
+        )
+        match.players = [tournament.players[entrant] for entrant in scheduled.lineup]
+        matches.append(match)
+    return matches
