@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -72,7 +71,7 @@ class Matches(Endpoint):
     def post(self, request: Request) -> Response:
         """Seat your own players and house bots. The match starts when no seat is open."""
         creator = self.caller.manager()
-        match = matches.create_match(creator, **NewMatch.read(request.data), now=timezone.now())
+        match = matches.create_match(creator, **NewMatch.read(request.data))
         return self.show(MatchSerializer, match, 201)
 
 
@@ -96,7 +95,7 @@ class Join(Endpoint):
     def post(self, request: Request, id: UUID) -> Response:
         """Take the first open seat. A player key may join as its own player."""
         name = Joiner.read(request.data)["player"]
-        return self.show(MatchSerializer, matches.join(self.caller, id, name, timezone.now()))
+        return self.show(MatchSerializer, matches.join(self.caller, id, name))
 
 
 class Cancel(Endpoint):
@@ -109,7 +108,7 @@ class Cancel(Endpoint):
     def post(self, request: Request, id: UUID) -> Response:
         """Call off a match of yours that is waiting, or that seats nobody else's player."""
         Input.read(request.data)
-        return self.show(MatchSerializer, matches.cancel(self.caller.manager(), id, timezone.now()))
+        return self.show(MatchSerializer, matches.cancel(self.caller.manager(), id))
 
 
 class MatchRecord(Endpoint):

@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -71,7 +70,7 @@ class MatchMoves(Endpoint):
     def post(self, request: Request, id: UUID) -> Response:
         """Safe to retry: a repeat of your own move is answered 200 again and changes nothing."""
         sent = moves.SentMove(id, **Move.read(request.data))
-        match, seat = moves.submit(self.caller, sent, timezone.now())
+        match, seat = moves.submit(self.caller, sent)
         return self.show(MatchSerializer, match, seat=seat)
 
 
@@ -93,7 +92,7 @@ class BatchMoves(Endpoint):
         items = Batch.read(request.data)["moves"]
         batch = list(map(_read_move, items))
         readable = [sent for sent in batch if not isinstance(sent, Refusal)]
-        made = iter(moves.submit_many(self.caller, readable, timezone.now()))
+        made = iter(moves.submit_many(self.caller, readable))
         outcomes = [sent if isinstance(sent, Refusal) else next(made) for sent in batch]
         return Response({"results": list(map(_result, items, outcomes))})
 
@@ -107,7 +106,7 @@ def _read_move(item: object) -> moves.SentMove | Refusal:
         return refusal
 
 
-def _result(item: object, outcome: moves.Made | Refusal) -> dict[str, Any]:
+def _result(item: object, outcome: moves.MadeMove | Refusal) -> dict[str, Any]:
     match = item.get("match") if isinstance(item, dict) else None
     result = {"match": match if isinstance(match, str) else None, "status": 200}
     if isinstance(outcome, Refusal):
@@ -127,5 +126,5 @@ class Resign(Endpoint):
     def post(self, request: Request, id: UUID) -> Response:
         """Forfeit a seat. The server plays it on, so that the others can finish."""
         wanted = Resignation.read(request.data).get("seat")
-        match, seat = moves.resign(self.caller, id, wanted, timezone.now())
+        match, seat = moves.resign(self.caller, id, wanted)
         return self.show(MatchSerializer, match, seat=seat)

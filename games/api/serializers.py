@@ -115,7 +115,7 @@ class MatchSerializer(MatchBasics):
 def _position(match: Match, seat: int | None) -> tuple[View | None, list[str]]:
     if not all(match.players):
         return None, []  # or a creator could look at its hand, cancel, and try another deal
-    referee = match.referee()
+    referee = match.referee
     view = referee.view(seat) | {"to_move": match.to_move}
     return view, referee.legal_moves() if seat is not None and seat == match.to_move else []
 

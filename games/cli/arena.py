@@ -19,8 +19,7 @@ from games.cli.output import counted, describe_fault, echo_prints, show_prints_o
 from games.cli.tables import print_standings
 from games.engine.errors import EngineError
 from games.engine.options import clean_options
-from games.engine.record import Record
-from games.engine.replay import History
+from games.engine.record import Record, history_of
 from games.rules import get_game
 from players.common.text import one_line, printable
 
@@ -141,15 +140,7 @@ def _first_faults(setup: Arena, totals: ArenaTotals, played: ArenaMatch) -> Iter
 
 
 def _describe(setup: Arena, record: Record, fault: Fault) -> str:
-    position = History(
-        game=setup.game,
-        seats=len(setup.bots),
-        options=setup.options,
-        seed=record["seed"],
-        moves=record["moves"][: fault.turn],
-        forced=[turn for turn in record["forced"] if turn < fault.turn],
-        forfeits=[forfeit for forfeit in record["forfeits"] if forfeit["turn"] <= fault.turn],
-    ).replay()
+    position = history_of(record, setup.game).until(fault.turn).replay()
     heading = f"{record['players'][fault.seat]} failed in {record['id']} at turn {fault.turn}:"
     return describe_fault(heading, fault.reason, position.view(fault.seat), position.legal_moves())
 

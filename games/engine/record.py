@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from games.engine.game import Result
+from games.engine.game import AnyGame, Result
 from games.engine.options import Options
 from games.engine.referee import Forfeit, Referee
+from games.engine.replay import History
 from games.engine.shuffle import seed_hash
 
 RECORD_FORMAT = 1
@@ -23,6 +24,18 @@ class Record(TypedDict):
     forced: list[int]
     forfeits: list[Forfeit]
     result: Result | None
+
+
+def history_of(record: Record, game: AnyGame) -> History:
+    return History(
+        game=game,
+        seats=len(record["players"]),
+        options=record["options"],
+        seed=record["seed"],
+        moves=record["moves"],
+        forced=record["forced"],
+        forfeits=record["forfeits"],
+    )
 
 
 def record(referee: Referee, match_id: str, players: Sequence[str | None]) -> Record:

@@ -1,8 +1,8 @@
 """A match is its seed and its moves. Everything else is rebuilt from them here."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from games.engine.errors import BadMove, BadRecord
 from games.engine.game import AnyGame
@@ -15,6 +15,8 @@ Event = dict[str, Any]
 
 @dataclass(frozen=True, kw_only=True)
 class History:
+    """All that it takes to play a match again."""
+
     game: AnyGame
     seats: int
     options: Options
@@ -22,6 +24,27 @@ class History:
     moves: Sequence[str] = ()
     forced: Sequence[int] = ()
     forfeits: Sequence[Forfeit] = ()
+
+    @classmethod
+    def of(cls, referee: Referee) -> Self:
+        return cls(
+            game=referee.game,
+            seats=referee.seats,
+            options=referee.options,
+            seed=referee.seed,
+            moves=referee.moves,
+            forced=referee.forced,
+            forfeits=referee.forfeits,
+        )
+
+    def until(self, turn: int) -> Self:
+        """The same match, stopped when `turn` moves had been made."""
+        return replace(
+            self,
+            moves=self.moves[:turn],
+            forced=[forced for forced in self.forced if forced < turn],
+            forfeits=[forfeit for forfeit in self.forfeits if forfeit["turn"] <= turn],
+        )
 
     def replay(self) -> Referee:
         """The match after its last move. Raises `BadRecord` at the first impossible step."""

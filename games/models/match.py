@@ -22,6 +22,7 @@ class MatchStatus(models.TextChoices):
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def with_players(self) -> Self:
+        """Fetch every match's players in one more query."""
         seats = Seat.objects.select_related("player")
         return self.prefetch_related(Prefetch("seats", seats))
 
@@ -35,7 +36,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return self.filter(status__in=[MatchStatus.WAITING, MatchStatus.RUNNING])
 
     def locked(self) -> Self:
-        """Always in id order, so that two transactions cannot wait for each other."""
+        """Lock the rows, always in id order so that two transactions cannot wait for each other."""
         return self.select_for_update(no_key=True).order_by("pk")
 
 
@@ -138,8 +139,9 @@ class Match(models.Model):
             forfeits=self.forfeits,
         )
 
+    @cached_property
     def referee(self) -> Referee:
-        """The current position. Playing on it changes nothing here until it is stored."""
+        """The current position. Play on it, and `store.save_positions` makes the fields follow."""
         return resume(self.history(), self.snapshot)
 
 

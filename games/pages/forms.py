@@ -1,7 +1,6 @@
 """Sitting down at a table: a new one, or one with an open seat."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -49,8 +48,8 @@ class SeatForm(Form):
 
 class JoinForm(SeatForm):
     @transaction.atomic
-    def join(self, match_id: UUID, now: datetime) -> None:
-        matches.join(Caller(self.account), match_id, self._player(), now)
+    def join(self, match_id: UUID) -> None:
+        matches.join(Caller(self.account), match_id, self._player())
 
 
 class NewMatchForm(SeatForm):
@@ -69,14 +68,13 @@ class NewMatchForm(SeatForm):
         return [self[name] for name in self._options]
 
     @transaction.atomic
-    def start(self, now: datetime) -> Match:
+    def start(self) -> Match:
         others = filter(None, (self.cleaned_data[name] for name in self._seats))
         return matches.create_match(
             self.account,
             game=self.game.name,
             players=[self._player(), *(None if name == OPEN_SEAT else name for name in others)],
             options={option.name: self.cleaned_data[at] for at, option in self._options.items()},
-            now=now,
         )
 
 

@@ -1,7 +1,6 @@
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 
 from games.engine.game import AnyGame
 from games.pages.forms import NewMatchForm, remote_names
@@ -21,7 +20,7 @@ def play(request: HttpRequest, game: str) -> HttpResponse:
     form = NewMatchForm(_game_or_404(game), account, remote_names(account), request.POST or None)
     if form.is_valid():
         with form.refusal_as_errors():
-            return redirect("match", form.start(timezone.now()).pk)
+            return redirect("match", form.start().pk)
     return render(request, "games/play.html", {"form": form})
 
 

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 
 from games.engine.shuffle import seed_hash
 from games.models import Match, MatchStatus
@@ -38,7 +37,7 @@ def join(request: HttpRequest, id: UUID) -> HttpResponse:
     form = JoinForm(account, remote_names(account), request.POST)
     if form.is_valid():
         with form.refusal_as_errors():
-            form.join(id, timezone.now())
+            form.join(id)
     if form.errors:
         messages.error(request, form.problems())
     return redirect("match", id)
@@ -47,14 +46,14 @@ def join(request: HttpRequest, id: UUID) -> HttpResponse:
 @account_action
 def resign(request: HttpRequest, id: UUID) -> HttpResponse:
     with refusal_as_message(request):
-        moves.resign(caller_of(request), id, None, timezone.now())
+        moves.resign(caller_of(request), id, None)
     return redirect("match", id)
 
 
 @account_action
 def cancel(request: HttpRequest, id: UUID) -> HttpResponse:
     with refusal_as_message(request):
-        matches.cancel(account_of(request), id, timezone.now())
+        matches.cancel(account_of(request), id)
     return redirect("match", id)
 
 

@@ -61,10 +61,9 @@ def _for_each(due: MatchQuerySet, act: Callable[[Match, datetime], None], now: d
 
 
 def _force_move(match: Match, now: datetime) -> None:
-    referee = match.referee()
-    referee.force()
-    store.store_position(match, referee, now)
+    match.referee.force()
+    store.save_positions([match])
 
 
 def _expire(match: Match, now: datetime) -> None:
-    store.call_off(match, "expired" if match.status == MatchStatus.WAITING else "abandoned", now)
+    store.call_off([match], "expired" if match.status == MatchStatus.WAITING else "abandoned")

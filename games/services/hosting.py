@@ -1,14 +1,13 @@
 """Workers playing the hosted seats."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from games.bots.autoplay import Fault, autoplay
-from games.bots.bot import Bot
-from games.engine.referee import Referee
+from games.bots.bot import Timed
 from games.models import BotFault, Match
 from games.services import bots, loading, store
 from games.services.jobs import Lease
@@ -16,25 +15,37 @@ from players.common.refusals import Forbidden
 from players.models import Account, Player
 
 
-def play_in_memory(
-    match: Match, bot_of: Callable[[Player], Bot], keep_going: Callable[[], bool]
-) -> tuple[Referee, list[Fault]]:
-    referee = match.referee()
-    referee.play_forfeited_seats()
-    seated = [bot_of(p) if p and p.is_hosted else None for p in match.players]
-    return referee, autoplay(referee, seated, keep_going)
+class Thinking(NamedTuple):
+    """What hosted bots leave behind beside their moves."""
+
+    faults: list[Fault]
+    seconds: list[float]
+    """By seat."""
+
+
+def play(match: Match, keep_going: Callable[[], bool]) -> Thinking:
+    """Let the hosted seats take their turns on the match's referee. Nothing is stored.
+
+    They play until the match ends, a remote seat is to move, or `keep_going` says to stop.
+    """
+    seated = [Timed(bots.bot_of(p)) if p and p.is_hosted else None for p in match.players]
+    match.referee.play_forfeited_seats()
+    faults = autoplay(match.referee, seated, keep_going)
+    return Thinking(faults, [bot.seconds if bot else 0 for bot in seated])
 
 
 def play_hosted_seats(match_id: str, lease: Lease) -> None:
-    """Play until a remote seat is to move, the match ends, or the job's slice of time is up."""
+    """The job for a stored match: play for one slice of time at most, and store the moves."""
     before = loading.get_match(UUID(match_id))
     if before.paused or before.mover is None or not before.mover.is_hosted:
         return
     # Bots think without the lock. Whoever changes the match meanwhile asks for this job again.
-    referee, faults = play_in_memory(before, bots.bot_of, lease.has_time)
+    thinking = play(before, lease.has_time)
     with loading.locked(before.pk) as match:
         if _progress(match) == _progress(before):
-            store.store_position(match, referee, timezone.now(), faults)
+            match.referee = before.referee
+            store.add_faults(match, thinking.faults)
+            store.save_positions([match])
 
 
 def readable_faults(by: Account, player: Player) -> QuerySet[BotFault]:

@@ -45,13 +45,12 @@ class Lease:
         """False once the job should store its progress and let others have the worker."""
         return time.monotonic() - self._started < SLICE_SECONDS
 
-    def renew(self) -> bool:
-        """Cheap enough to call after every move. True unless it raises `LeaseLost`."""
+    def renew(self) -> None:
+        """Extend the hold, or raise `LeaseLost`. It is cheap enough to call after every move."""
         if time.monotonic() - self._renewed > settings.LEASE_SECONDS / 4:
             self._renewed = time.monotonic()
             if not self._held.update(due_at=_lease_end()):
                 raise LeaseLost
-        return True
 
 
 def request(task: str, target: object, queue: Queue) -> None:

@@ -21,7 +21,7 @@ _seatings: dict[UUID, list[Player | None]] = {}
 
 
 def get_match(match_id: UUID) -> Match:
-    return _only(with_players(_matches(match_id)), match_id)
+    return _only(fill_seats(_matches(match_id)), match_id)
 
 
 @contextmanager
@@ -37,11 +37,11 @@ def lock_many(match_ids: Collection[UUID]) -> list[Match]:
     # A match that is over needs no lock, and holding one could block whoever is unsealing it.
     if others := set(match_ids).difference(match.pk for match in matches):
         matches += [match for match in _matches(*others) if match.is_over]
-    return with_players(matches)
+    return fill_seats(matches)
 
 
-def with_players(matches: list[Match]) -> list[Match]:
-    """As the queryset method of this name, but with only what never changes about a player."""
+def fill_seats(matches: list[Match]) -> list[Match]:
+    """Set each match's `players`, from memory if possible. They have only `PERMANENT_FIELDS`."""
     seatings = {match.pk: _seatings.get(match.pk, []) for match in matches}
     if unknown := [pk for pk, players in seatings.items() if not players]:
         for seat in _seats(*unknown):

@@ -1,7 +1,6 @@
 """Making, joining and calling off matches."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from uuid import UUID
 
 from games.engine.errors import BadOptions, BadSeatCount
@@ -42,7 +41,6 @@ def create_match(
     options: Mapping[str, object] | None = None,
     seed: str | None = None,
     move_seconds: float | None = None,
-    now: datetime,
 ) -> Match:
     match = Match(
         creator=creator,
@@ -60,11 +58,11 @@ def create_match(
     if _only_bots(match.players):
         held["bot_matches"] = _waiting_for_bots(creator)
     with room_for_one_more(creator, **held):
-        store.open_match(match, now)
+        store.open_matches([match])
     return match
 
 
-def join(caller: Caller, match_id: UUID, name: str, now: datetime) -> Match:
+def join(caller: Caller, match_id: UUID, name: str) -> Match:
     """Put a player in the first open seat."""
     player = find_players([name], field="player")[name]
     if not caller.plays_as(player):
@@ -76,11 +74,11 @@ def join(caller: Caller, match_id: UUID, name: str, now: datetime) -> Match:
         seated.remove(None)
         if _only_bots(seated) and match.creator:
             check_room(match.creator, bot_matches=_waiting_for_bots(match.creator))
-        store.take_open_seat(match, player, now)
+        store.take_open_seat(match, player)
     return match
 
 
-def cancel(by: Account, match_id: UUID, now: datetime) -> Match:
+def cancel(by: Account, match_id: UUID) -> Match:
     with loading.locked(match_id) as match:
         if match.tournament_id:
             raise Forbidden("A tournament's match is only cancelled with its tournament.")
@@ -92,7 +90,7 @@ def cancel(by: Account, match_id: UUID, now: datetime) -> Match:
         if match.status == MatchStatus.RUNNING and owners and not by.is_superuser:
             raise NotCancellable("The match has started with somebody else's player. Resign it.")
         if not match.is_over:
-            store.call_off(match, "cancelled", now)
+            store.call_off([match], "cancelled")
     return match
 
 
@@ -101,7 +99,7 @@ def get_record(match: Match) -> Record:
         raise RecordSealed("The record is sealed until the match is over.")
     if match.sealed:
         raise RecordSealed("The record is sealed until every match with the same seed is over.")
-    return record(match.referee(), str(match.pk), match.player_names)
+    return record(match.referee, str(match.pk), match.player_names)
 
 
 def _only_bots(players: Sequence[Player | None]) -> bool:

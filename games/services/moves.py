@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
@@ -10,6 +9,7 @@ from uuid import UUID
 from django.db import transaction
 
 from games.engine.errors import BadMove, MalformedMove
+from games.engine.replay import History
 from games.models import Match, MatchStatus
 from games.refusals import (
     MatchNotRunning,
@@ -30,7 +30,9 @@ class SentMove(NamedTuple):
     move: str
 
 
-class Made(NamedTuple):
+class MadeMove(NamedTuple):
+    """A move that was taken, now or when it was first sent."""
+
     match: Match
     seat: int
 
@@ -49,35 +51,35 @@ def seat_for(caller: Caller, match: Match, wanted: int | None = None) -> int | N
     return wanted
 
 
-def submit(caller: Caller, sent: SentMove, now: datetime) -> Made:
+def submit(caller: Caller, sent: SentMove) -> MadeMove:
     """Make a move, exactly once however often it is sent."""
-    [outcome] = submit_many(caller, [sent], now)
+    [outcome] = submit_many(caller, [sent])
     if isinstance(outcome, Refusal):
         raise outcome
     return outcome
 
 
 @transaction.atomic
-def submit_many(caller: Caller, batch: Sequence[SentMove], now: datetime) -> list[Made | Refusal]:
+def submit_many(caller: Caller, batch: Sequence[SentMove]) -> list[MadeMove | Refusal]:
     """Make the moves in order, and commit them together. A refused one stops no other."""
     matches = {match.pk: match for match in loading.lock_many({sent.match for sent in batch})}
-    turns_before = {pk: match.turn for pk, match in matches.items()}
-    outcomes: list[Made | Refusal] = []
+    outcomes: list[MadeMove | Refusal] = []
     for sent in batch:
         try:
             if (match := matches.get(sent.match)) is None:
                 raise loading.no_such_match(sent.match)
-            outcomes.append(Made(match, _make(caller, match, sent.turn, sent.move, now)))
+            outcomes.append(MadeMove(match, _make(caller, match, sent.turn, sent.move)))
         except Refusal as refusal:
             outcomes.append(refusal)
-    store.save([match for pk, match in matches.items() if match.turn != turns_before[pk]])
+    made = dict.fromkeys(outcome.match for outcome in outcomes if isinstance(outcome, MadeMove))
+    store.save_positions([match for match in made if match.referee.turn != match.turn])
     return outcomes
 
 
-def resign(caller: Caller, match_id: UUID, wanted: int | None, now: datetime) -> tuple[Match, int]:
+def resign(caller: Caller, match_id: UUID, wanted: int | None) -> tuple[Match, int]:
     """Give up a seat. A repeat changes nothing."""
     with loading.locked(match_id) as match:
-        referee = match.referee()
+        referee = match.referee
         seat = seat_for(caller, match, wanted)
         if seat is None:
             raise NotSeated("You hold no seat in this match.")
@@ -87,35 +89,35 @@ def resign(caller: Caller, match_id: UUID, wanted: int | None, now: datetime) ->
         if not referee.has_forfeited(seat):
             _check_running(match)
             referee.forfeit(seat)
-            store.store_position(match, referee, now)
+            store.save_positions([match])
     return match, seat
 
 
-def _make(caller: Caller, match: Match, turn: int, move: str, now: datetime) -> int:
-    """Returns the seat that has moved. A refusal leaves the match as it was."""
+def _make(caller: Caller, match: Match, turn: int, move: str) -> int:
+    """Play the move on the match's referee, and return its seat. A refusal changes nothing."""
     own = seats_of(caller, match)
     if not own:
         raise NotSeated("You hold no seat in this match.")
-    if turn < match.turn and (seat := _repeating_seat(match, own, turn, move)) is not None:
+    referee = match.referee
+    if turn < referee.turn and (seat := _repeating_seat(match, own, turn, move)) is not None:
         return seat
-    if turn != match.turn:
-        raise StaleTurn(f"The match is at turn {match.turn}, not {turn}.")
+    if turn != referee.turn:
+        raise StaleTurn(f"The match is at turn {referee.turn}, not {turn}.")
     _check_running(match)
-    seat = match.to_move
+    seat = referee.to_move
     if seat is None or seat not in own:
         raise NotYourTurn(f"Seat {seat} is to move.")
-    referee = match.referee()
     try:
         referee.play(move)
     except BadMove as error:
         raise MoveNotLegal(str(error), legal_moves=referee.legal_moves()) from None
-    store.take_position(match, referee, now)
+    referee.play_forfeited_seats()  # so that the batch's next move meets the position that follows
     return seat
 
 
 def _repeating_seat(match: Match, own: list[int], turn: int, move: str) -> int | None:
     """The caller's seat that made this very move at this past turn, if one did."""
-    history = match.history()
+    history = History.of(match.referee)
     made = next(islice(history.events(), turn, None))
     seat: int = made["seat"]
     if seat not in own:
@@ -131,3 +133,5 @@ def _repeating_seat(match: Match, own: list[int], turn: int, move: str) -> int |
 def _check_running(match: Match) -> None:
     if match.status != MatchStatus.RUNNING:
         raise MatchNotRunning(f"The match is {match.status}.")
+    if match.referee.to_move is None:  # an earlier move of the same batch has ended it
+        raise MatchNotRunning(f"The match is {MatchStatus.FINISHED}.")

@@ -1,16 +1,19 @@
-"""The one place where a match's rows change, with all that must follow from a change."""
+"""The one place where a match's rows change, with all that must follow from a change.
+
+Each function takes matches that are locked or new. One that starts a clock reads the time itself,
+after every wait, so call it last in the transaction: the turn then has its whole time.
+"""
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
-from typing import NamedTuple
 
 from django.db import transaction
 from django.dispatch import Signal
+from django.utils import timezone
 
 from games.bots.autoplay import Fault
-from games.engine.referee import Referee
 from games.engine.snapshot import snapshot
 from games.models import BotFault, Ending, Match, MatchStatus, Queue, Seat
 from games.models.match import MatchQuerySet
@@ -21,9 +24,10 @@ from players.models import Account, Player
 WAITING_LIMIT = timedelta(days=1)
 IDLE_LIMIT = timedelta(days=7)
 PLAY_HOSTED_SEATS = "games.play_hosted_seats"
+CLOCK_FIELDS = ("paused", "deadline", "expires_at")
 CHANGING_FIELDS = (
     *("moves", "forced", "forfeits", "snapshot", "turn", "to_move", "mover", "result"),
-    *("status", "paused", "deadline", "expires_at", "ended_at", "end_reason"),
+    *("status", "ended_at", "end_reason", *CLOCK_FIELDS),
 )
 
 logger = logging.getLogger(__name__)
@@ -32,57 +36,81 @@ match_ended = Signal()
 """Sent with `match` after the commit. Only a hint: a crash can lose it."""
 
 
-class Played(NamedTuple):
-    """The rows of a new match that hosted bots have played out in memory."""
-
-    match: Match
-    seats: list[Seat]
-    faults: list[BotFault]
-
-
 @transaction.atomic
-def open_match(match: Match, now: datetime) -> None:
-    """Store a new match for its `players`, and start it if no seat is open."""
-    match.created_at, match.expires_at = now, now + WAITING_LIMIT
-    match.save(force_insert=True)
-    Seat.objects.bulk_create(_seats(match))
-    if all(match.players):
-        store_position(match, match.referee(), now)
+def open_matches(matches: Sequence[Match]) -> None:
+    """Store new matches for their `players`, and start those that have no open seat."""
+    for match in matches:
+        match.created_at = timezone.now()
+        match.expires_at = match.created_at + WAITING_LIMIT
+    Match.objects.bulk_create(matches)
+    Seat.objects.bulk_create(seat for match in matches for seat in _seats(match))
+    save_positions([match for match in matches if all(match.players)])
 
 
-def take_open_seat(match: Match, player: Player, now: datetime) -> None:
-    """Seat the player in a locked match, and start it if that was the last open seat."""
+def take_open_seat(match: Match, player: Player) -> None:
+    """Seat the player, and start the match if that was its last open seat."""
     number = match.players.index(None)
     listed_at = None if player in match.players else match.created_at
     Seat.objects.filter(match=match, number=number).update(player=player, listed_at=listed_at)
     match.players[number] = player
     if all(match.players):
-        store_position(match, match.referee(), now)
+        save_positions([match])
 
 
-def store_position(
-    match: Match, referee: Referee, now: datetime, faults: Sequence[Fault] = ()
-) -> None:
-    """Bring a locked match up to the referee's position."""
-    take_position(match, referee, now)
+def save_positions(matches: Sequence[Match]) -> None:
+    """Store what has been played on each match's `referee`."""
+    new_turns = []
+    for match in matches:
+        match.referee.play_forfeited_seats()
+        if match.status == MatchStatus.WAITING or match.referee.turn != match.turn:
+            new_turns.append(match)
+        _copy_position(match)
+    _save(matches, new_turns)
+
+
+def add_faults(match: Match, faults: Sequence[Fault]) -> None:
     BotFault.objects.bulk_create(_fault_rows(match, faults))
-    save([match])
 
 
-def take_position(match: Match, referee: Referee, now: datetime) -> None:
-    """The part of `store_position` that is done in memory. `save` must follow."""
-    referee.play_forfeited_seats()
-    new_turn = match.status == MatchStatus.WAITING or referee.turn != match.turn
-    _copy_position(match, referee, now)
-    if new_turn or match.is_over:
-        _set_clock(match, now)
+def insert_finished(played: Sequence[tuple[Match, Sequence[Fault]]]) -> None:
+    """Store new matches that hosted bots have played to the end, each with its bots' faults.
+
+    They are stored unsealed, so pass whole rotations: those leave no deal to keep secret.
+    """
+    for match, _ in played:
+        _copy_position(match)
+        match.sealed = False
+    insert_rows([match for match, _ in played])
+    insert_rows([seat for match, _ in played for seat in _seats(match)])
+    insert_rows([row for match, faults in played for row in _fault_rows(match, faults)])
 
 
-def save(matches: Sequence[Match]) -> None:
-    """Write locked matches, and tell whoever must hear of their change."""
+def set_paused(matches: Sequence[Match], paused: bool) -> None:
+    """Stop running matches' clocks and bots, or let them go on with a full clock."""
+    for match in matches:
+        match.paused = paused
+    _save(matches, new_turns=matches, fields=CLOCK_FIELDS)
+
+
+def call_off(matches: Sequence[Match], reason: str) -> None:
+    """End matches with no result."""
+    for match in matches:
+        match.status, match.ended_at = MatchStatus.CANCELLED, timezone.now()
+        match.end_reason = reason
+        match.to_move = match.mover = None
+    _save(matches, new_turns=[])
+
+
+def unseal(matches: MatchQuerySet) -> None:
+    matches.filter(sealed=True).update(sealed=False)
+
+
+def _save(
+    matches: Sequence[Match], new_turns: Sequence[Match], fields: Sequence[str] = CHANGING_FIELDS
+) -> None:
+    """Write the matches, tell whoever must hear of the change, and start the new turns' clocks."""
     if not matches:
         return
-    update_rows(matches, CHANGING_FIELDS)
     if ended := [match for match in matches if match.is_over]:
         _close(ended)
     wakeups.wake(topic for match in matches for topic in _topics(match))
@@ -90,59 +118,24 @@ def save(matches: Sequence[Match]) -> None:
         if match.mover and match.mover.is_hosted and not match.paused:
             queue = Queue.LIVE if _remote_players(match) else Queue.BULK
             jobs.request(PLAY_HOSTED_SEATS, match.pk, queue)
+    now = timezone.now()
+    for match in new_turns:
+        _start_clock(match, now)
+    update_rows([match for match in matches if not match.is_over], fields)
 
 
-def set_paused(match: Match, paused: bool, now: datetime) -> None:
-    """Stop a locked match's clock and bots, or let them go on with a full clock."""
-    if match.mover:
-        match.paused = paused
-        _set_clock(match, now)
-        save([match])
-
-
-def played_out(match: Match, referee: Referee, faults: Sequence[Fault], now: datetime) -> Played:
-    """Get a new match ready for `store_played`, before any lock is taken."""
-    _copy_position(match, referee, now)
-    match.sealed = False
-    return Played(match, _seats(match), _fault_rows(match, faults))
-
-
-def store_played(played: Sequence[Played]) -> None:
-    """Write whole rotations at once, so none of them has a deal left to keep secret."""
-    insert_rows([each.match for each in played])
-    insert_rows([seat for each in played for seat in each.seats])
-    insert_rows([fault for each in played for fault in each.faults])
-
-
-def call_off(match: Match, reason: str, now: datetime) -> None:
-    """Cancel a locked match."""
-    match.status, match.end_reason, match.ended_at = MatchStatus.CANCELLED, reason, now
-    match.to_move = match.mover = None
-    _set_clock(match, now)
-    save([match])
-
-
-def unseal(matches: MatchQuerySet) -> None:
-    matches.filter(sealed=True).update(sealed=False)
-
-
-def lock_accounts(account_ids: Iterable[int | None]) -> None:
-    """Taken after match locks, and in id order, by whoever ends a match."""
-    accounts = Account.objects.filter(pk__in=account_ids).order_by("pk")
-    list(accounts.select_for_update(no_key=True).values_list("pk"))
-
-
-def _copy_position(match: Match, referee: Referee, now: datetime) -> None:
+def _copy_position(match: Match) -> None:
+    referee = match.referee
     match.moves, match.forced, match.forfeits = referee.moves, referee.forced, referee.forfeits
     match.snapshot, match.turn, match.to_move = snapshot(referee), referee.turn, referee.to_move
     match.mover = None if referee.to_move is None else match.players[referee.to_move]
     match.status = MatchStatus.RUNNING
     if result := referee.result():
         match.status, match.result = MatchStatus.FINISHED, result
-        match.end_reason, match.ended_at = result["reason"], now
+        match.end_reason, match.ended_at = result["reason"], timezone.now()
 
 
-def _set_clock(match: Match, now: datetime) -> None:
+def _start_clock(match: Match, now: datetime) -> None:
     match.deadline = match.expires_at = None
     if match.mover is None or match.mover.is_hosted or match.paused:
         return
@@ -153,6 +146,10 @@ def _set_clock(match: Match, now: datetime) -> None:
 
 
 def _close(matches: Sequence[Match]) -> None:
+    """Write matches that have ended, with the news for their remote players."""
+    for match in matches:
+        match.deadline = match.expires_at = None
+    update_rows(matches, CHANGING_FIELDS)
     endings = [
         Ending(account_id=player.owner_id, player=player, match=match)
         for match in matches
@@ -161,11 +158,16 @@ def _close(matches: Sequence[Match]) -> None:
     ]
     # Under these locks an account's matches end one at a time. So no cursor skips an ending,
     # and the last of several matches with one seed is sure to see that it is the last.
-    lock_accounts({*(m.creator_id for m in matches), *(ending.account_id for ending in endings)})
+    _lock_accounts({*(m.creator_id for m in matches), *(ending.account_id for ending in endings)})
     Ending.objects.bulk_create(endings)
     for match in matches:
         _reveal_seed(match)
         transaction.on_commit(partial(_announce_end, match))
+
+
+def _lock_accounts(account_ids: Iterable[int | None]) -> None:
+    accounts = Account.objects.filter(pk__in=account_ids).order_by("pk")
+    list(accounts.select_for_update(no_key=True).values_list("pk"))
 
 
 def _announce_end(match: Match) -> None:
@@ -191,7 +193,7 @@ def _remote_players(match: Match) -> list[Player]:
 
 
 def _topics(match: Match) -> Iterator[str]:
-    """Its watchers hear of every change, and a player of its own turn and of the end."""
+    """Whom to wake: watchers at every change, and a player at its own turn and at the end."""
     yield wakeups.match_topic(match.pk)
     for player in [match.mover] if match.mover else match.players:
         if player and not player.is_hosted:

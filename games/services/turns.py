@@ -35,7 +35,7 @@ def news_for(caller: Caller, since: int | None) -> News:
     # A cursor that names no ending, as after a restore, must not stay ahead of those to come.
     last = newer or endings or (_latest_ending(*who) if since != 0 else [])
     cursor = last[-1].pk if last else 0
-    return News(loading.with_players(_to_move(*who)), loading.with_players(ended), cursor)
+    return News(loading.fill_seats(_to_move(*who)), loading.fill_seats(ended), cursor)
 
 
 @compiled_once

@@ -85,7 +85,7 @@ def test_what_is_stored_equals_the_replay_after_every_move(owner, game):
             work()
             stored = Match.objects.get(pk=match["id"])
             replay = stored.history().replay()
-            assert stored.referee() == replay
+            assert stored.referee == replay
             assert (stored.turn, stored.to_move) == (replay.turn, replay.to_move)
             if (match := owner.match(match))["legal_moves"]:
                 ok(owner.move(match, hasty(match)))

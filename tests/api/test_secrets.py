@@ -84,7 +84,7 @@ def answers(client, requests):
 def disguise(match, seat):
     """Turn every card that `seat` cannot see into another one."""
     stored = Match.objects.get(pk=match["id"])
-    referee = stored.referee()
+    referee = stored.referee
     state, cards = referee.state, referee.game.notation.cards
     hidden = [hand for other, hand in enumerate(state.hands) if other != seat]
     for zone in [*hidden, state.stock, *getattr(state, "face_down", [])]:

@@ -4,7 +4,6 @@ import io
 import pytest
 
 from games.engine.referee import Referee
-from games.engine.replay import History
 from games.rules import get_game
 from tests.support.api import ok
 from tests.support.work import work
@@ -77,9 +76,8 @@ def test_the_moves_made_for_a_forfeited_seat_are_not_counted_as_forced():
             referee.force()
         else:
             referee.play(referee.legal_moves()[0])
-    played = {name: getattr(referee, name) for name in History.__annotations__}
 
-    outcome = Outcome.of(History(**played), referee.result())
+    outcome = Outcome.of(referee)
     assert len(referee.forced) > 3
     assert (outcome.forced, outcome.forfeited) == ([0, 3, 0], [False, True, False])
     assert [points is None for points in outcome.points] == [False, True, False]

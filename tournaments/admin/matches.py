@@ -4,7 +4,6 @@ from django.contrib import admin
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone
 from unfold.paginator import InfinitePaginator
 
 from games.engine.shuffle import seed_hash
@@ -110,5 +109,5 @@ class MatchAdmin(ServiceAdmin):
         return {"title": self.seated(row), "placings": lineup(row)}
 
     def cancel(self, request: HttpRequest, match: Match) -> str:
-        matches.cancel(account_of(request), match.pk, timezone.now())
+        matches.cancel(account_of(request), match.pk)
         return "Cancelled the match."

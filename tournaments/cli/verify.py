@@ -34,7 +34,7 @@ def _verified(documents: Iterator[Document]) -> str:
     records = moves = unfinished = 0
     for where, record in chain([first], documents):
         with within(where):
-            moves += len(check_record(record).moves)
+            moves += check_record(record).turn
         records += 1
         unfinished += record["result"] is None
     remark = f" {unfinished} stopped before the end, with no result." if unfinished else ""

@@ -3,10 +3,10 @@
 from uuid import UUID
 
 from django.db import transaction
-from django.utils import timezone
 
-from games.bots.bot import Timed
-from games.services import bots, hosting, store
+from games.bots.autoplay import Fault
+from games.models import Match
+from games.services import hosting, store
 from games.services.jobs import Lease
 from players.common.statements import update_rows
 from tournaments.models import EntryStatus, Rotation, Stage, Tournament, TournamentStatus
@@ -31,12 +31,12 @@ def play_batch(batch: str, lease: Lease) -> None:
     with transaction.atomic():
         # Another worker may have played some of them too, or a cancellation removed them.
         still_waiting = set(waiting.select_for_update().values_list("pk", flat=True))
-        now = Tournament.objects.get(pk=tournament.pk)
-        if now.status != TournamentStatus.RUNNING:
+        latest = Tournament.objects.get(pk=tournament.pk)
+        if latest.status != TournamentStatus.RUNNING:
             return
-        just_left = _gone(now) - gone
+        just_left = _gone(latest) - gone
         valid = [r for r in played if r.pk in still_waiting and just_left.isdisjoint(r.entrants)]
-        store.store_played([rows for rotation in valid for rows in played[rotation]])
+        store.insert_finished([each for rotation in valid for each in played[rotation]])
         update_rows(valid, ["stage", "outcomes", "milliseconds"])
         if len(valid) < len(rotations):
             request_batch(UUID(batch))
@@ -52,20 +52,23 @@ def restart_batches(tournament: Tournament) -> None:
 
 def _play(
     tournament: Tournament, rotation: Rotation, gone: set[int], lease: Lease
-) -> list[store.Played]:
-    """Fills in the rotation too. Nothing is stored."""
+) -> list[tuple[Match, list[Fault]]]:
+    """Play the rotation's matches, and fill in its outcomes. Nothing is stored."""
+
+    def to_the_end() -> bool:
+        lease.renew()
+        return True
+
+    played, seconds = [], dict.fromkeys(rotation.entrants, 0.0)
     matches = new_matches(tournament, rotation, gone)
-    players = (tournament.players[entrant] for entrant in rotation.entrants)
-    timed = {player: Timed(bots.bot_of(player)) for player in players}
-    played = [
-        store.played_out(
-            match, *hosting.play_in_memory(match, timed.__getitem__, lease.renew), timezone.now()
-        )
-        for match in matches
-    ]
+    for match, lineup in zip(matches, rotation.scheduled.lineups(), strict=True):
+        thinking = hosting.play(match, to_the_end)
+        played.append((match, thinking.faults))
+        for entrant, spent in zip(lineup, thinking.seconds, strict=True):
+            seconds[entrant] += spent
     rotation.stage = Stage.PLAYED
-    rotation.outcomes = [Outcome.of(match.history(), match.result) for match in matches]
-    rotation.milliseconds = [round(1000 * bot.seconds, 1) for bot in timed.values()]
+    rotation.outcomes = [Outcome.of(match.referee) for match in matches]
+    rotation.milliseconds = [round(1000 * spent, 1) for spent in seconds.values()]
     return played
 
 

@@ -64,7 +64,7 @@ def withdraw(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tour
         if entry.status == EntryStatus.ACTIVE:
             if tournament.is_over:
                 raise WrongStatus(f"The tournament is {tournament.status}.")
-            _leave(tournament, entry, EntryStatus.WITHDRAWN, now)
+            _leave(tournament, entry, EntryStatus.WITHDRAWN)
             tournament.log.create(
                 actor=by, action=AuditAction.WITHDRAW, player=entry.player, at=now
             )
@@ -79,7 +79,7 @@ def disqualify(by: Account, tournament_id: UUID, name: str, now: datetime) -> To
         if entry.status != EntryStatus.DISQUALIFIED:
             if reason := why_results_are_final(tournament):
                 raise WrongStatus(reason)
-            _leave(tournament, entry, EntryStatus.DISQUALIFIED, now)
+            _leave(tournament, entry, EntryStatus.DISQUALIFIED)
             tournament.log.create(
                 actor=by, action=AuditAction.DISQUALIFY, player=entry.player, at=now
             )
@@ -101,7 +101,7 @@ def _entry_of(tournament: Tournament, name: str) -> Entry:
     raise NotFound(f"There is no entrant named {name!r}.")
 
 
-def _leave(tournament: Tournament, entry: Entry, status: EntryStatus, now: datetime) -> None:
+def _leave(tournament: Tournament, entry: Entry, status: EntryStatus) -> None:
     if tournament.status == TournamentStatus.OPEN:
         tournament.ordered_entries.remove(entry)
         entry.delete()
@@ -118,7 +118,7 @@ def _leave(tournament: Tournament, entry: Entry, status: EntryStatus, now: datet
         results.recount(tournament)
     results.store_contest(tournament)
     tournament.save()
-    interventions.forfeit(tournament.matches, [entry.player_id], now)
+    interventions.forfeit(tournament.matches, [entry.player_id])
     request_advance(tournament.pk)
 
 

@@ -1,9 +1,8 @@
 """Rotations with a remote player: a match is made when its players have room for it."""
 
 from collections import Counter
-from datetime import datetime
 
-from games.models import MatchStatus, Seat
+from games.models import Match, MatchStatus, Seat
 from games.services import interventions, store
 from players.models import Player
 from tournaments.models import Stage, Tournament
@@ -14,24 +13,22 @@ from tournaments.services.queueing import request_advance
 MATCHES_A_STEP = 50
 
 
-def start_matches(tournament: Tournament, now: datetime) -> None:
+def start_matches(tournament: Tournament) -> None:
     remote = {n: player for n, player in enumerate(tournament.players) if not player.is_hosted}
     if not remote:
         return
     room = _room_for_matches(remote)
     absent = attendance.absent_players(tournament)
-    if absent and interventions.forfeit(tournament.matches, absent, now):
+    if absent and interventions.forfeit(tournament.matches, absent):
         # These endings wake a poll that is waiting, so a player that is only resigning is back
         # before it has lost the rest of its schedule.
         request_advance(tournament.pk)
         return
     missing = tournament.contest.course.gone | {n for n in remote if remote[n].pk in absent}
-    if missing:
-        store.lock_accounts(player.owner_id for player in remote.values())  # matches end at once
-    elif not any(spare > 0 for spare in room.values()):
+    if not missing and not any(spare > 0 for spare in room.values()):
         return
 
-    started = 0
+    starting: list[Match] = []
     live = tournament.rotation_set.filter(stage__in=[Stage.WAITING, Stage.PLAYING], batch=None)
     for rotation in live.order_by("pk"):
         present = (remote.keys() & rotation.entrants) - missing
@@ -40,16 +37,16 @@ def start_matches(tournament: Tournament, now: datetime) -> None:
         if spare <= 0:
             continue
         for match in new_matches(tournament, rotation, missing)[made : made + spare]:
-            store.open_match(match, now)
+            starting.append(match)
             room.subtract(present)
         rotation.stage = Stage.PLAYING
         rotation.outcomes += [None] * spare
         rotation.save(update_fields=["stage", "outcomes"])
-        started += spare
-        if started >= MATCHES_A_STEP:
-            break  # commit, as these matches' clocks are running
-    if started:
+        if len(starting) >= MATCHES_A_STEP:
+            break  # let go of the locks for a moment; the next step goes on from here
+    if starting:
         request_advance(tournament.pk)
+        store.open_matches(starting)
 
 
 def _room_for_matches(remote: dict[int, Player]) -> Counter[int]:

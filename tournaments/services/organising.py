@@ -95,7 +95,7 @@ def pause(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     """Stop the clocks and the hosted bots, and start no match."""
     with _doing(AuditAction.PAUSE, by, tournament_id, now) as tournament:
         hold_batches(tournament)
-        interventions.set_paused(tournament.matches, True, now)
+        interventions.set_paused(tournament.matches, True)
         results.collect(tournament)
         tournament.status = TournamentStatus.PAUSED
     return tournament
@@ -103,10 +103,10 @@ def pause(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
 
 def resume(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     with _doing(AuditAction.RESUME, by, tournament_id, now) as tournament:
-        interventions.set_paused(tournament.matches, False, now)
         batches.restart_batches(tournament)
         tournament.status = TournamentStatus.RUNNING
         request_advance(tournament.pk)
+        interventions.set_paused(tournament.matches, False)
     return tournament
 
 
@@ -115,7 +115,7 @@ def cancel(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     with _doing(AuditAction.CANCEL, by, tournament_id, now) as tournament:
         hold_batches(tournament)
         tournament.rotation_set.filter(stage=Stage.WAITING).delete()
-        interventions.call_off(tournament.matches, now)
+        interventions.call_off(tournament.matches)
         store.unseal(tournament.matches)
         results.collect(tournament)
         attendance.forget(tournament)

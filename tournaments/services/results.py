@@ -65,7 +65,7 @@ def _settle_live_rotations(tournament: Tournament) -> None:
     finished = list(newly.with_players().order_by("ended_at", "pk"))
     for match in finished:
         rotation, number = awaited[match.pk]
-        rotation.outcomes[number] = Outcome.of(match.history(), match.result)
+        rotation.outcomes[number] = Outcome.of(match.referee)
         if len(rotation.outcomes) == len(rotation.entrants) and all(rotation.outcomes):
             rotation.stage = Stage.PLAYED
             store.unseal(Match.objects.filter(pk__in=rotation.match_ids()))

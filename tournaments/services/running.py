@@ -2,6 +2,7 @@
 
 import logging
 import uuid
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import islice
 from math import ceil
@@ -40,7 +41,7 @@ def advance(tournament_id: str, lease: Lease) -> None:
 def _play_on(tournament: Tournament, now: datetime) -> None:
     if leg := tournament.contest.course.open_leg:
         _extend_schedule(tournament, leg)
-        live.start_matches(tournament, now)
+        live.start_matches(tournament)
         return
     tournament.status, tournament.ended_at = TournamentStatus.FINISHED, now
     attendance.forget(tournament)
@@ -67,11 +68,21 @@ def _extend_schedule(tournament: Tournament, leg: Leg) -> None:
     ]
     is_hosted = [player.is_hosted for player in tournament.players]
     hosted = [each for each in rotations if all(is_hosted[entrant] for entrant in each.entrants)]
-    share = len(rotations) / (ahead + len(rotations) or 1)
-    batches = [uuid.uuid4() for _ in hosted[: ceil(share * BATCHES_AHEAD)]]
-    for position, rotation in enumerate(hosted):
-        rotation.batch = batches[position * len(batches) // len(hosted)]
+    batches = _share_out(hosted, _batch_count(adding=len(rotations), waiting=ahead))
     insert_rows(rotations)
     for batch in batches:
         request_batch(batch)
     tournament.scheduled_rotations += len(rotations)
+
+
+def _batch_count(*, adding: int, waiting: int) -> int:
+    """How many batches new rotations get: their share of `BATCHES_AHEAD`, rounded up."""
+    return ceil(BATCHES_AHEAD * adding / (adding + waiting)) if adding else 0
+
+
+def _share_out(rotations: Sequence[Rotation], most_batches: int) -> list[UUID]:
+    """Put the rotations, in order, in batches of equal size. Returns the batches' ids."""
+    batches = [uuid.uuid4() for _ in range(min(most_batches, len(rotations)))]
+    for position, rotation in enumerate(rotations):
+        rotation.batch = batches[position * len(batches) // len(rotations)]
+    return batches

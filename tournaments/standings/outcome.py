@@ -1,6 +1,6 @@
 from typing import NamedTuple, Self
 
-from games.engine.game import Result
+from games.engine.referee import Referee
 from games.engine.replay import History
 
 
@@ -14,7 +14,9 @@ class Outcome(NamedTuple):
     forfeited: list[bool]
 
     @classmethod
-    def of(cls, history: History, result: Result) -> Self:
+    def of(cls, referee: Referee) -> Self:
+        history, result = History.of(referee), referee.result()
+        assert result, "The match is not over."
         seats = range(history.seats)
         left_at = {forfeit["seat"]: forfeit["turn"] for forfeit in history.forfeits}
         scores = None if result["reason"] == "forfeit" else result["scores"]

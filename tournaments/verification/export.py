@@ -91,12 +91,12 @@ class Rerun:
             "options": self.tournament["options"],
         }
         compare(record, expected, "the tournament gives")
-        history = check_record(record)
+        referee = check_record(record)
         if record["result"] is None:
             raise Flaw("The moves stop before the match is over.")
         self.matches += 1
-        self.moves += len(history.moves)
-        return Outcome.of(history, record["result"])
+        self.moves += referee.turn
+        return Outcome.of(referee)
 
     def _summary(self) -> dict[str, Any]:
         names, course = self.contest.names, self.contest.course
