@@ -2,11 +2,15 @@
 
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from kombu.transport import filesystem
 from kombu.utils.json import dumps
+
+STALE_SECONDS = 60
+QUICKEST_POLL, SLOWEST_POLL = 0.005, 0.05
 
 
 class Channel(filesystem.Channel):
@@ -22,3 +26,12 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
+    polling_interval = 0.01
+
+
+def remove_stale_files(folder: Path) -> None:
+    """Remove the drafts of processes that were killed, and messages that nobody has read."""
+    for file in folder.iterdir():
+        with suppress(FileNotFoundError):
+            if abs(time.time() - file.stat().st_mtime) > STALE_SECONDS:
+                file.unlink()

@@ -12,14 +12,15 @@ from typing import Any
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
-from redis import Redis
+from redis import ConnectionPool, RedisError
 
 SQLITE = "django.db.backends.sqlite3"
 SQLITE_OPTIONS = {
     # IMMEDIATE takes the write lock at BEGIN, and so stands in for SELECT ... FOR UPDATE.
     "transaction_mode": "IMMEDIATE",
     "timeout": 30,
-    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    # On macOS only `fullfsync` makes a commit outlast a power cut. Other systems ignore it.
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
 }
 
 
@@ -105,10 +106,16 @@ def home() -> Path:
     return folder
 
 
+def queue_folder() -> Path:
+    folder = home() / "queue"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
 def generated_secret_key() -> str:
     file = home() / "secret-key"
     if not file.exists():
-        # A link appears whole or not at all, so processes that start together agree.
+        # Linked into place, which happens whole or not at all, so processes that race agree.
         with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft, suppress(FileExistsError):
             print(secrets.token_urlsafe(50), file=draft, flush=True)
             os.link(draft.name, file)
@@ -118,11 +125,15 @@ def generated_secret_key() -> str:
 def redis_url() -> str:
     if not (url := text("REDIS_URL")):
         return ""
-    with suppress(ValueError):
+    # Celery's manual writes CERT_REQUIRED where redis-py's writes required.
+    url = re.sub(r"(?i)(?<=[?&]ssl_cert_reqs=)(?:CERT_)?(\w+)", lambda mode: mode[1].lower(), url)
+    with suppress(ValueError, TypeError, RedisError):
         if re.fullmatch(r"rediss?://[^/#]*(/\d*)?(\?.*)?", url):
-            Redis.from_url(url)  # reads the port and the options, but does not connect
+            ConnectionPool.from_url(url).make_connection()  # checks the options; does not connect
             return url
-    raise _bad_url("REDIS_URL", "redis://[:password@]host[:port][/number], or rediss://")
+    raise _bad_url(
+        "REDIS_URL", "redis://[:password@]host[:port][/number][?redis-py's options], or rediss://"
+    )
 
 
 def database() -> dict[str, Any]:
@@ -152,5 +163,5 @@ def _parse_database_url(url: str) -> dict[str, Any]:
 
 
 def _bad_url(name: str, form: str) -> ImproperlyConfigured:
-    """Neither the value nor the parser's words are shown, as both may hold the password."""
+    """An error with neither the value nor the parser's words, as both may hold the password."""
     return ImproperlyConfigured(f"{name} must read {form}, with any password percent-encoded.")

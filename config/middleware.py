@@ -1,7 +1,8 @@
 from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase, HttpResponsePermanentRedirect
+from django.middleware import common
 from django.utils.deprecation import MiddlewareMixin
 
 from config import errors
@@ -11,8 +12,20 @@ from players.services.limits import request_rate
 GetResponse = Callable[[HttpRequest], HttpResponseBase]
 
 
+class CommonMiddleware(common.CommonMiddleware):
+    """Django's, but the monitoring paths answer to any host name.
+
+    Probes and Prometheus use a container's own name or address. Those paths build no link from it.
+    """
+
+    def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
+        if request.path_info in ("/healthz", "/readyz", "/metrics"):
+            return None
+        return super().process_request(request)
+
+
 def forgiving_api_path(get_response: GetResponse) -> GetResponse:
-    """Route it in any case, with or without its last slash. A redirect would lose a body."""
+    """Route an API path in any case, with or without its last slash. A redirect loses a body."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if request.path_info.startswith("/api/"):

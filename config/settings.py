@@ -14,6 +14,12 @@ OPEN_SIGNUP = env.flag("KORTBORD_OPEN_SIGNUP")
 BOTS_DIR = env.existing_folder("KORTBORD_BOTS_DIR")
 BOT_SECONDS = env.seconds("KORTBORD_BOT_SECONDS", 5)
 BOT_RESOLVER = "games.services.bots.resolve"
+JOBS = {  # by the name that a job is stored under
+    "games.play_hosted_seats": "games.services.hosting.play_hosted_seats",
+    "games.unseal": "games.services.seeds.unseal_later",
+    "tournaments.advance": "tournaments.services.running.advance",
+    "tournaments.play_batch": "tournaments.services.batches.play_batch",
+}
 # A lease is renewed between moves, so it has to outlast a bot file's start and slowest move.
 LEASE_SECONDS = env.seconds("KORTBORD_LEASE_SECONDS", max(20, 4 * BOT_SECONDS))
 REDIS_URL = env.redis_url()
@@ -57,11 +63,16 @@ if env.flag("KORTBORD_TLS"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
-CACHES = {  # only for rates, when there is no Redis to count them in
-    "default": {
+CACHES = {
+    "template_fragments": {  # the results on a tournament's page, which can be large
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "fragments",
+        "OPTIONS": {"MAX_ENTRIES": 60},
+    },
+    "default": {  # rates, when there is no Redis to count them in
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
-    }
+    },
 }
 
 AUTHENTICATION_BACKENDS = ["players.services.logins.ThrottledBackend"]
@@ -97,7 +108,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.forgiving_api_path",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "config.middleware.CommonMiddleware",
     "config.middleware.PageRefusals",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

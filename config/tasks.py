@@ -1,20 +1,19 @@
-from contextlib import suppress
-from typing import Any
+import logging
 
-from celery import shared_task, signals
+from celery import shared_task
 from django.db import InterfaceError, OperationalError, close_old_connections
 
 from config.monitoring.workers import record_pulse
+from games.services import jobs, workers
+
+logger = logging.getLogger(__name__)
 
 
-@signals.task_prerun.connect
-def before_every_task(task: Any, **_signal: Any) -> None:
+@shared_task(name=jobs.WORK)
+def work(queue: str) -> None:
     close_old_connections()
-    if delivery := task.request.delivery_info:
-        with suppress(InterfaceError, OperationalError):  # the task itself will report an outage
-            record_pulse(delivery["routing_key"])
-
-
-@shared_task(name="config.pulse")
-def pulse() -> None:
-    """Nothing but a task for an idle worker to take, which shows that it is alive."""
+    try:
+        workers.work(queue)
+        record_pulse(queue)
+    except (InterfaceError, OperationalError) as error:  # one line, as an outage is no bug of ours
+        logger.warning("The %s queue must wait, as the database said: %s", queue, error)

@@ -14,12 +14,15 @@ import time
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
-from urllib.parse import urlencode
-from urllib.request import Request, urlopen
+from urllib.parse import urlencode, urlsplit
+from urllib.request import ProxyHandler, Request, build_opener
 
 URL = os.environ.get("KORTBORD_URL", "").strip().rstrip("/")
 KEY = os.environ.get("KORTBORD_KEY", "").strip()
 WAIT = 10
+# A server on this machine is reached directly, so that no proxy sees the key.
+IS_LOCAL = urlsplit(URL).hostname in ("127.0.0.1", "localhost", "::1")
+OPENER = build_opener(ProxyHandler({} if IS_LOCAL else None))
 
 
 def choose(view: dict[str, Any], legal_moves: list[str]) -> str:
@@ -35,7 +38,7 @@ def call(path: str, body: object = None) -> Any:
     while True:
         pause = random.uniform(0.5, 1.5)
         try:
-            with urlopen(request, timeout=WAIT + 10) as response:
+            with OPENER.open(request, timeout=WAIT + 10) as response:
                 return json.load(response)
         except HTTPError as error:
             if error.code < 500 and error.code not in (408, 429):

@@ -70,10 +70,11 @@ def _first_start(url: str) -> None:
             organising.start(admin, tournament.pk, timezone.now())
     match = json.dumps({"game": next(iter(GAMES)), "players": list(BUILT_INS)[:2]})
     headers = ["-H", f"Authorization: Bearer {key.secret}", "-H", "Content-Type: application/json"]
+    curl = ["curl", "--noproxy", "*", f"{url}/api/v1/matches/", *headers, "-d", match]
     click.echo(
         f"Username     {ADMIN}\n"
         f"Password     {password}\n"
         f"Account key  {key.secret}\n"
         "The password and the key are shown only this once. Start a match with:\n\n"
-        f"{shlex.join(['curl', f'{url}/api/v1/matches/', *headers, '-d', match])}\n"
+        f"{shlex.join(curl)}\n"
     )

@@ -2,15 +2,17 @@
 
 import gc
 import os
+import signal
 import socket
 import warnings
+from contextlib import suppress
 from importlib import import_module
 
 import click
 from celery.exceptions import SecurityWarning
 from django.db import connection
 
-from config import environment
+from config import chores, environment
 from config.celery import app
 from config.cli.startup import listen_on
 from config.cli.supervisor import Supervisor
@@ -37,7 +39,7 @@ workers_option = click.option(
 def web(host: str, port: int, fd: int | None) -> None:
     """Run the web server."""
     if fd is None and connection.vendor != "sqlite" and not environment.text("SECRET_KEY"):
-        # A generated one would differ between machines, and be lost with a container.
+        # A generated key would differ between machines, and be lost with a container.
         raise click.ClickException("Set SECRET_KEY to 50 or more random characters.")
     require_migrated()
     listener = listen_on(host, port) if fd is None else socket.socket(fileno=fd)
@@ -57,7 +59,8 @@ def worker(workers: int, queue: str | None) -> None:
         return
     if queue == Queue.BULK:
         os.nice(5)
-    # Its warning about root recommends a flag that this command does not have.
+    os.environ["PYTHONSAFEPATH"] = "1"  # keeps the working folder off a spawned process's path
+    # Celery's warning about root recommends a flag that this command does not have.
     warnings.simplefilter("ignore", SecurityWarning)
     celery = app.Worker(
         hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
@@ -75,5 +78,7 @@ def worker(workers: int, queue: str | None) -> None:
 
 @click.command()
 def beat() -> None:
-    """Run the scheduler, which sends the sweeps. One is enough."""
-    app.Beat(quiet=True).run()
+    """Run the scheduler, which recovers lost work and clears up. One is enough."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        chores.run_for_ever()

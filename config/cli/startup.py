@@ -1,6 +1,8 @@
-"""What a command checks before it starts, each failure as one clear line."""
+"""What a command does before it starts. Each failure is one clear line."""
 
+import resource
 import socket
+from contextlib import suppress
 
 import click
 import django
@@ -8,10 +10,22 @@ from django.core.exceptions import ImproperlyConfigured
 
 
 def load_django() -> None:
+    raise_file_limit()
     try:
         django.setup()
     except ImproperlyConfigured as error:
         raise click.ClickException(str(error)) from error
+
+
+def raise_file_limit() -> None:
+    """Allow as many open files as the system will. Each waiting poll is one, and a bot is four."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS says that there is no hard limit, and may still refuse more than 10,240.
+    for wanted in (10_240, 65_536):
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if soft != resource.RLIM_INFINITY and allowed > soft:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
 def listen_on(host: str, port: int) -> socket.socket:

@@ -1,10 +1,21 @@
+import shutil
+from pathlib import Path
+from threading import Event
+
 from django.conf import settings
 from django.db import Error, connection
 from django.http import HttpRequest, JsonResponse
 from redis import RedisError
 
+from config import environment
 from config.errors import problem_response
 from players.common import redis
+
+LEAST_FREE_BYTES = 8 * 2**20
+"""Room for SQLite's log and a commit. With less, writes fail now and then before they all do."""
+
+writes_fail = Event()
+"""Set while this process's heartbeat cannot be written."""
 
 
 def alive(request: HttpRequest) -> JsonResponse:
@@ -12,13 +23,28 @@ def alive(request: HttpRequest) -> JsonResponse:
 
 
 def ready(request: HttpRequest) -> JsonResponse:
+    if obstacle := _obstacle():
+        return problem_response(503, "unavailable", obstacle)
+    return alive(request)
+
+
+def _obstacle() -> str | None:
+    if any(shutil.disk_usage(folder).free < LEAST_FREE_BYTES for folder in _folders_written_to()):
+        return "The disk is full."
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
         if settings.REDIS_URL:
             redis.client().ping()
     except Error:
-        return problem_response(503, "unavailable", "The database is not answering.")
+        return "The database is not answering."
     except RedisError:
-        return problem_response(503, "unavailable", "Redis is not answering.")
-    return alive(request)
+        return "Redis is not answering."
+    return "The database is not taking writes." if writes_fail.is_set() else None
+
+
+def _folders_written_to() -> list[Path]:
+    folders = [] if settings.REDIS_URL else [environment.home()]
+    if connection.vendor == "sqlite":
+        folders.append(Path(connection.settings_dict["NAME"]).parent)
+    return folders

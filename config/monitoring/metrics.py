@@ -1,10 +1,9 @@
 """Prometheus metrics. All are read from the database, so any web process gives the same."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from django.conf import settings
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
@@ -15,7 +14,7 @@ from prometheus_client.registry import Collector
 from config.models import RequestCount
 from config.monitoring.requests import save_counts
 from config.monitoring.workers import queue_health
-from games.models import Match
+from games.services import counts
 from players.api.authentication import bearer_token
 from players.common.refusals import Forbidden, NotAuthenticated
 from players.services.keys import find_key
@@ -36,15 +35,16 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 class DatabaseCollector(Collector):
     def collect(self) -> Iterator[Metric]:
-        yield _by_game_and_status("matches", Match.objects.all())
-        yield _by_game_and_status("tournaments", Tournament.objects.all())
+        yield _by_game_and_status("matches", counts.by_game_and_status())
+        tournaments = Tournament.objects.values_list("game", "status").annotate(Count("pk"))
+        yield _by_game_and_status("tournaments", tournaments)
         yield from _queues()
         yield _requests()
 
 
-def _by_game_and_status(name: str, rows: QuerySet[Any]) -> Metric:
+def _by_game_and_status(name: str, rows: Iterable[tuple[str, str, int]]) -> Metric:
     gauge = GaugeMetricFamily(f"kortbord_{name}", f"Stored {name}.", labels=["game", "status"])
-    for game, status, count in rows.values_list("game", "status").annotate(Count("pk")):
+    for game, status, count in rows:
         gauge.add_metric([game, status], count)
     return gauge
 

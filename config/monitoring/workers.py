@@ -28,7 +28,7 @@ class QueueHealth:
 
 
 def record_pulse(queue: str) -> None:
-    """Called before every task, and written only now and then."""
+    """Note that the queue has a worker. It is called for every task, and writes now and then."""
     global _next_pulse
     if time.monotonic() >= _next_pulse:
         _next_pulse = time.monotonic() + PULSE_SECONDS / 2

@@ -1,4 +1,4 @@
-"""The ASGI application. It runs Django's WSGI handler, and does a long poll's waiting itself.
+"""The ASGI application. It runs Django's WSGI handler, and does all the waiting itself.
 
 Django's own ASGI handler holds a thread for each waiting request. Here a view that has nothing to
 tell returns at once, its answer is dropped, and it runs again on a wake-up or at the timeout.
@@ -7,19 +7,21 @@ tell returns at once, its answer is dropped, and it runs again on a wake-up or a
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from threading import Event, Thread
 from typing import Any
 
-from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
 from config.errors import refusal_response
+from config.web import capacity
+from config.web.answers import Answer
 from config.web.heartbeat import keep_beating
 from config.web.listener import listen
 from config.web.waiters import Waiter, Waiters
 from games.api.polling import SCOPE_KEY, Poll
-from players.common.refusals import BodyTooLarge
+from players.common.refusals import BodyTooLarge, Refusal
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -32,19 +34,23 @@ class Disconnected(Exception):
 
 class Gateway:
     def __init__(self, wsgi_application: Any) -> None:
-        self._django: Any = WSGIMiddleware(wsgi_application, workers=settings.WEB_THREADS)
+        self._django = wsgi_application
+        self._threads = ThreadPoolExecutor(settings.WEB_THREADS, "request")
         self._waiters = Waiters()
         self._stopping = Event()
+        self.is_crowded: Callable[[], bool] = lambda: False
+        """Whether connections are running out. The server, which has them, sets this."""
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self._live(receive, send)
+            return await self._run_background_work(receive, send)
         try:
-            await self._serve(scope, await _read_body(receive), receive, send)
-        except BodyTooLarge as refusal:
+            answer = await self._answer(scope, await _read_body(receive), receive)
+            await self._deliver(answer, receive, send, with_body=scope["method"] != "HEAD")
+        except Refusal as refusal:
             response = refusal_response(refusal)
             headers = [(name.encode(), value.encode()) for name, value in response.items()]
-            await send({"type": "http.response.start", "status": 413, "headers": headers})
+            await send(self._start(refusal.status, headers))
             await send({"type": "http.response.body", "body": response.content})
         except Disconnected:
             pass
@@ -54,18 +60,19 @@ class Gateway:
         self._stopping.set()
         self._waiters.wake_all()
 
-    async def _live(self, receive: Receive, send: Send) -> None:
+    async def _run_background_work(self, receive: Receive, send: Send) -> None:
         await receive()
         Thread(target=listen, args=(self._waiters, self._stopping), daemon=True).start()
-        heartbeat = asyncio.create_task(keep_beating(self._django.executor, self._stopping))
+        heartbeat = asyncio.create_task(keep_beating(self._threads, self._stopping))
         await send({"type": "lifespan.startup.complete"})
         await receive()
         self.stop()
         heartbeat.cancel()
         await send({"type": "lifespan.shutdown.complete"})
 
-    async def _serve(self, scope: Message, body: bytes, receive: Receive, send: Send) -> None:
-        arrived = time.monotonic()
+    async def _answer(self, scope: Message, body: bytes, receive: Receive) -> Answer:
+        """Run the view, again after each wake-up for as long as it would rather wait."""
+        arrived, loop = time.monotonic(), asyncio.get_running_loop()
         # Django reads no body without a length, and a chunked request states none.
         headers = [header for header in scope["headers"] if header[0] != b"content-length"]
         headers.append((b"content-length", b"%d" % len(body)))
@@ -75,32 +82,48 @@ class Gateway:
                 take_place=partial(self._waiters.admit, waiter),
             )
             scope = {**scope, "headers": headers, SCOPE_KEY: poll}
-            while not await self._answer(scope, body, send, arrived):
+            while True:
+                poll.wait = 0
+                answer = await loop.run_in_executor(
+                    self._threads, Answer, self._django, scope, body
+                )
+                seconds_left = arrived + poll.wait - time.monotonic()
+                if seconds_left <= 0 or self._stopping.is_set():
+                    return answer
+                if poll.first_run and self.is_crowded():
+                    raise capacity.crowded()
                 poll.first_run = False
-                await _park(waiter, receive, seconds=arrived + poll.wait - time.monotonic())
+                await _park(waiter, receive, seconds_left)
 
-    async def _answer(self, scope: Message, body: bytes, send: Send, arrived: float) -> bool:
-        """Run the view. False if it would rather wait, in which case nothing was sent."""
-        poll: Poll = scope[SCOPE_KEY]
-        poll.wait = 0
-        answering = False
+    async def _deliver(self, answer: Answer, receive: Receive, send: Send, with_body: bool) -> None:
+        """Send it piece by piece. The next is made only when the client has taken the last."""
+        try:
+            await send(self._start(answer.status, answer.headers))
+            if answer.has_more and with_body:
+                await self._send_all_but_the_last(answer, receive, send)
+            await send({"type": "http.response.body", "body": answer.piece})
+        finally:
+            if answer.has_more:
+                self._threads.submit(answer.close)
 
-        async def replay_body() -> Message:
-            return {"type": "http.request", "body": body}
+    async def _send_all_but_the_last(self, answer: Answer, receive: Receive, send: Send) -> None:
+        disconnect = asyncio.ensure_future(receive())
+        try:
+            while answer.has_more:
+                await send({"type": "http.response.body", "body": answer.piece, "more_body": True})
+                if disconnect.done():
+                    raise Disconnected
+                await asyncio.get_running_loop().run_in_executor(self._threads, answer.read_on)
+        finally:
+            disconnect.cancel()
 
-        async def send_unless_waiting(message: Message) -> None:
-            nonlocal answering
-            if message["type"] == "http.response.start":
-                answering = self._stopping.is_set() or time.monotonic() >= arrived + poll.wait
-            if answering:
-                await send(message)
-
-        await self._django(scope, replay_body, send_unless_waiting)
-        return answering
+    def _start(self, status: int, headers: list[tuple[bytes, bytes]]) -> Message:
+        closing = [(b"connection", b"close")] if self.is_crowded() else []
+        return {"type": "http.response.start", "status": status, "headers": headers + closing}
 
 
 async def _read_body(receive: Receive) -> bytes:
-    """Read on the event loop, so that a slow client holds no thread either."""
+    """The request's body. It is read on the event loop, so that a slow client holds no thread."""
     body, more = bytearray(), True
     while more:
         message = await receive()

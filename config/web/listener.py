@@ -6,13 +6,14 @@ from threading import Event
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import Q
+from django.db.models import QuerySet
 from redis.client import PubSub
 
 from config.web.waiters import Waiters
 from games.models import Wakeup
 from games.services import wakeups
 from players.common import redis
+from players.common.statements import Slot, compiled_once
 
 POLL_SECONDS = 0.02
 POLL_SECONDS_WITH_REDIS = 0.25
@@ -34,15 +35,18 @@ class Inbox:
         waiters.wake_all()  # for whatever happened while nobody listened
 
     def relay(self, pk: int, topics: str) -> None:
-        """Only rows say how far the table has been read. A copy may be another server's, as Redis
-        shares its channels between its numbered databases."""
+        """Pass on a copy from Redis.
+
+        It does not move `_latest`, since it may be another server's: Redis shares its channels
+        between its numbered databases.
+        """
         if pk > self._latest or pk in self._skipped:
             self._relayed.add((pk, topics))
             self._waiters.wake(topics.split())
 
     def read_table(self) -> None:
-        unseen = Wakeup.objects.filter(Q(pk__gt=self._latest) | Q(pk__in=self._skipped))
-        for pk, topics in unseen.order_by("pk").values_list("pk", "topics"):
+        late = list(Wakeup.objects.filter(pk__in=self._skipped)) if self._skipped else []
+        for pk, topics in ((row.pk, row.topics) for row in (*late, *_newer_than(self._latest))):
             self._watch(range(self._latest + 1, pk)[-1000:])
             self._skipped.pop(pk, None)
             self._latest = max(self._latest, pk)
@@ -54,6 +58,11 @@ class Inbox:
 
     def _watch(self, ids: range) -> None:
         self._skipped |= dict.fromkeys(ids, time.monotonic() + LATE_COMMIT_SECONDS)
+
+
+@compiled_once
+def _newer_than(pk: Slot) -> QuerySet[Wakeup]:
+    return Wakeup.objects.filter(pk__gt=pk).order_by("pk")
 
 
 def listen(waiters: Waiters, stopping: Event) -> None:

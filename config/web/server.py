@@ -6,11 +6,12 @@ from django.conf import settings
 from django.urls import get_resolver
 
 from config.asgi import application
+from config.web import capacity
 
 
 class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # uvicorn tells the application only after its requests have ended, too late for a poll.
+        # Answer the parked polls first. uvicorn would wait for them before it told the application.
         application.stop()
         await super().shutdown(sockets)
 
@@ -19,6 +20,7 @@ def run(listener: socket.socket) -> None:
     config = uvicorn.Config(
         application,
         lifespan="on",
+        loop="asyncio",  # uvloop would not call the doorway's `accept`
         ws="none",
         log_config=None,
         access_log=False,
@@ -30,4 +32,6 @@ def run(listener: socket.socket) -> None:
     )
     get_resolver().check()  # loads every view now, not during the first request
     gc.freeze()  # or each full collection would walk through all that was imported
-    Server(config).run([listener])
+    server, most = Server(config), capacity.most_connections() - capacity.SPARE_CONNECTIONS
+    application.is_crowded = lambda: len(server.server_state.connections) > most
+    server.run([capacity.Doorway(fileno=listener.detach())])

@@ -1,6 +1,5 @@
 """The two routes that can wait."""
 
-from itertools import islice
 from typing import Any
 from uuid import UUID
 
@@ -13,7 +12,7 @@ from games.api.polling import PollingEndpoint, WaitQuery
 from games.api.schema import ForfeitsField, any_games
 from games.api.serializers import MatchSerializer, ResultField
 from games.models import MatchStatus
-from games.services import loading, turns, wakeups
+from games.services import checkpoints, loading, turns, wakeups
 from players.common.api.schema import operation
 from players.common.refusals import NotFound
 
@@ -78,7 +77,7 @@ class Events(PollingEndpoint):
         """The moves after the first `after`, with what the whole table saw follow each."""
         self.poll.watch(wakeups.match_topic(id))
         match, after = loading.get_match(id), self.query["after"]
-        events = list(islice(match.history().events(), after, None)) if after < match.turn else []
+        events = list(checkpoints.events_from(match, after)) if after < match.turn else []
         if not events and not match.is_over:
             self.wait_for_news()
         state = {"status": match.status, "forfeits": match.forfeits, "result": match.result}

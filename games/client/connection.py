@@ -1,6 +1,8 @@
 """Opening a connection from the address and the key that a user typed."""
 
 from contextlib import suppress
+from ipaddress import ip_address
+from typing import Any
 
 import httpx
 
@@ -20,13 +22,21 @@ def server_url(url: str) -> str:
     raise ClientError("The URL must be a server's plain address, such as http://127.0.0.1:8000.")
 
 
-def open_connection(url: str, key: str, *, use_proxies: bool = True) -> httpx.Client:
+def open_connection(url: str, key: str) -> httpx.Client:
+    """A client for the API. It uses the environment's proxy, but never for this machine."""
     try:
-        return httpx.Client(
-            base_url=f"{url}/api/v1/", headers=_authorization(key), trust_env=use_proxies
-        )
+        # A client that is given its transport reads no proxy from the environment.
+        direct: Any = {"transport": httpx.HTTPTransport()} if _is_this_machine(url) else {}
+        return httpx.Client(base_url=f"{url}/api/v1/", headers=_authorization(key), **direct)
     except (ImportError, OSError, ValueError) as error:
         raise ClientError(f"Check the proxy and certificate settings: {error}") from None
+
+
+def _is_this_machine(url: str) -> bool:
+    host = httpx.URL(url).host.rstrip(".")
+    with suppress(ValueError):
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    return host == "localhost" or host.endswith(".localhost")
 
 
 def _authorization(key: str) -> dict[str, str]:

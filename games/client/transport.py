@@ -32,11 +32,9 @@ class Transport:
     gives up after `OUTAGE_SECONDS`, or at once on a server that has never answered.
     """
 
-    def __init__(
-        self, url: str, key: str, log: Log, *, persistent: bool = False, use_proxies: bool = True
-    ) -> None:
+    def __init__(self, url: str, key: str, log: Log, *, persistent: bool = False) -> None:
         self.url = server_url(url)
-        self._http = open_connection(self.url, key, use_proxies=use_proxies)
+        self._http = open_connection(self.url, key)
         self._log = log
         self._persistent = persistent
         self._has_answered = False

@@ -49,23 +49,24 @@ class History:
     def replay(self) -> Referee:
         """The match after its last move. Raises `BadRecord` at the first impossible step."""
         referee = self._start()
-        for _event in self._play_through(referee):
+        for _event in self.events_from(referee):
             pass
         return referee
 
     def events(self) -> Iterator[Event]:
         """One public event for each move."""
-        return self._play_through(self._start())
+        return self.events_from(self._start())
 
     def _start(self) -> Referee:
         return Referee.start(self.game, self.seats, self.options, self.seed)
 
-    def _play_through(self, referee: Referee) -> Iterator[Event]:
+    def events_from(self, referee: Referee) -> Iterator[Event]:
+        """Play on from a referee that stands at one of these turns, and yield the events."""
         forced = set(self.forced)
         try:
             self._resign_seats(referee)
-            for turn, move in enumerate(self.moves):
-                yield _step(referee, turn, move, forced=turn in forced)
+            for turn in range(referee.turn, len(self.moves)):
+                yield _step(referee, turn, self.moves[turn], forced=turn in forced)
                 if self.forfeits:
                     self._resign_seats(referee)
         except BadMove as error:

@@ -1,11 +1,14 @@
 from games.models.absence import Absence
-from games.models.job import Job, Queue
-from games.models.match import BotFault, Ending, Match, MatchStatus, Seat
+from games.models.count import EndedCount
+from games.models.job import Job, Queue, WorkerTime
+from games.models.match import BotFault, Checkpoint, Ending, Match, MatchStatus, Seat
 from games.models.web import Heartbeat, Wakeup
 
 __all__ = [
     "Absence",
     "BotFault",
+    "Checkpoint",
+    "EndedCount",
     "Ending",
     "Heartbeat",
     "Job",
@@ -14,4 +17,5 @@ __all__ = [
     "Queue",
     "Seat",
     "Wakeup",
+    "WorkerTime",
 ]

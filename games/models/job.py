@@ -1,5 +1,12 @@
+import math
+from datetime import datetime
+from typing import Self
+
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
+
+from players.models import Account
 
 
 class Queue(models.TextChoices):
@@ -7,13 +14,31 @@ class Queue(models.TextChoices):
     BULK = "bulk", "Whole matches between hosted bots"
 
 
+class JobQuerySet(models.QuerySet["Job"]):
+    def claimable(self) -> Self:
+        """Those that wait for a worker. Only one that has failed has to wait for its time too."""
+        is_due = Q(attempts=0) | Q(due_at__lte=timezone.now())
+        return self.filter(is_due, claim=None, parked=False)
+
+
 class Job(models.Model):
-    """Work that is owed. The row is the truth; a Celery message is only a nudge to look at it."""
+    """Work that is owed. A Celery message says only that a queue has some."""
 
     task = models.CharField(max_length=100)
     target = models.CharField(max_length=100, help_text="The id of what to work on.")
     queue = models.CharField(max_length=10, choices=Queue)
-    due_at = models.DateTimeField(db_index=True, help_text="When the sweep sends a new message.")
+    account = models.ForeignKey(
+        Account,
+        models.CASCADE,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="Whose share of the workers it uses.",
+    )
+    brief = models.BooleanField(default=False, help_text="It goes before its account's others.")
+    due_at = models.DateTimeField(
+        db_index=True, help_text="When it was queued, may be tried again, or loses its claim."
+    )
     claim = models.UUIDField(null=True, help_text="Set while a worker has it.")
     again = models.BooleanField(default=False, help_text="Asked for anew since it was claimed.")
     attempts = models.PositiveSmallIntegerField(default=0)
@@ -21,8 +46,32 @@ class Job(models.Model):
     parked = models.BooleanField(default=False, help_text="It kept failing and awaits an admin.")
     created_at = models.DateTimeField(default=timezone.now)
 
+    objects = JobQuerySet.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "target"], name="one_job_a_target")]
 
     def __str__(self) -> str:
         return f"{self.task} {self.target}"
+
+
+class WorkerTime(models.Model):
+    """How much of a queue's workers an account has used lately."""
+
+    HALF_LIFE_SECONDS = 5
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="+", db_index=False)
+    queue = models.CharField(max_length=10, choices=Queue)
+    seconds = models.FloatField(default=0)
+    at = models.DateTimeField(default=timezone.now, help_text="When `seconds` was worked out.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["account", "queue"], name="one_worker_time")]
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s of {self.queue}"
+
+    def faded(self, now: datetime) -> float:
+        """The seconds that still count. They halve in every half-life."""
+        age = abs((now - self.at).total_seconds())  # the system clock may have been set back
+        return self.seconds * math.pow(0.5, age / self.HALF_LIFE_SECONDS)

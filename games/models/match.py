@@ -128,6 +128,13 @@ class Match(models.Model):
     def is_over(self) -> bool:
         return self.status in (MatchStatus.FINISHED, MatchStatus.CANCELLED)
 
+    @property
+    def only_bots_remain(self) -> bool:
+        """Whether every seat is hosted or has forfeited, so that nobody waits for its moves."""
+        forfeited = {forfeit["seat"] for forfeit in self.forfeits}
+        seats = enumerate(self.players)
+        return all(seat in forfeited or (player and player.is_hosted) for seat, player in seats)
+
     def history(self) -> History:
         return History(
             game=get_game(self.game),
@@ -162,6 +169,20 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"seat {self.number} of {self.match_id}"
+
+
+class Checkpoint(models.Model):
+    """A position in a long match, so that a later turn can be reached without a whole replay."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="checkpoints", db_index=False)
+    turn = models.PositiveIntegerField()
+    snapshot = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "turn"], name="one_checkpoint")]
+
+    def __str__(self) -> str:
+        return f"turn {self.turn} of {self.match_id}"
 
 
 class Ending(models.Model):

@@ -13,7 +13,7 @@ from games.bots.house import BUILT_INS
 from games.engine.game import AnyGame
 from games.engine.options import ChoiceOption, FlagOption, NumberOption, Option
 from games.models import Match
-from games.services import matches
+from games.services import loading, matches
 from players.models import Account
 from players.pages.common import Form, PlayerNameField
 from players.services.caller import Caller
@@ -47,9 +47,9 @@ class SeatForm(Form):
 
 
 class JoinForm(SeatForm):
-    @transaction.atomic
     def join(self, match_id: UUID) -> None:
-        matches.join(Caller(self.account), match_id, self._player())
+        with loading.locked(match_id):  # before a new player takes its account's lock
+            matches.join(Caller(self.account), match_id, self._player())
 
 
 class NewMatchForm(SeatForm):

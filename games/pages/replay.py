@@ -1,5 +1,6 @@
 """A match that is over, position by position, with every hand shown."""
 
+from itertools import chain, islice
 from typing import Any, TypedDict
 from uuid import UUID
 
@@ -9,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from games.engine.game import View
 from games.engine.referee import Referee
 from games.models import Match
+from games.services import checkpoints
 
 REEL_LENGTH = 200
 """How many positions one request gets. A match may have tens of thousands."""
@@ -32,17 +34,13 @@ def reel(request: HttpRequest, id: UUID, number: int) -> JsonResponse:
 
 
 def _frames(match: Match, turns: range) -> list[Frame]:
-    # Forfeits change no card, so the moves alone give every position.
-    history = match.history()
-    referee = Referee.start(history.game, history.seats, history.options, history.seed)
-    frames = []
-    for move in history.moves[: turns.stop]:
-        if referee.turn in turns:
-            frames.append(_frame(referee, referee.to_move))
-        referee.play(move)
-    if referee.turn in turns:
-        frames.append(_frame(referee, to_move=None))
-    return frames
+    referee = checkpoints.position_at(match, turns.start)
+    # One event for each move, after which the referee stands at the next position.
+    steps = chain([None], match.history().events_from(referee))
+    return [
+        _frame(referee, referee.to_move if referee.turn < match.turn else None)
+        for _step in islice(steps, len(turns))
+    ]
 
 
 def _frame(referee: Referee, to_move: int | None) -> Frame:

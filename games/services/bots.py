@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from django.conf import settings
 from games.bots.bot import Bot
 from games.bots.house import BUILT_INS
 from games.bots.process.files import FileBot, file_digest
+from games.bots.process.pool import BotPool
 from games.engine.errors import BadOptions
 from games.engine.options import clean_options, options_schema
 from games.refusals import BotChanged
@@ -18,10 +21,8 @@ from players.common.refusals import Invalid
 from players.models import Player
 from players.services.players import PinnedBot
 
-MOST_CHILDREN = 40
-
-_children: dict[tuple[int, str], FileBot] = {}
-"""This process's running bot files, the least recently used first."""
+pool = BotPool(most=40, idle_seconds=120)
+"""This process's running bot files."""
 
 
 def catalogue() -> list[dict[str, Any]]:
@@ -56,19 +57,14 @@ def check_unchanged(player: Player) -> None:
         )
 
 
-def bot_of(player: Player) -> Bot:
+def borrow(player: Player) -> AbstractContextManager[Bot]:
+    """A hosted player's bot, for the length of a `with` block."""
     if not player.bot_digest:
-        return BUILT_INS[player.bot].build(player.params)
+        return nullcontext(BUILT_INS[player.bot].build(player.params))
     if settings.BOTS_DIR is None:
         raise RuntimeError(f"{player} is a bot file, but this worker has no KORTBORD_BOTS_DIR.")
-    key = (player.pk, player.bot_digest)
-    child = _children.pop(key, None) or FileBot(
-        settings.BOTS_DIR / player.bot, settings.BOT_SECONDS, player.bot_digest
-    )
-    _children[key] = child
-    if len(_children) > MOST_CHILDREN:
-        _children.pop(next(iter(_children))).close()
-    return child
+    new = partial(FileBot, settings.BOTS_DIR / player.bot, settings.BOT_SECONDS, player.bot_digest)
+    return pool.borrow((player.pk, player.bot_digest), new)
 
 
 def create_house_bots(apps: Apps | None = None, **_signal: Any) -> None:

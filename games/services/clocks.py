@@ -1,69 +1,113 @@
-"""Deadlines and expiry, counted only over time in which a player could have reached us."""
+"""Deadlines and expiry, counted only over time in which a player could have reached us.
+
+Web processes enforce them, straight after each heartbeat. So no clock runs out while no move can
+be taken, and none waits for a worker that a bot is holding.
+"""
 
 import logging
-from collections.abc import Callable
+import time
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from games.models import Heartbeat, Match, MatchStatus
-from games.models.match import MatchQuerySet
-from games.services import store
+from games.services import loading, store
+from players.common.statements import Slot, compiled_once, update_rows
 
 BEAT_SECONDS = 0.5
 OUTAGE = timedelta(seconds=3)
-"""A gap between heartbeats that is longer than this restarts the clocks."""
+"""A gap between heartbeats that is longer than this, either way, restarts the clocks."""
+STEP_SECONDS = 0.1
+"""So does a jump of the system clock that is longer than this."""
 TIME_TO_RECONNECT = timedelta(seconds=5)
+MATCHES_A_COMMIT = 50
 
 logger = logging.getLogger(__name__)
 
 
+class Timekeeper:
+    """One web process's heartbeat."""
+
+    def __init__(self) -> None:
+        self._offset: float | None = None
+        """The system clock less the monotonic one at the last beat. None if that did not work."""
+
+    def beat(self) -> datetime:
+        """Record that moves are being taken, and return the moment. Lost time is given back."""
+        before, self._offset = self._offset, None
+        with transaction.atomic():
+            [heartbeat] = _locked_heartbeat() or [_first_heartbeat()]
+            now = timezone.now()
+            offset, gap = now.timestamp() - time.monotonic(), now - heartbeat.at
+            if before is None or abs(offset - before) > STEP_SECONDS or abs(gap) > OUTAGE:
+                store.restart_clocks(TIME_TO_RECONNECT, outage=max(gap, timedelta(0)))
+            heartbeat.at = now
+            update_rows([heartbeat], ["at"])
+        self._offset = offset
+        return now
+
+
+def enforce(beat: datetime) -> None:
+    """Move for the seats that were out of time at this heartbeat, and cancel what had expired.
+
+    It stops when the next beat is due, so it begins with those that have waited longest.
+    """
+    stop = time.monotonic() + BEAT_SECONDS
+    overdue = [match.pk for match in _overdue(beat)]
+    for first in range(0, len(overdue), MATCHES_A_COMMIT):
+        _force_moves(overdue[first : first + MATCHES_A_COMMIT], beat)
+        if time.monotonic() > stop:
+            break
+    for match in _expired(beat):
+        _expire(match.pk, beat)
+
+
 @transaction.atomic
-def beat(now: datetime, *, just_started: bool = False) -> None:
-    """Record that a web process is taking moves. If none was, give the lost time back."""
-    heartbeat, _ = Heartbeat.objects.select_for_update().get_or_create(pk=1, defaults={"at": now})
-    gap = max(now - heartbeat.at, timedelta(0))
-    if just_started or gap > OUTAGE:
-        _restart_clocks(now, gap)
-    heartbeat.at += gap
-    heartbeat.save()
+def _force_moves(match_ids: list[UUID], beat: datetime) -> None:
+    overdue = [match for match in loading.lock_many(match_ids) if _has_passed(match.deadline, beat)]
+    store.save_positions(list(filter(_force_move, overdue)))
 
 
-def enforce(now: datetime) -> None:
-    """Move for seats that are out of time, and cancel matches that were left alone."""
-    heartbeat = Heartbeat.objects.filter(at__gte=now - OUTAGE).first()
-    if heartbeat is None:
-        return
-    # Not `now`: the server may have gone down just after this beat, before the deadline.
-    _for_each(Match.objects.filter(deadline__lte=heartbeat.at), _force_move, now)
-    _for_each(Match.objects.filter(expires_at__lte=heartbeat.at), _expire, now)
+def _expire(match_id: UUID, beat: datetime) -> None:
+    with loading.locked(match_id) as match:
+        if _has_passed(match.expires_at, beat):
+            is_waiting = match.status == MatchStatus.WAITING
+            store.call_off([match], "expired" if is_waiting else "abandoned")
 
 
-def _restart_clocks(now: datetime, gap: timedelta) -> None:
-    ticking = Match.objects.filter(deadline__isnull=False)
-    for seconds in set(Match.objects.unfinished().locked().values_list("move_seconds", flat=True)):
-        if seconds is not None:
-            deadline = now + timedelta(seconds=seconds) + TIME_TO_RECONNECT
-            ticking.filter(move_seconds=seconds).update(deadline=deadline)
-    Match.objects.filter(expires_at__isnull=False).update(expires_at=F("expires_at") + gap)
+def _has_passed(moment: datetime | None, beat: datetime) -> bool:
+    """The check under the lock. Since the beat, a seat may have moved or the clock gone back."""
+    return moment is not None and moment <= min(beat, timezone.now())
 
 
-def _for_each(due: MatchQuerySet, act: Callable[[Match, datetime], None], now: datetime) -> None:
-    for match_id in due.values_list("pk", flat=True)[:1000]:
-        try:
-            with transaction.atomic():
-                # Checked again under the lock, because the seat's own move may have got in first.
-                for match in due.filter(pk=match_id).locked().with_players():
-                    act(match, now)
-        except Exception:
-            logger.exception("The clock of match %s could not be enforced", match_id)
+def _force_move(match: Match) -> bool:
+    """False for a match that cannot be played on, which must not hold up the others."""
+    try:
+        match.referee.force()
+        match.referee.play_forfeited_seats()
+    except Exception:
+        logger.exception("The clock of match %s could not be enforced", match.pk)
+        return False
+    return True
 
 
-def _force_move(match: Match, now: datetime) -> None:
-    match.referee.force()
-    store.save_positions([match])
+def _first_heartbeat() -> Heartbeat:
+    return Heartbeat.objects.get_or_create(pk=1, defaults={"at": timezone.now})[0]
 
 
-def _expire(match: Match, now: datetime) -> None:
-    store.call_off([match], "expired" if match.status == MatchStatus.WAITING else "abandoned")
+@compiled_once
+def _locked_heartbeat() -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.select_for_update()
+
+
+@compiled_once
+def _overdue(until: Slot) -> QuerySet[Match]:
+    return Match.objects.filter(deadline__lte=until).order_by("deadline").only("pk")[:2000]
+
+
+@compiled_once
+def _expired(until: Slot) -> QuerySet[Match]:
+    return Match.objects.filter(expires_at__lte=until).only("pk")[:MATCHES_A_COMMIT]

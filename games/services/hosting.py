@@ -1,6 +1,7 @@
 """Workers playing the hosted seats."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import NamedTuple
 from uuid import UUID
 
@@ -10,7 +11,7 @@ from games.bots.autoplay import Fault, autoplay
 from games.bots.bot import Timed
 from games.models import BotFault, Match
 from games.services import bots, loading, store
-from games.services.jobs import Lease
+from games.services.leases import Lease
 from players.common.refusals import Forbidden
 from players.models import Account, Player
 
@@ -28,9 +29,12 @@ def play(match: Match, keep_going: Callable[[], bool]) -> Thinking:
 
     They play until the match ends, a remote seat is to move, or `keep_going` says to stop.
     """
-    seated = [Timed(bots.bot_of(p)) if p and p.is_hosted else None for p in match.players]
+    hosted = dict.fromkeys(player for player in match.players if player and player.is_hosted)
     match.referee.play_forfeited_seats()
-    faults = autoplay(match.referee, seated, keep_going)
+    with ExitStack() as stack:
+        borrowed = {player: stack.enter_context(bots.borrow(player)) for player in hosted}
+        seated = [Timed(borrowed[p]) if p and p.is_hosted else None for p in match.players]
+        faults = autoplay(match.referee, seated, keep_going)
     return Thinking(faults, [bot.seconds if bot else 0 for bot in seated])
 
 
@@ -40,7 +44,7 @@ def play_hosted_seats(match_id: str, lease: Lease) -> None:
     if before.paused or before.mover is None or not before.mover.is_hosted:
         return
     # Bots think without the lock. Whoever changes the match meanwhile asks for this job again.
-    thinking = play(before, lease.has_time)
+    thinking = play(before, lambda: lease.has_time() and not lease.is_interrupted())
     with loading.locked(before.pk) as match:
         if _progress(match) == _progress(before):
             match.referee = before.referee

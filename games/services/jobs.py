@@ -1,106 +1,69 @@
-"""Background work that survives lost, late and repeated messages.
+"""Asking for background work, in a way that survives lost, late and repeated messages.
 
 A job is written in the same transaction as the change that calls for it, and stays until a worker
-has done it. Its message and a worker's claim each last one lease; after that the sweep sends a
-new message. So no work is lost, and at most one live copy of it is queued.
+has done it. A message names no job: it only tells a queue's workers to look. `workers` has their
+side.
 """
 
-import logging
-import time
-import traceback
-import uuid
-from collections.abc import Callable
-from datetime import datetime, timedelta
+from collections.abc import Iterable
+from datetime import timedelta
 from functools import partial
-from typing import Any
 
 from celery import current_app
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.models import Job, Queue
 from players.common import redis
-from players.common.redaction import redact
+
+WORK = "kortbord.work"
+"""The one Celery task."""
+
+MESSAGE_SECONDS = 5
+"""How long a message is worth reading. The sweep sends new ones for as long as jobs wait."""
 
 MAX_ATTEMPTS = 5
-SLICE_SECONDS = 1.0
-
-logger = logging.getLogger(__name__)
 
 
-class LeaseLost(Exception):
-    """The job was given to another worker."""
+def request(
+    task: str, target: object, queue: Queue, account_id: int | None, *, brief: bool = False
+) -> None:
+    """Have `task` run on `target` at least once after the current transaction commits.
 
-
-class Lease:
-    """A worker's hold on a job."""
-
-    def __init__(self, held: QuerySet[Job]) -> None:
-        self._held = held
-        self._started = self._renewed = time.monotonic()
-
-    def has_time(self) -> bool:
-        """False once the job should store its progress and let others have the worker."""
-        return time.monotonic() - self._started < SLICE_SECONDS
-
-    def renew(self) -> None:
-        """Extend the hold, or raise `LeaseLost`. It is cheap enough to call after every move."""
-        if time.monotonic() - self._renewed > settings.LEASE_SECONDS / 4:
-            self._renewed = time.monotonic()
-            if not self._held.update(due_at=_lease_end()):
-                raise LeaseLost
-
-
-def request(task: str, target: object, queue: Queue) -> None:
-    """Have `task` run on `target` at least once after the current transaction commits."""
+    The `JOBS` setting names each task's function. The time that it takes is the account's.
+    """
     identity = {"task": task, "target": str(target)}
-    while not Job.objects.filter(**identity).update(again=True):
+    place = {"queue": queue, "account_id": account_id, "brief": brief}
+    while not Job.objects.filter(**identity).update(again=True, **place):
         try:
             with transaction.atomic():
-                _send_message(Job.objects.create(**identity, queue=queue, due_at=_lease_end()))
+                Job.objects.create(**identity, **place, due_at=timezone.now())
         except IntegrityError:
             continue  # somebody else has just created it
+        transaction.on_commit(partial(announce, queue), robust=True)
         return
 
 
-def run(job_id: int, work: Callable[[str, Lease], object]) -> None:
-    """Do the job, unless it is done or another worker has it."""
-    claim = uuid.uuid4()
-    free = Job.objects.filter(pk=job_id, claim=None, parked=False)
-    free.update(claim=claim, again=False, attempts=F("attempts") + 1, due_at=_lease_end())
-    held = Job.objects.filter(pk=job_id, claim=claim)
-    job = held.first()
-    if job is None:
+def interrupt(task: str, targets: Iterable[object]) -> None:
+    """Have any worker that is doing one of these jobs stop, and begin it again."""
+    Job.objects.filter(task=task, target__in=list(map(str, targets))).update(again=True)
+
+
+def announce(queue: str) -> None:
+    """Tell one of the queue's workers to look for jobs."""
+    send = partial(current_app.send_task, WORK, [queue], queue=queue, expires=MESSAGE_SECONDS)
+    redis.attempt(send)
+
+
+def sweep() -> None:
+    """Recover the jobs whose worker died, and announce every queue in which a job waits."""
+    if not Job.objects.filter(parked=False).exists():
         return
-    try:
-        work(job.target, Lease(held))
-    except LeaseLost:
-        logger.warning("Job %s took too long and has gone to another worker", job)
-    except Exception:
-        logger.exception("Job %s failed on attempt %d", job, job.attempts)
-        held.update(
-            claim=None,
-            error=redact(traceback.format_exc()),
-            parked=job.attempts >= MAX_ATTEMPTS,
-            due_at=timezone.now() + timedelta(seconds=2**job.attempts),
-        )
-    else:
-        done, _ = held.filter(again=False).delete()
-        if not done and held.update(claim=None, attempts=0, error="", due_at=_lease_end()):
-            _send_message(job)
-
-
-def resend_overdue(now: datetime) -> None:
-    """Recover the jobs whose message was lost or whose worker died."""
-    overdue = Job.objects.filter(parked=False, due_at__lte=now)
-    for job in overdue.order_by("due_at")[:1000]:
-        unchanged = overdue.filter(pk=job.pk)
-        if job.attempts >= MAX_ATTEMPTS:
-            unchanged.update(claim=None, parked=True, error="Its worker died or hung each time.")
-        elif unchanged.update(claim=None, due_at=_lease_end()):
-            _send_message(job)
+    _release_overdue()
+    for queue in Job.objects.claimable().values_list("queue", flat=True).distinct():
+        announce(queue)
 
 
 def retry(jobs: QuerySet[Job]) -> int:
@@ -108,15 +71,20 @@ def retry(jobs: QuerySet[Job]) -> int:
     return jobs.filter(parked=True).update(parked=False, attempts=0, due_at=timezone.now())
 
 
-def _lease_end() -> datetime:
-    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
+def pause_after(attempts: int) -> timedelta:
+    """How long a job waits after this many failures in a row."""
+    return timedelta(seconds=2**attempts)
 
 
-def _send_message(job: Job) -> None:
-    def send() -> None:
-        options: dict[str, Any] = {"queue": job.queue, "expires": settings.LEASE_SECONDS}
-        if redis.attempt(partial(current_app.send_task, job.task, [job.pk], **options)) is None:
-            # No message is on its way, so the first sweep after the outage need not wait for one.
-            Job.objects.filter(pk=job.pk, claim=None).update(due_at=timezone.now())
-
-    transaction.on_commit(send, robust=True)
+def _release_overdue() -> None:
+    now = timezone.now()
+    # A time further off than any lease or pause was written before the system clock was set back.
+    horizon = now + timedelta(seconds=settings.LEASE_SECONDS) + pause_after(MAX_ATTEMPTS)
+    lapsed = Q(claim__isnull=False, due_at__lte=now) | Q(due_at__gt=horizon)
+    overdue = Job.objects.filter(lapsed, parked=False)
+    for job in overdue[:1000]:
+        unchanged = overdue.filter(pk=job.pk, claim=job.claim)
+        if job.attempts >= MAX_ATTEMPTS:
+            unchanged.update(claim=None, parked=True, error="Its worker died or hung each time.")
+        else:
+            unchanged.update(claim=None, due_at=now)

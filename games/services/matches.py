@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef, Q
+
 from games.engine.errors import BadOptions, BadSeatCount
 from games.engine.options import Options, clean_options
 from games.engine.record import Record, record
 from games.engine.shuffle import new_seed
-from games.models import Match, MatchStatus
+from games.models import Match, MatchStatus, Seat
 from games.models.match import MatchQuerySet
 from games.refusals import NoOpenSeat, NotCancellable, RecordSealed
 from games.rules import get_game
@@ -55,8 +57,8 @@ def create_match(
         _check_may_seat(creator, player)
     match.players = [named[name] if name else None for name in players]
     held = {"open_matches": Match.objects.filter(creator=creator).unfinished()}
-    if _only_bots(match.players):
-        held["bot_matches"] = _waiting_for_bots(creator)
+    if _bots_could_play_on(match.players):
+        held["bot_matches"] = _left_to_bots(creator)
     with room_for_one_more(creator, **held):
         store.open_matches([match])
     return match
@@ -72,8 +74,8 @@ def join(caller: Caller, match_id: UUID, name: str) -> Match:
             raise NoOpenSeat(f"The match is {match.status}, so it has no open seat.")
         seated = [*match.players, player]
         seated.remove(None)
-        if _only_bots(seated) and match.creator:
-            check_room(match.creator, bot_matches=_waiting_for_bots(match.creator))
+        if _bots_could_play_on(seated) and match.creator:
+            check_room(match.creator, bot_matches=_left_to_bots(match.creator))
         store.take_open_seat(match, player)
     return match
 
@@ -102,12 +104,16 @@ def get_record(match: Match) -> Record:
     return record(match.referee, str(match.pk), match.player_names)
 
 
-def _only_bots(players: Sequence[Player | None]) -> bool:
-    return all(player and player.is_hosted for player in players)
+def _bots_could_play_on(players: Sequence[Player | None]) -> bool:
+    """Whether the match would start now, and would go on if all its remote seats forfeited."""
+    return all(players) and sum(player.is_hosted for player in players if player) > 1
 
 
-def _waiting_for_bots(creator: Account) -> MatchQuerySet:
-    return Match.objects.filter(creator=creator).unfinished().filter(mover__bot__gt="")
+def _left_to_bots(creator: Account) -> MatchQuerySet:
+    """The creator's matches that wait for a bot, and have no remote seat or have lost one."""
+    remote_seats = Seat.objects.filter(match=OuterRef("pk"), player__bot="")
+    waiting = Match.objects.filter(creator=creator).unfinished().filter(mover__bot__gt="")
+    return waiting.filter(~Exists(remote_seats) | ~Q(forfeits=[]))
 
 
 def _check_may_seat(by: Account, player: Player) -> None:

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
 
 from games.engine.errors import BadMove, MalformedMove
-from games.engine.replay import History
 from games.models import Match, MatchStatus
 from games.refusals import (
     MatchNotRunning,
@@ -19,7 +17,7 @@ from games.refusals import (
     NotYourTurn,
     StaleTurn,
 )
-from games.services import loading, store
+from games.services import checkpoints, loading, store
 from players.common.refusals import Refusal
 from players.services.caller import Caller
 
@@ -117,15 +115,14 @@ def _make(caller: Caller, match: Match, turn: int, move: str) -> int:
 
 def _repeating_seat(match: Match, own: list[int], turn: int, move: str) -> int | None:
     """The caller's seat that made this very move at this past turn, if one did."""
-    history = History.of(match.referee)
-    made = next(islice(history.events(), turn, None))
+    made = next(checkpoints.events_from(match, turn))
     seat: int = made["seat"]
     if seat not in own:
         return None
     if made["forced"]:
         raise MoveForced(f"The server played {made['move']!r} for you at turn {turn}.")
     with suppress(MalformedMove):
-        if history.game.notation.normalise(move) == made["move"]:
+        if match.referee.game.notation.normalise(move) == made["move"]:
             return seat
     return None
 

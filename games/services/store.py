@@ -1,4 +1,4 @@
-"""The one place where a match's rows change, with all that must follow from a change.
+"""Where a match's rows change, with all that must follow from a change.
 
 Each function takes matches that are locked or new. One that starts a clock reads the time itself,
 after every wait, so call it last in the transaction: the turn then has its whole time.
@@ -16,8 +16,7 @@ from django.utils import timezone
 from games.bots.autoplay import Fault
 from games.engine.snapshot import snapshot
 from games.models import BotFault, Ending, Match, MatchStatus, Queue, Seat
-from games.models.match import MatchQuerySet
-from games.services import jobs, wakeups
+from games.services import checkpoints, counts, jobs, seeds, wakeups
 from players.common.statements import insert_rows, update_rows
 from players.models import Account, Player
 
@@ -59,11 +58,11 @@ def take_open_seat(match: Match, player: Player) -> None:
 
 def save_positions(matches: Sequence[Match]) -> None:
     """Store what has been played on each match's `referee`."""
-    new_turns = []
     for match in matches:
         match.referee.play_forfeited_seats()
-        if match.status == MatchStatus.WAITING or match.referee.turn != match.turn:
-            new_turns.append(match)
+    new_turns = [m for m in matches if m.status == MatchStatus.WAITING or m.referee.turn != m.turn]
+    checkpoints.note_passed(matches)
+    for match in matches:
         _copy_position(match)
     _save(matches, new_turns)
 
@@ -83,12 +82,14 @@ def insert_finished(played: Sequence[tuple[Match, Sequence[Fault]]]) -> None:
     insert_rows([match for match, _ in played])
     insert_rows([seat for match, _ in played for seat in _seats(match)])
     insert_rows([row for match, faults in played for row in _fault_rows(match, faults)])
+    counts.add_ended(match for match, _ in played)
 
 
 def set_paused(matches: Sequence[Match], paused: bool) -> None:
     """Stop running matches' clocks and bots, or let them go on with a full clock."""
     for match in matches:
         match.paused = paused
+    jobs.interrupt(PLAY_HOSTED_SEATS, [match.pk for match in matches])
     _save(matches, new_turns=matches, fields=CLOCK_FIELDS)
 
 
@@ -98,11 +99,20 @@ def call_off(matches: Sequence[Match], reason: str) -> None:
         match.status, match.ended_at = MatchStatus.CANCELLED, timezone.now()
         match.end_reason = reason
         match.to_move = match.mover = None
+    jobs.interrupt(PLAY_HOSTED_SEATS, [match.pk for match in matches])
     _save(matches, new_turns=[])
 
 
-def unseal(matches: MatchQuerySet) -> None:
-    matches.filter(sealed=True).update(sealed=False)
+def restart_clocks(extra: timedelta, outage: timedelta) -> None:
+    """Give every waiting turn its whole time and `extra`, and put off each expiry by `outage`."""
+    matches = list(Match.objects.unfinished().locked().only("move_seconds", *CLOCK_FIELDS))
+    now = timezone.now()
+    for match in matches:
+        if match.deadline and match.move_seconds:
+            match.deadline = now + timedelta(seconds=match.move_seconds) + extra
+        if match.expires_at:
+            match.expires_at = min(match.expires_at + outage, now + IDLE_LIMIT)
+    update_rows(matches, CLOCK_FIELDS)
 
 
 def _save(
@@ -116,8 +126,7 @@ def _save(
     wakeups.wake(topic for match in matches for topic in _topics(match))
     for match in matches:
         if match.mover and match.mover.is_hosted and not match.paused:
-            queue = Queue.LIVE if _remote_players(match) else Queue.BULK
-            jobs.request(PLAY_HOSTED_SEATS, match.pk, queue)
+            _request_hosted_move(match, match.mover)
     now = timezone.now()
     for match in new_turns:
         _start_clock(match, now)
@@ -160,8 +169,9 @@ def _close(matches: Sequence[Match]) -> None:
     # and the last of several matches with one seed is sure to see that it is the last.
     _lock_accounts({*(m.creator_id for m in matches), *(ending.account_id for ending in endings)})
     Ending.objects.bulk_create(endings)
+    counts.add_ended(matches)
     for match in matches:
-        _reveal_seed(match)
+        seeds.reveal(match)
         transaction.on_commit(partial(_announce_end, match))
 
 
@@ -176,16 +186,12 @@ def _announce_end(match: Match) -> None:
     match_ended.send_robust(Match, match=match)
 
 
-def _reveal_seed(match: Match) -> None:
-    if match.duplicate_deal:
-        return
-    same_deals = Match.objects.filter(pk=match.pk)
-    if match.chosen_seed and match.creator_id:
-        same_deals = Match.objects.filter(creator=match.creator_id, seed=match.seed, sealed=True)
-        if same_deals.unfinished().exists():
-            return
-    unseal(same_deals)
-    match.sealed = False
+def _request_hosted_move(match: Match, bot: Player) -> None:
+    """Queue the bot's move. Its time is its owner's, or a house bot's that of whoever seated it."""
+    seated = _remote_players(match)
+    account_id = bot.owner_id or match.creator_id or next((p.owner_id for p in seated), None)
+    queue = Queue.BULK if match.only_bots_remain else Queue.LIVE
+    jobs.request(PLAY_HOSTED_SEATS, match.pk, queue, account_id)
 
 
 def _remote_players(match: Match) -> list[Player]:

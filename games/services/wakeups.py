@@ -5,12 +5,13 @@ leave a player's clock running unheard. Redis only carries a copy, which is quic
 """
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from games.models import Wakeup
 from players.common import redis
@@ -40,8 +41,8 @@ def wake(topics: Iterable[str]) -> None:
         transaction.on_commit(partial(redis.attempt, publish))
 
 
-def forget_old(now: datetime) -> None:
-    Wakeup.objects.filter(created_at__lt=now - KEPT_FOR).delete()
+def forget_old() -> None:
+    Wakeup.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
 def channel() -> str:

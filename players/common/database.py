@@ -2,7 +2,7 @@
 
 import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from click import ClickException
@@ -39,11 +39,15 @@ def _reaching_the_database() -> Iterator[None]:
 
 @contextmanager
 def _one_migration_at_a_time() -> Iterator[None]:
-    """`account create` may well be run while a first `serve` is still starting."""
+    """Make other migrations wait, as `account create` may run while `serve` is still starting."""
     if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(hashtext('kortbord.migrate'))")
-        yield  # closing the connection releases it
+        # A transaction's lock, on a connection of its own. Behind PgBouncer a session's lock would
+        # stay on a server connection that outlives this process.
+        with closing(connection.copy()) as holder, holder.cursor() as cursor:
+            holder.set_autocommit(False)
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext('kortbord.migrate'))")
+            yield
+            holder.rollback()
     else:
         with Path(f"{connection.settings_dict['NAME']}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -89,8 +89,13 @@ def update_rows(rows: Sequence[Model], names: Iterable[str]) -> None:
 def insert_row(row: Model) -> int:
     """As `save` for a new row whose id the database chooses. Returns that id."""
     table, marks, [values] = _insertion([row])
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.execute(f"INSERT INTO {table} VALUES ({marks}) RETURNING id", values)
+    connection = connections[DEFAULT_DB_ALIAS]
+    with connection.cursor() as cursor:
+        sql = f"INSERT INTO {table} VALUES ({marks})"
+        if connection.vendor == "sqlite":  # which has RETURNING only from 3.35
+            cursor.execute(sql, values)
+            return int(cursor.lastrowid)
+        cursor.execute(f"{sql} RETURNING id", values)
         return int(cursor.fetchone()[0])
 
 

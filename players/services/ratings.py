@@ -1,18 +1,24 @@
 """Each game's ladder: reading it, and moving it by a tournament's results."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.db.models import QuerySet
-from openskill.models import BradleyTerryFull
+from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
+from players.common.statements import insert_rows, update_rows
 from players.models import Ladder, Player, RatedTournament, Rating, RatingChange
 
 # Like a match's score, this model compares a seat with each of its opponents. `tau` is how far
 # skill may drift in a match. The default suits people, and bots play far more and change less.
 MODEL = BradleyTerryFull(tau=0.02)
+
+CHANGING_FIELDS = ("mu", "sigma", "rating", "rank", "matches", "updated_at")
+
+Skills = dict[str, list[float]]
+"""`[mu, sigma]` by player id, which is text as it is in JSON."""
 
 MatchPlaces = tuple[Sequence[int], Sequence[int]]
 """A match's player ids and their places, both by seat."""
@@ -36,7 +42,7 @@ def history(player: Player, game: str | None = None) -> QuerySet[RatingChange]:
 
 @contextmanager
 def locked_ladder(game: str) -> Iterator[Ladder]:
-    """Take this lock after any other."""
+    """The game's ladder, locked. Take this lock after any other."""
     with transaction.atomic():
         yield Ladder.objects.select_for_update().get_or_create(game=game)[0]
 
@@ -47,41 +53,61 @@ def clear(ladder: Ladder) -> None:
     ladder.ratings.all().delete()
 
 
-def apply(tournament: RatedTournament, matches: Iterable[MatchPlaces]) -> None:
-    """Move the tournament's locked ladder by each match in turn."""
-    ratings = {rating.player_id: rating for rating in tournament.ladder.ratings.all()}
-    skills = {pk: MODEL.rating(rating.mu, rating.sigma) for pk, rating in ratings.items()}
-    played: Counter[int] = Counter()
-    for player_ids, places in matches:
-        teams = [[skills.get(pk) or MODEL.rating()] for pk in player_ids]
-        for pk, [skill] in zip(player_ids, MODEL.rate(teams, ranks=list(places)), strict=True):
-            skills[pk] = skill
-        played.update(player_ids)
+@dataclass
+class Rerating:
+    """New skills, worked out match by match with no lock held. It holds only JSON values."""
 
-    for pk, count in played.items():
+    before: Skills
+    after: Skills = field(default_factory=dict)
+    matches: dict[str, int] = field(default_factory=dict)
+
+    def skill(self, key: str) -> BradleyTerryFullRating:
+        known = self.after.get(key) or self.before.get(key)
+        return MODEL.rating(known[0], known[1]) if known else MODEL.rating()
+
+    def add(self, match: MatchPlaces) -> None:
+        keys = list(map(str, match[0]))
+        teams = [[self.skill(key)] for key in keys]
+        for key, [skill] in zip(keys, MODEL.rate(teams, ranks=list(match[1])), strict=True):
+            self.after[key] = [skill.mu, skill.sigma]
+            self.matches[key] = self.matches.get(key, 0) + 1
+
+
+def skills_of(game: str, player_ids: Iterable[int]) -> Skills:
+    """Where those of these players that are on the ladder stand now."""
+    found = Rating.objects.filter(ladder=game, player__in=player_ids)
+    return {str(pk): [mu, sigma] for pk, mu, sigma in found.values_list("player", "mu", "sigma")}
+
+
+def apply(tournament: RatedTournament, rerating: Rerating) -> None:
+    """Move the tournament's locked ladder. `rerating` must have begun from where that stands."""
+    ratings = {rating.player_id: rating for rating in tournament.ladder.ratings.all()}
+    changes = []
+    for key, matches in rerating.matches.items():
+        pk, skill = int(key), rerating.skill(key)
         newcomer = Rating(ladder=tournament.ladder, player_id=pk, rating=MODEL.rating().ordinal())
-        rating, skill = ratings.setdefault(pk, newcomer), skills[pk]
-        RatingChange.objects.create(
-            tournament=tournament,
-            player_id=pk,
-            mu=skill.mu,
-            sigma=skill.sigma,
-            rating=skill.ordinal(),
-            change=skill.ordinal() - rating.rating,
-            matches=count,
+        rating = ratings.setdefault(pk, newcomer)
+        changes.append(
+            RatingChange(
+                tournament=tournament,
+                player_id=pk,
+                mu=skill.mu,
+                sigma=skill.sigma,
+                rating=skill.ordinal(),
+                change=skill.ordinal() - rating.rating,
+                matches=matches,
+            )
         )
         rating.mu, rating.sigma, rating.rating = skill.mu, skill.sigma, skill.ordinal()
-        rating.matches += count
+        rating.matches += matches
         rating.updated_at = tournament.ended_at
-        rating.save()
     _rank(ratings.values())
+    insert_rows(changes)
+    update_rows([rating for rating in ratings.values() if rating.pk], CHANGING_FIELDS)
+    insert_rows([rating for rating in ratings.values() if not rating.pk])
 
 
 def _rank(ratings: Iterable[Rating]) -> None:
     ranks: dict[float, int] = {}
-    moved = []
     for position, rating in enumerate(sorted(ratings, key=lambda r: -r.rating), start=1):
-        if rating.rank != (rank := ranks.setdefault(rating.rating, position)):
-            rating.rank = rank
-            moved.append(rating)
-    Rating.objects.bulk_update(moved, ["rank"], batch_size=500)
+        rating.rank = ranks.setdefault(rating.rating, position)

@@ -1,9 +1,5 @@
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
-from games.services import clocks
 from tests.support.api import ok, refused
 from tests.support.records import replayed
 from tests.support.work import let_time_pass, work
@@ -14,10 +10,6 @@ DAY = 24 * 3600
 @pytest.fixture
 def match(owner):
     return owner.new_match("north", "south", move_seconds=60, seed="clock")
-
-
-def at(seconds):
-    return timezone.now() + timedelta(seconds=seconds)
 
 
 def test_a_seat_sees_its_time(match):
@@ -60,35 +52,6 @@ def test_a_hosted_seat_has_no_clock(owner):
     assert (owner.match(match)["turn"], owner.match(match)["status"]) == (0, "running")
 
 
-def test_no_deadline_is_enforced_without_a_fresh_heartbeat(owner, match):
-    clocks.enforce(at(61))
-    clocks.beat(at(61), just_started=False)
-    clocks.enforce(at(70))
-    assert owner.match(match)["turn"] == 0
-
-
-def test_nor_one_that_fell_after_the_last_heartbeat(owner, match):
-    clocks.beat(at(58.5))
-    clocks.enforce(at(61))
-    assert owner.match(match)["turn"] == 0
-
-
-@pytest.mark.parametrize(("last_beat", "just_started"), [(0, False), (59, True)])
-def test_clocks_restart_after_an_outage(owner, match, last_beat, just_started):
-    clocks.beat(at(last_beat))
-    clocks.beat(at(61), just_started=just_started)
-    let_time_pass(61 + 60)
-    assert owner.match(match)["turn"] == 0
-    let_time_pass(61 + 66)
-    assert owner.match(match)["forced"] == [0]
-
-
-def test_a_steady_heartbeat_gives_no_extra_time(owner, match):
-    for second in range(3):
-        clocks.beat(at(second))
-    assert owner.match(match)["deadline"] == match["deadline"]
-
-
 @pytest.mark.parametrize(
     ("opponent", "days", "reason"), [(None, 1, "expired"), ("south", 7, "abandoned")]
 )
@@ -98,11 +61,3 @@ def test_a_match_that_is_left_alone_is_cancelled(owner, opponent, days, reason):
     assert owner.match(match)["end_reason"] is None
     let_time_pass(days * DAY + 60)
     assert (owner.match(match)["status"], owner.match(match)["end_reason"]) == ("cancelled", reason)
-
-
-def test_an_outage_does_not_count_towards_expiry(owner):
-    match = owner.new_match("north", None)
-    clocks.beat(at(0))
-    clocks.beat(at(3 * DAY))
-    let_time_pass(3 * DAY + 60)
-    assert owner.match(match)["status"] == "waiting"

@@ -42,7 +42,7 @@ def test_redis_frozen(play, undisturbed):
 
 @contextmanager
 def repeating_every_message(redis):
-    """Watches what is pushed on to the queues and pushes it again. Counts the copies by task."""
+    """Watches what is pushed on to the queues and pushes it again. Counts the copies by queue."""
     copies = Counter()
 
     def repeat():
@@ -56,7 +56,7 @@ def repeating_every_message(redis):
                 if not message["properties"]["delivery_tag"].startswith("copy"):
                     message["properties"]["delivery_tag"] = f"copy-{uuid.uuid4()}"
                     client.lpush(queue, json.dumps(message))
-                    copies[message["headers"]["task"]] += 1
+                    copies[message["properties"]["delivery_info"]["routing_key"]] += 1
 
     with redis.connect() as client, client.monitor() as monitor, ThreadPoolExecutor() as threads:
         repeating = threads.submit(repeat)
@@ -74,10 +74,4 @@ def test_every_task_delivered_twice_to_two_workers(play, undisturbed):
         play.reach_the_middle()
         play.struck()
         play.check(undisturbed)
-    assert set(copies) >= {
-        "games.play_hosted_seats",
-        "games.sweep",
-        "tournaments.advance",
-        "tournaments.play_batch",
-        "tournaments.sweep",
-    }
+    assert set(copies) == {"live", "bulk"}

@@ -5,6 +5,7 @@ import uuid
 
 import pytest
 from django.contrib.staticfiles import finders
+from django.core.cache import caches
 from django.db import connection
 from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
@@ -69,6 +70,7 @@ def test_as_many_queries_with_1000_matches_as_with_10(world, browsing):
     cup = world.cups[0]["id"]
 
     def queries_with(total):
+        caches["template_fragments"].clear()
         copy_match(Match.objects.filter(tournament_id=cup).first(), total)
         counts = {}
         for path in world.paths:

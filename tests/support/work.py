@@ -1,24 +1,22 @@
 """Running jobs step by step in the test's own process. tests/live has the real workers."""
 
 from datetime import timedelta
+from unittest.mock import patch
 
 from django.utils import timezone
 
-import games.tasks  # noqa: F401
-import tournaments.tasks  # noqa: F401
-from config.celery import app
 from games.models import Job
-from games.services import clocks
+from games.services import clocks, workers
+from tournaments.services import running
 
-
-def deliver(job):
-    app.tasks[job.task].run(job.pk)
+deliver = workers.run
 
 
 def work():
     """Do every job, and those that it leads to. A job that fails fails the test."""
-    app.tasks["tournaments.sweep"].run()
     for _ in range(10_000):
+        if not Job.objects.exists():
+            running.sweep()
         job = Job.objects.order_by("due_at").first()
         if job is None:
             return
@@ -28,8 +26,21 @@ def work():
 
 
 def let_time_pass(seconds, start=None):
-    """The server is up for this long, then the sweep looks at the clocks. Returns that moment."""
+    """The server is up for this long, then it looks at the clocks. Returns that moment."""
     now = (start or timezone.now()) + timedelta(seconds=seconds)
-    clocks.Heartbeat.objects.update_or_create(pk=1, defaults={"at": now})
-    clocks.enforce(now)
+    with patch.object(timezone, "now", lambda: now):
+        clocks.enforce(now)
     return now
+
+
+class EndlessLease:
+    """For calling a job's function directly. A test overrides what it wants to happen."""
+
+    def renew(self):
+        pass
+
+    def has_time(self):
+        return True
+
+    def is_interrupted(self):
+        return False

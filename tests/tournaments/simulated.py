@@ -1,17 +1,16 @@
 """Formats played out with made-up results."""
 
 import json
-from dataclasses import asdict
 from random import Random
 
 from games.engine.ranking import places
 from tournaments.formats import FORMATS
-from tournaments.formats.schedule import Course, Plan
+from tournaments.formats.schedule import DRAW_RULES, Course, Plan
 
 
-def begin(name, entrants, seats, rotations=1, **plan):
+def begin(name, entrants, seats, rotations=1, draw_rules=DRAW_RULES, **plan):
     format = FORMATS[name](Plan(entrants=entrants, seats=seats, rotations=rotations, **plan))
-    format.start()
+    format.start(draw_rules)
     return format
 
 
@@ -21,7 +20,7 @@ def play_leg(format, key):
     rotations = list(format.schedule(leg))
     results = [(m, [places([*map(key, lineup)]) for lineup in m.lineups()]) for m in rotations]
     format.finish_leg(leg, results)
-    format.course = Course.load(json.loads(json.dumps(asdict(format.course))))  # as if stored
+    format.course = Course.load(json.loads(json.dumps(format.course.dump())))  # as if stored
     return rotations
 
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from games.models import Job, Match
 from players.models import Account, RatedTournament
 from tests.support.api import ok, refused
-from tests.support.work import deliver, let_time_pass, work
+from tests.support.work import EndlessLease, deliver, let_time_pass, work
 from tests.tournaments.cups import (
     bots,
     control,
@@ -24,7 +24,7 @@ from tests.tournaments.cups import (
 from tournaments.formats import FORMATS
 from tournaments.models import Rotation, Tournament
 from tournaments.services import batches, entries
-from tournaments.services.results import counted_matches
+from tournaments.services.ratings import calculate
 
 
 @pytest.fixture
@@ -35,10 +35,7 @@ def invited(owner):
 def interrupted_batch(interruption):
     """A worker plays the only batch, and this happens before it stores the matches."""
 
-    class Lease:
-        def renew(self):
-            return True
-
+    class Lease(EndlessLease):
         def has_time(self):
             interruption()
 
@@ -235,7 +232,7 @@ def test_disqualifying_leaves_the_standings_as_if_it_had_never_entered(organiser
     first, second = (ok(organiser.get(path(each, "standings/"))) for each in (cup, without))
     assert first == second
     assert len(verified(organiser, cup)[1:]) == 18
-    assert len(list(counted_matches(Tournament.objects.get(pk=cup["id"])))) == 6
+    assert sum(calculate(Tournament.objects.get(pk=cup["id"])).matches.values()) == 2 * 6
 
 
 @pytest.mark.parametrize("format", ["swiss", "knockout", "gauntlet"])

@@ -13,9 +13,10 @@ from games.services.bots import create_house_bots
 from players.models import Player, RatedTournament, Rating
 from players.services import ratings
 from tests.support.api import ok, refused
-from tests.support.work import work
+from tests.support.work import EndlessLease, work
 from tournaments.models import Tournament
-from tournaments.services.ratings import rate, rebuild
+from tournaments.services.ratings import rebuild
+from tournaments.services.running import advance
 
 SHORT = {"options": {"target_score": 10}}
 
@@ -70,7 +71,7 @@ def test_unrated_and_cancelled_tournaments_rate_nobody(organiser, anyone):
     ok(organiser.post(f"tournaments/{cancelled['id']}/cancel/"))
 
     for tournament in Tournament.objects.all():
-        rate(tournament)
+        advance(str(tournament.pk), EndlessLease())
 
     assert (rebuild("lama"), board(anyone)) == (0, [])
 
@@ -79,7 +80,7 @@ def test_rating_twice_changes_nothing(organiser, anyone):
     play(organiser, "random", "greedy")
     before = board(anyone)
 
-    rate(Tournament.objects.get())
+    advance(str(Tournament.objects.get().pk), EndlessLease())
 
     assert len(before) == 2
     assert board(anyone) == before
@@ -118,7 +119,10 @@ def test_equal_ratings_share_a_rank(anyone):
     a, b, c, d = Player.objects.values_list("pk", flat=True)
     with ratings.locked_ladder("lama") as ladder:
         rated = ladder.tournaments.create(tournament_id=uuid.uuid4(), ended_at=timezone.now())
-        ratings.apply(rated, [([a, b], [1, 2]), ([c, d], [1, 2])])
+        rerating = ratings.Rerating(before={})
+        rerating.add(([a, b], [1, 2]))
+        rerating.add(([c, d], [1, 2]))
+        ratings.apply(rated, rerating)
 
     assert [row["rank"] for row in pages(anyone, "games/lama/leaderboard/")] == [1, 1, 3, 3]
 
@@ -148,18 +152,19 @@ def test_tournaments_that_finish_at_once_are_each_counted_once(organiser, anyone
     create_house_bots()
     for _ in range(2):
         play(organiser, "random", "greedy", rated=False, rotations=5)
-    Tournament.objects.update(rated=True)
+    Tournament.objects.update(rated=True, status="running", ended_at=None)
     together = threading.Barrier(4)
 
     def finish(tournament):
         together.wait(60)
         try:
-            rate(tournament)
+            advance(str(tournament.pk), EndlessLease())
         finally:
             connection.close()
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(finish, [*Tournament.objects.all(), *Tournament.objects.all()]))
+    work()  # the one that lost the race works its ratings out again
     before = board(anyone)
 
     assert [row["matches"] for row in before] == [20, 20]

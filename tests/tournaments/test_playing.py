@@ -8,22 +8,19 @@ from django.test.utils import CaptureQueriesContext
 
 from games.models import Job, Match
 from players.models import RatedTournament
+from players.services.ratings import Rerating
 from tests.support.records import replayed
-from tests.support.work import deliver, work
+from tests.support.work import EndlessLease, deliver, work
 from tests.tournaments.cups import bots, export, new_cup, path, schedule_only, verified
 from tournaments.formats import FORMATS
 from tournaments.models import Rotation, Tournament
-from tournaments.services import batches, running
-from tournaments.services.results import counted_matches
+from tournaments.services import batches, running, scheduling
 
 HOUSE = ["random", "greedy", "careful"]
 
 
-class OneRotationAtATime:
+class OneRotationAtATime(EndlessLease):
     """A lease that has no time to spare."""
-
-    def renew(self):
-        return True
 
     def has_time(self):
         return False
@@ -106,7 +103,7 @@ def test_a_batch_that_two_workers_play_at_once_is_stored_once(organiser):
 
 
 def test_the_schedule_is_written_as_it_is_needed(organiser, monkeypatch):
-    monkeypatch.setattr(running, "ROTATIONS_AHEAD", 4)
+    monkeypatch.setattr(scheduling, "ROTATIONS_AHEAD", 4)
     cup = new_cup(organiser, *HOUSE, rotations=5)
     schedule_only()
     assert (Rotation.objects.count(), Match.objects.count()) == (4, 0)
@@ -138,14 +135,18 @@ def test_reading_standings_touches_no_match_and_no_rotation(organiser, anyone):
     assert "tournaments_rotation" not in sql
 
 
-def test_a_rated_tournament_gives_the_ladder_its_matches_in_schedule_order(organiser):
+def test_a_rated_tournament_gives_the_ladder_its_matches_in_schedule_order(organiser, monkeypatch):
+    given, add = [], Rerating.add
+    monkeypatch.setattr(
+        Rerating, "add", lambda self, match: (given.append(match), add(self, match))
+    )
     cup = new_cup(organiser, *HOUSE, rated=True, rotations=2)
     new_cup(organiser, *HOUSE)
     work()
 
     tournament = Tournament.objects.get(pk=cup["id"])
     name = {entry.player_id: entry.player.name for entry in tournament.ordered_entries}
-    assert [([*map(name.get, ids)], places) for ids, places in counted_matches(tournament)] == [
+    assert [([*map(name.get, ids)], places) for ids, places in given] == [
         (record["players"], record["result"]["places"]) for record in export(organiser, cup)[1:]
     ]
     assert RatedTournament.objects.get().tournament_id == tournament.pk

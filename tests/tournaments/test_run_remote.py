@@ -38,8 +38,7 @@ def run(organiser, tmp_path, monkeypatch):
     def run(*arguments, key=organiser.key, meanwhile=work, server=answer, **fields):
         (tmp_path / "cup.json").write_text(json.dumps(CUP | fields))
         with monkeypatch.context() as patch:
-            transport = httpx.MockTransport(server)
-            patch.setattr(httpx, "Client", partial(httpx.Client, transport=transport))
+            patch.setattr(httpx, "HTTPTransport", partial(httpx.MockTransport, server))
             patch.setattr(Transport, "wait", lambda *_: meanwhile())
             return CliRunner(env={"KORTBORD_URL": "http://localhost", "KORTBORD_KEY": key}).invoke(
                 tournament, ["run", str(tmp_path / "cup.json"), *arguments], catch_exceptions=False

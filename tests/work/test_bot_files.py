@@ -17,8 +17,7 @@ def folder(settings, tmp_path):
     settings.BOTS_DIR.mkdir()
     (settings.BOTS_DIR / "quitter.py").write_text(QUITTER)
     yield settings.BOTS_DIR
-    while bots._children:
-        bots._children.popitem()[1].close()
+    bots.pool.close()
 
 
 def test_a_file_in_the_folder_becomes_a_bot(owner, folder):

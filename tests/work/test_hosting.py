@@ -1,6 +1,6 @@
 from games.bots.house import BUILT_INS, BuiltIn
 from games.models import Job, Match
-from games.services import jobs
+from games.services import leases
 from tests.support.api import ok
 from tests.support.work import deliver, work
 
@@ -22,7 +22,7 @@ def test_only_a_match_that_somebody_waits_for_uses_the_live_queue(owner):
 def test_a_match_is_the_same_however_its_work_is_sliced(owner, monkeypatch):
     whole = owner.new_match("random", "random", seed="sliced")
     work()
-    monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(leases, "SLICE_SECONDS", 0)
     sliced = owner.new_match("random", "random", seed="sliced")
     deliver(Job.objects.get())
     assert owner.match(sliced)["turn"] == 1

@@ -55,7 +55,7 @@ class TournamentSerializer(serializers.Serializer[Tournament]):
     name = serializers.CharField()
     organiser = serializers.CharField(source="organiser.username")
     game = serializers.CharField()
-    options = OptionsField()
+    options = OptionsField(source="complete_options")
     format = serializers.CharField()
     seats = serializers.IntegerField()
     rotations = serializers.IntegerField()

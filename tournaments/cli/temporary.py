@@ -29,7 +29,7 @@ class TemporaryTransport(Transport):
     """A transport that, while it waits, passes on its server's log and notices if it dies."""
 
     def __init__(self, url: str, key: str, log: Log, server: Popen[bytes], said: TextIO) -> None:
-        super().__init__(url, key, log, use_proxies=False)
+        super().__init__(url, key, log)
         self._server, self._said = server, said
 
     def wait(self, seconds: float) -> None:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from games.engine.scoring import Tally
-from tournaments.formats.schedule import Course, Leg, Plan, ScheduledRotation
+from tournaments.formats.schedule import DRAW_RULES, Course, Leg, Plan, ScheduledRotation
 
 Results = Iterable[tuple[ScheduledRotation, Sequence[Sequence[int]]]]
 """A leg's rotations in schedule order, each with the places of its matches."""
@@ -56,7 +56,8 @@ class Format(ABC):
     def match_count(self, leg: Leg) -> int:
         return leg.rotations * sum(map(len, leg.tables))
 
-    def start(self) -> None:
+    def start(self, draw_rules: int = DRAW_RULES) -> None:
+        self.course.draw_rules = draw_rules
         self._open_next_leg()
 
     def finish_leg(self, leg: Leg, results: Results) -> None:

@@ -1,5 +1,5 @@
 import hmac
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -20,7 +20,8 @@ class Knockout(Format):
         sizes = self._table_sizes(len(seeded))
         if not sizes:
             return None
-        byes = self.course.next_byes(seeded, len(seeded) - sum(sizes))
+        had = Counter(entrant for leg in self.course.legs for entrant in leg.byes)
+        byes = sorted(seeded, key=had.__getitem__)[: len(seeded) - sum(sizes)]
         return Leg(
             round=len(self.course.legs),
             tables=_snake([entrant for entrant in seeded if entrant not in byes], len(sizes)),

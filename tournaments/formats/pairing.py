@@ -1,16 +1,16 @@
-"""Dividing a ranked field into tables of neighbours who have seldom met."""
+"""Dividing a ranked list into tables, of any size, of neighbours who have seldom met."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import permutations
+
+from tournaments.formats.matching import Met
 
 TABLES_IN_REACH = 8
 """How far from its own standing an entrant may be moved to avoid a repeat."""
 
 
 class Pairing:
-    def __init__(self, earlier_tables: Iterable[Sequence[int]]) -> None:
-        self._met = Counter(pair for table in earlier_tables for pair in permutations(table, 2))
+    def __init__(self, met: Met) -> None:
+        self._met = met
 
     def tables(self, ranked: Sequence[int], seats: int) -> list[list[int]]:
         waiting, tables = list(ranked), []
@@ -21,7 +21,7 @@ class Pairing:
                 repeats = [self._repeats(entrant, table) for entrant in nearby]
                 table.append(waiting.pop(repeats.index(min(repeats))))
             tables.append(table)
-        # The last tables got whoever was left. Every swap removes a repeat, so this ends.
+        # Mend the last tables first, as they got whoever was left. Each swap removes a repeat.
         while sum(self._mend(tables, number) for number in reversed(range(len(tables)))):
             pass
         return tables

@@ -1,6 +1,5 @@
 """The words of a schedule. An entrant is its position in the order of entry."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypedDict
@@ -8,9 +7,14 @@ from uuid import UUID, uuid5
 
 from games.engine.seating import match_seed, seatings
 
+DRAW_RULES = 2
+"""The latest version. In 1, Swiss pairs only by swaps and forgets a round with no opponent."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
+    """The settings that decide a tournament's schedule."""
+
     entrants: int
     seats: int
     rotations: int
@@ -95,10 +99,16 @@ class Course:
     closed: int = 0
     departures: list[Departure] = field(default_factory=list)
     notes: dict[str, Any] = field(default_factory=dict)
+    """What the format keeps of each closed leg."""
+    draw_rules: int = 1
+    """The version of the rules for draws that it started under, and keeps."""
 
     @classmethod
     def load(cls, saved: Mapping[str, Any]) -> Self:
         return cls(**{**saved, "legs": [Leg(**leg) for leg in saved.get("legs", [])]})
+
+    def dump(self) -> dict[str, Any]:
+        return vars(self) | {"legs": [vars(leg) for leg in self.legs]}
 
     @property
     def open_leg(self) -> Leg | None:
@@ -120,8 +130,3 @@ class Course:
         self.departures.append(
             {"entrant": entrant, "disqualified": disqualified, "legs_closed": self.closed}
         )
-
-    def next_byes(self, candidates: Sequence[int], count: int) -> list[int]:
-        """The first candidates of those who have had the fewest."""
-        had = Counter(entrant for leg in self.legs for entrant in leg.byes)
-        return sorted(candidates, key=had.__getitem__)[:count]

@@ -1,12 +1,16 @@
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import permutations
+from math import lcm
 from typing import Any
 
 from tournaments.formats.format import Format, Results, tallies_of
+from tournaments.formats.matching import best_pairs
 from tournaments.formats.pairing import Pairing
 from tournaments.formats.schedule import Leg
 
-BYE_POINTS = Fraction(1, 2)
+BYE_POINTS = "1/2"
 """What the average entrant gets from a round that it plays."""
 
 
@@ -17,7 +21,7 @@ class Swiss(Format):
 
     @property
     def rounds(self) -> int:
-        """Unless chosen, as many as it takes to halve the field down to one."""
+        """Unless chosen, as many as it takes to halve the entrants down to one."""
         return self.plan.rounds or max(1, (self.plan.entrants - 1).bit_length())
 
     def draw(self) -> Leg | None:
@@ -25,13 +29,21 @@ class Swiss(Format):
         seats = self._table_size()
         if len(self.course.legs) == self.rounds or not seats:
             return None
-        byes = self.course.next_byes(ranked[::-1], len(ranked) % seats)
-        pairing = Pairing(table for leg in self.course.legs for table in leg.tables)
+        earlier = (table for leg in self.course.legs for table in leg.tables)
+        met = Counter(pair for table in earlier for pair in permutations(table, 2))
+        rests = self._rests()
+        lowest_first = ranked[::-1]
+        next_to_rest = sorted(lowest_first, key=rests.__getitem__)
+        if seats == 2 and self.course.draw_rules > 1:
+            candidates = [
+                entrant for entrant in next_to_rest if rests[entrant] == rests[next_to_rest[0]]
+            ]
+            tables, byes = best_pairs(ranked, met, candidates)
+        else:
+            byes = next_to_rest[: len(ranked) % seats]
+            tables = Pairing(met).tables([e for e in ranked if e not in byes], seats)
         return Leg(
-            round=len(self.course.legs),
-            tables=pairing.tables([entrant for entrant in ranked if entrant not in byes], seats),
-            byes=byes,
-            rotations=self.plan.rotations,
+            round=len(self.course.legs), tables=tables, byes=byes, rotations=self.plan.rotations
         )
 
     def close(self, leg: Leg, results: Results) -> None:
@@ -58,28 +70,49 @@ class Swiss(Format):
         size = min(self.plan.seats, len(self._remaining()))
         return size if size >= self.plan.fewest_seats else 0
 
+    def _rests(self) -> list[tuple[int, int]]:
+        """By entrant, its rounds that count as byes, then those in which an opponent withdrew."""
+        byes = Counter(entrant for leg in self.course.legs for entrant in leg.byes)
+        walkovers: Counter[int] = Counter()
+        if self.course.draw_rules > 1:
+            disqualified = self.course.disqualified
+            left_in = {(each["entrant"], each["legs_closed"]) for each in self.course.departures}
+            for leg in self.course.legs if left_in else ():
+                for table in leg.tables:
+                    if not disqualified.isdisjoint(table):
+                        byes.update(table)
+                    elif any((entrant, leg.round) in left_in for entrant in table):
+                        walkovers.update(table)
+        return [(byes[entrant], walkovers[entrant]) for entrant in range(self.plan.entrants)]
+
     def _points(self) -> list[tuple[Fraction, Fraction]]:
         """By entrant, its own points and the sum of its opponents'."""
-        own = [Fraction(0)] * self.plan.entrants
-        opponents = own.copy()
         sittings = list(self._sittings())
-        for sitting in sittings:
-            for entrant, points in sitting.items():
-                own[entrant] += points
-        for sitting in sittings:
-            whole_table = sum(own[entrant] for entrant in sitting)
-            for entrant in sitting:
+        # The sums are in whole parts of a point, as adding fractions is many times slower.
+        written = {score for _, scores in sittings for score in scores}
+        fractions = {score: Fraction(score) for score in written}
+        parts = lcm(*(fraction.denominator for fraction in fractions.values()))
+        in_parts = {score: int(fraction * parts) for score, fraction in fractions.items()}
+        own, opponents = [0] * self.plan.entrants, [0] * self.plan.entrants
+        for table, scores in sittings:
+            for entrant, score in zip(table, scores, strict=True):
+                own[entrant] += in_parts[score]
+        for table, _ in sittings:
+            whole_table = sum(map(own.__getitem__, table))
+            for entrant in table:
                 opponents[entrant] += whole_table - own[entrant]
-        return list(zip(own, opponents, strict=True))
+        return [
+            (Fraction(a, parts), Fraction(b, parts)) for a, b in zip(own, opponents, strict=True)
+        ]
 
-    def _sittings(self) -> Iterator[dict[int, Fraction]]:
-        """The points given at each table so far. A bye is a table for one."""
+    def _sittings(self) -> Iterator[tuple[Sequence[int], Sequence[str]]]:
+        """Each table so far, and the points given there as fractions. A bye is a table for one."""
         disqualified = self.course.disqualified
         for leg in self.course.closed_legs:
             byes = list(leg.byes)
             for table, scores in zip(leg.tables, self.course.notes[str(leg.round)], strict=True):
                 if disqualified.isdisjoint(table):
-                    yield dict(zip(table, map(Fraction, scores), strict=True))
+                    yield table, scores
                 else:
                     byes += table
-            yield from ({entrant: BYE_POINTS} for entrant in byes)
+            yield from (([entrant], [BYE_POINTS]) for entrant in byes)

@@ -4,8 +4,8 @@ from django.db import models
 
 from tournaments.formats.schedule import ScheduledRotation
 from tournaments.models.tournament import Tournament
-from tournaments.standings.contest import RotationResult
 from tournaments.standings.outcome import Outcome
+from tournaments.standings.totals import RotationResult
 
 
 class Stage(models.TextChoices):
@@ -13,6 +13,7 @@ class Stage(models.TextChoices):
     PLAYING = "playing", "Some of its live matches have started"
     PLAYED = "played"
     COUNTED = "counted"
+    DROPPED = "dropped", "Not counted, as an entrant is disqualified"
 
 
 class Rotation(models.Model):
@@ -26,7 +27,7 @@ class Rotation(models.Model):
     round = models.PositiveIntegerField()
     table = models.PositiveIntegerField()
     number = models.PositiveIntegerField(help_text="Which of its table's rotations it is.")
-    entrants = models.JSONField(help_text="Positions in the tournament's field.")
+    entrants = models.JSONField(help_text="Positions in the order of entry.")
     batch = models.UUIDField(
         null=True, db_index=True, help_text="The job that plays it. Empty with a remote player."
     )
@@ -36,6 +37,9 @@ class Rotation(models.Model):
     )
     milliseconds = models.JSONField(
         default=list, help_text="How long each entrant thought. Empty with a remote player."
+    )
+    progress = models.JSONField(
+        default=dict, help_text="The play so far, if a worker had to leave it unfinished."
     )
 
     class Meta:

@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from games.engine.options import Options, clean_options
 from games.models import Match
 from games.models.match import MatchQuerySet
 from games.rules import game_choices, get_game
@@ -91,6 +92,22 @@ class Tournament(models.Model):
         return self.status in (TournamentStatus.FINISHED, TournamentStatus.CANCELLED)
 
     @property
+    def complete_options(self) -> Options:
+        """Its options, and the default of any that the game has gained since it was created."""
+        return clean_options(get_game(self.game).options, self.options)
+
+    @property
+    def gone(self) -> set[int]:
+        """The entrants that have withdrawn or been disqualified."""
+        entries = enumerate(self.ordered_entries)
+        return {entrant for entrant, entry in entries if entry.status != EntryStatus.ACTIVE}
+
+    @property
+    def dropping(self) -> set[int]:
+        """The disqualified entrants whose results have not all left the standings yet."""
+        return {entrant for entrant, entry in enumerate(self.ordered_entries) if entry.dropping}
+
+    @property
     def matches(self) -> MatchQuerySet:
         return Match.objects.filter(tournament_id=self.pk)
 
@@ -120,6 +137,8 @@ class Scoreboard(models.Model):
 
     tournament = models.OneToOneField(Tournament, models.CASCADE, primary_key=True)
     state = models.JSONField(default=dict)
+    revision = models.PositiveIntegerField(default=0, help_text="Rises with each new `state`.")
+    rating = models.JSONField(default=dict, help_text="How far the new ratings are worked out.")
 
     def __str__(self) -> str:
         return f"scoreboard of {self.tournament_id}"
@@ -139,6 +158,9 @@ class Entry(models.Model):
     status = models.CharField(max_length=12, choices=EntryStatus, default=EntryStatus.ACTIVE)
     forfeits_in_a_row = models.PositiveSmallIntegerField(default=0)
     seconds_thought = models.FloatField(default=0, help_text="In matches between hosted bots.")
+    dropping = models.BooleanField(
+        default=False, help_text="It is disqualified, and some of its results are still counted."
+    )
 
     class Meta:
         verbose_name_plural = "entries"

@@ -1,3 +1,4 @@
+from functools import cache
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -7,7 +8,8 @@ from games.engine.shuffle import seed_hash
 from games.pages.listing import list_matches, newest_matches, page_of
 from tournaments.models import EntryStatus, Tournament
 from tournaments.pages.rounds import rounds_of
-from tournaments.standings.shapes import Encounters, Report
+from tournaments.standings.contest import Contest
+from tournaments.standings.shapes import Encounters, Standing
 
 LATEST_MATCHES = 8
 HEAT_MAP_SIZE = 16
@@ -21,16 +23,19 @@ def all_tournaments(request: HttpRequest) -> HttpResponse:
 
 def show(request: HttpRequest, id: UUID) -> HttpResponse:
     tournaments = Tournament.objects.select_related("organiser", "scoreboard")
-    tournament = get_object_or_404(tournaments, pk=id)
-    report = tournament.report()
+    tournament = get_object_or_404(tournaments.defer("scoreboard__state"), pk=id)
+    tables_shown = None if "every-table" in request.GET else TABLES_SHOWN
+    # The template caches its results by the scoreboard's revision, and only then calls these.
+    standings = cache(tournament.standings)
     context = {
-        **report,
         "tournament": tournament,
         "seed_hash": seed_hash(tournament.seed),
-        "heat_map": _heat_map(report),
-        "rounds": rounds_of(tournament.contest),
-        "tables_shown": None if "every-table" in request.GET else TABLES_SHOWN,
-        "disqualified": tournament.names_of(EntryStatus.DISQUALIFIED),
+        "standings": standings,
+        "verdicts": cache(lambda: tournament.contest.verdicts()),
+        "heat_map": cache(lambda: _heat_map(tournament.contest, standings())),
+        "rounds": cache(lambda: rounds_of(tournament.contest, tables_shown)),
+        "tables_shown": tables_shown,
+        "disqualified": cache(lambda: tournament.names_of(EntryStatus.DISQUALIFIED)),
         "matches": newest_matches().filter(tournament_id=id)[:LATEST_MATCHES],
     }
     return render(request, "tournaments/tournament.html", context)
@@ -42,9 +47,11 @@ def matches(request: HttpRequest, id: UUID) -> HttpResponse:
     return list_matches(request, own, f"Matches of {tournament.name}")
 
 
-def _heat_map(report: Report) -> list[tuple[str, list[Encounters | None]]]:
+def _heat_map(
+    contest: Contest, standings: list[Standing]
+) -> list[tuple[str, list[Encounters | None]]]:
     """The leaders against each other, in the order of the standings. Empty before any result."""
-    leaders = [row["player"] for row in report["standings"][:HEAT_MAP_SIZE]]
-    met = report["head_to_head"]
+    leaders = [row["player"] for row in standings[:HEAT_MAP_SIZE]]
+    met = contest.head_to_head(only=leaders)
     rows = [(name, [met[name].get(other) for other in leaders]) for name in leaders]
     return rows if any(any(cells) for _, cells in rows) else []

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from players.common.refusals import Forbidden, NotFound
 from players.models import Account
-from tournaments.models import Stage, Tournament, TournamentStatus
+from tournaments.models import Tournament, TournamentStatus
 from tournaments.refusals import WrongStatus
 
 
@@ -24,12 +24,6 @@ def get_tournament(tournament_id: UUID, among: QuerySet[Tournament] | None = Non
 def locked(tournament_id: UUID) -> Iterator[Tournament]:
     with transaction.atomic():
         yield get_tournament(tournament_id, Tournament.objects.select_for_update(no_key=True))
-
-
-def hold_batches(tournament: Tournament) -> None:
-    """Keep workers from storing what they have played until they can see this transaction."""
-    waiting = tournament.rotation_set.filter(stage=Stage.WAITING).order_by("pk")
-    list(waiting.select_for_update().values_list("pk"))
 
 
 def check_manager(by: Account, tournament: Tournament) -> None:

@@ -1,80 +1,96 @@
-"""Rotations between hosted bots: played in memory, many to a task, and written once."""
+"""The job that plays a batch: rotations between hosted bots, many to a commit."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from games.bots.autoplay import Fault
-from games.models import Match
-from games.services import hosting, store
-from games.services.jobs import Lease
+from games.models import Job, Queue
+from games.services import jobs, leases, store
+from games.services.leases import Lease, Watch
 from players.common.statements import update_rows
-from tournaments.models import EntryStatus, Rotation, Stage, Tournament, TournamentStatus
-from tournaments.services.dealing import new_matches
-from tournaments.services.queueing import request_advance, request_batch
-from tournaments.standings.outcome import Outcome
+from tournaments.models import Rotation, Stage, Tournament, TournamentStatus
+from tournaments.services.hosted import HostedRotation
+from tournaments.services.queueing import (
+    PLAY_BATCH,
+    request_advance,
+    request_batch,
+    waiting_batches,
+)
 
 
 def play_batch(batch: str, lease: Lease) -> None:
-    waiting = Rotation.objects.filter(batch=batch, stage=Stage.WAITING).order_by("pk")
-    rotations = list(waiting)
+    """Play for about one slice of time, store what was played, and queue the rest again."""
+    rotations = list(_waiting(batch))
     if not rotations or (tournament := rotations[0].tournament).status != TournamentStatus.RUNNING:
         return  # resuming asks for the batch again
-    gone = _gone(tournament)
-
-    played = {}
-    for rotation in rotations:
-        played[rotation] = _play(tournament, rotation, gone, lease)
-        if not lease.has_time():
+    gone, played = tournament.gone, []
+    for row in rotations:
+        played.append(rotation := HostedRotation(tournament, row, gone))
+        rotation.play(_keep_going(tournament, lease))
+        if not rotation.is_over or not lease.has_time() or lease.is_interrupted():
             break
+    if _store(tournament.pk, batch, played):
+        request_advance(tournament.pk)
 
-    with transaction.atomic():
-        # Another worker may have played some of them too, or a cancellation removed them.
-        still_waiting = set(waiting.select_for_update().values_list("pk", flat=True))
-        latest = Tournament.objects.get(pk=tournament.pk)
-        if latest.status != TournamentStatus.RUNNING:
-            return
-        just_left = _gone(latest) - gone
-        valid = [r for r in played if r.pk in still_waiting and just_left.isdisjoint(r.entrants)]
-        store.insert_finished([each for rotation in valid for each in played[rotation]])
-        update_rows(valid, ["stage", "outcomes", "milliseconds"])
-        if len(valid) < len(rotations):
-            request_batch(UUID(batch))
-    request_advance(tournament.pk)
+
+def interrupt_batches(tournament: Tournament) -> None:
+    """Stop the workers within a move, and let them store nothing until this transaction ends."""
+    waiting = tournament.rotation_set.filter(stage=Stage.WAITING).order_by("pk")
+    list(waiting.select_for_update().values_list("pk"))
+    jobs.interrupt(PLAY_BATCH, waiting_batches(tournament))
 
 
 def restart_batches(tournament: Tournament) -> None:
-    waiting = tournament.rotation_set.filter(stage=Stage.WAITING)
-    for batch in waiting.values_list("batch", flat=True).distinct():
-        if batch:
-            request_batch(batch)
+    for batch in waiting_batches(tournament):
+        request_batch(tournament, batch)
 
 
-def _play(
-    tournament: Tournament, rotation: Rotation, gone: set[int], lease: Lease
-) -> list[tuple[Match, list[Fault]]]:
-    """Play the rotation's matches, and fill in its outcomes. Nothing is stored."""
+def _keep_going(tournament: Tournament, lease: Lease) -> Callable[[], bool]:
+    """Whether a rotation that begins now may make another move.
 
-    def to_the_end() -> bool:
-        lease.renew()
-        return True
-
-    played, seconds = [], dict.fromkeys(rotation.entrants, 0.0)
-    matches = new_matches(tournament, rotation, gone)
-    for match, lineup in zip(matches, rotation.scheduled.lineups(), strict=True):
-        thinking = hosting.play(match, to_the_end)
-        played.append((match, thinking.faults))
-        for entrant, spent in zip(lineup, thinking.seconds, strict=True):
-            seconds[entrant] += spent
-    rotation.stage = Stage.PLAYED
-    rotation.outcomes = [Outcome.of(match.referee) for match in matches]
-    rotation.milliseconds = [round(1000 * spent, 1) for spent in seconds.values()]
-    return played
+    It gives way only when it has had a whole slice to itself and other work waits. So most
+    rotations are played whole, by one process of each bot.
+    """
+    must_give_way = Watch(partial(_others_wait, tournament), after=leases.SLICE_SECONDS)
+    return lambda: not (lease.is_interrupted() or must_give_way())
 
 
-def _gone(tournament: Tournament) -> set[int]:
-    return {
-        n
-        for n, entry in enumerate(tournament.ordered_entries)
-        if entry.status != EntryStatus.ACTIVE
-    }
+def _others_wait(tournament: Tournament) -> bool:
+    waiting = Job.objects.filter(queue=Queue.BULK).claimable()
+    own = [str(target) for target in (tournament.pk, *waiting_batches(tournament))]
+    return waiting.exclude(target__in=own).exists()
+
+
+@transaction.atomic
+def _store(tournament_id: UUID, batch: str, played: Sequence[HostedRotation]) -> bool:
+    """Store the rotations that are over, and the progress of the others. False if none is over."""
+    # Another worker may have played some of them too, or a cancellation removed them.
+    waiting = set(_waiting(batch).select_for_update().values_list("pk", flat=True))
+    tournament = Tournament.objects.get(pk=tournament_id)
+    gone, is_running = tournament.gone, tournament.status == TournamentStatus.RUNNING
+    valid = [
+        rotation
+        for rotation in played
+        if rotation.row.pk in waiting
+        and rotation.missing == sorted(gone.intersection(rotation.row.entrants))
+    ]
+    finished = [rotation for rotation in valid if is_running and rotation.is_over]
+    for rotation in valid:
+        if is_running and rotation.is_over:
+            rotation.note_outcomes()
+        else:
+            rotation.note_progress()
+    store.insert_finished(
+        [each for r in finished for each in zip(r.matches, r.faults, strict=True)]
+    )
+    update_rows([r.row for r in valid], ["stage", "outcomes", "milliseconds", "progress"])
+    if is_running and len(finished) < len(waiting):
+        request_batch(tournament, UUID(batch))
+    return bool(finished)
+
+
+def _waiting(batch: str) -> QuerySet[Rotation]:
+    return Rotation.objects.filter(batch=batch, stage=Stage.WAITING).order_by("pk")

@@ -14,8 +14,8 @@ from tournaments.formats import FORMATS
 from tournaments.formats.limits import size_fault
 from tournaments.models import AuditAction, Deals, Entry, EntryStatus, Tournament, TournamentStatus
 from tournaments.refusals import AlreadyEntered, WrongStatus
-from tournaments.services import results
-from tournaments.services.access import check_manager, check_status, hold_batches, locked
+from tournaments.services import batches, dropping, results
+from tournaments.services.access import check_manager, check_status, get_tournament, locked
 from tournaments.services.queueing import request_advance
 
 
@@ -50,13 +50,12 @@ def admit(by: Account, tournament: Tournament, players: Sequence[Player], *, fie
 
 def remove(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tournament:
     """Disqualify the player if it is the caller's tournament, and otherwise withdraw it."""
-    with locked(tournament_id) as tournament:
-        act = disqualify if by.manages(tournament.organiser_id) else withdraw
-        return act(by, tournament_id, name, now)
+    act = disqualify if by.manages(get_tournament(tournament_id).organiser_id) else withdraw
+    return act(by, tournament_id, name, now)
 
 
 def withdraw(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tournament:
-    """Its results stand, and it forfeits the matches that are drawn. A repeat changes nothing."""
+    """Take the player out. Its results stand, and it forfeits the matches that are drawn."""
     with locked(tournament_id) as tournament:
         entry = _entry_of(tournament, name)
         if not by.manages(entry.player.owner_id):
@@ -72,7 +71,7 @@ def withdraw(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tour
 
 
 def disqualify(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tournament:
-    """As withdrawing, and none of its matches count. Cheating may come to light after the end."""
+    """Withdraw the player and drop its results. Cheating can come to light even after the end."""
     with locked(tournament_id) as tournament:
         check_manager(by, tournament)
         entry = _entry_of(tournament, name)
@@ -83,6 +82,7 @@ def disqualify(by: Account, tournament_id: UUID, name: str, now: datetime) -> To
             tournament.log.create(
                 actor=by, action=AuditAction.DISQUALIFY, player=entry.player, at=now
             )
+    dropping.drop_some(tournament_id)  # the next step goes on with it, if there is much
     return tournament
 
 
@@ -107,19 +107,16 @@ def _leave(tournament: Tournament, entry: Entry, status: EntryStatus) -> None:
         entry.delete()
         _resize(tournament)
         return
-    hold_batches(tournament)
-    entry.status = status
-    entry.save(update_fields=["status"])
+    batches.interrupt_batches(tournament)
     disqualified = status == EntryStatus.DISQUALIFIED
-    tournament.contest.course.depart(
-        tournament.ordered_entries.index(entry), disqualified=disqualified
-    )
-    if disqualified:
-        results.recount(tournament)
+    entry.status, entry.dropping = status, disqualified
+    entry.save(update_fields=["status", "dropping"])
+    entrant = tournament.ordered_entries.index(entry)
+    tournament.contest.course.depart(entrant, disqualified=disqualified)
     results.store_contest(tournament)
     tournament.save()
-    interventions.forfeit(tournament.matches, [entry.player_id])
     request_advance(tournament.pk)
+    interventions.forfeit(tournament.matches, [entry.player_id])
 
 
 def _resize(tournament: Tournament) -> None:

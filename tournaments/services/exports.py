@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from games.engine.record import Record
 from games.models import Match, MatchStatus
 from games.services.matches import get_record
+from players.common.refusals import Unavailable
 from tournaments.models import Stage, Tournament
 from tournaments.standings.shapes import EXPORT_FORMAT
 
@@ -15,18 +17,19 @@ ROTATIONS_AT_ONCE = 50
 
 def lines(tournament: Tournament, described: Mapping[str, Any]) -> Iterator[str]:
     """A header, then the records. `described` is the tournament as the API shows it."""
+    if tournament.dropping:
+        raise Unavailable("A disqualified entrant's results are still leaving the standings.")
     contest = tournament.contest
     header = {
         "format": EXPORT_FORMAT,
+        "draw_rules": contest.course.draw_rules,
         "tournament": described,
         "standings": contest.standings(),
         "actions": contest.actions(),
     }
     if (verdicts := contest.verdicts()) is not None:
         header["verdicts"] = verdicts
-    yield json.dumps(header) + "\n"
-    for record in _records(tournament):
-        yield json.dumps(record) + "\n"
+    return (json.dumps(line) + "\n" for line in chain([header], _records(tournament)))
 
 
 def _records(tournament: Tournament) -> Iterator[Record]:

@@ -1,11 +1,12 @@
 """Rotations with a remote player: a match is made when its players have room for it."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from games.models import Match, MatchStatus, Seat
 from games.services import interventions, store
 from players.models import Player
-from tournaments.models import Stage, Tournament
+from tournaments.models import Rotation, Stage, Tournament
 from tournaments.services import attendance
 from tournaments.services.dealing import new_matches
 from tournaments.services.queueing import request_advance
@@ -14,33 +15,25 @@ MATCHES_A_STEP = 50
 
 
 def start_matches(tournament: Tournament) -> None:
-    remote = {n: player for n, player in enumerate(tournament.players) if not player.is_hosted}
-    if not remote:
+    """Start those of a locked tournament's matches that have room. Call it last."""
+    if not (remote := _remote_entrants(tournament)):
         return
-    room = _room_for_matches(remote)
+    # These locks keep other tournaments from taking the same room.
+    players = Player.objects.filter(pk__in=remote).order_by("pk")
+    list(players.select_for_update(no_key=True).values_list("pk"))
     absent = attendance.absent_players(tournament)
     if absent and interventions.forfeit(tournament.matches, absent):
-        # These endings wake a poll that is waiting, so a player that is only resigning is back
-        # before it has lost the rest of its schedule.
+        # Start nothing yet. These endings wake a poll that is waiting, so a player that is only
+        # resigning is back before it has lost the rest of its schedule.
         request_advance(tournament.pk)
         return
-    missing = tournament.contest.course.gone | {n for n in remote if remote[n].pk in absent}
-    if not missing and not any(spare > 0 for spare in room.values()):
-        return
-
+    missing = _missing(tournament, remote, absent)
     starting: list[Match] = []
-    live = tournament.rotation_set.filter(stage__in=[Stage.WAITING, Stage.PLAYING], batch=None)
-    for rotation in live.order_by("pk"):
-        present = (remote.keys() & rotation.entrants) - missing
+    for rotation, count in _with_room(tournament, remote, missing):
         made = len(rotation.outcomes)
-        spare = min([len(rotation.entrants) - made, *(room[entrant] for entrant in present)])
-        if spare <= 0:
-            continue
-        for match in new_matches(tournament, rotation, missing)[made : made + spare]:
-            starting.append(match)
-            room.subtract(present)
+        starting += new_matches(tournament, rotation, missing)[made : made + count]
         rotation.stage = Stage.PLAYING
-        rotation.outcomes += [None] * spare
+        rotation.outcomes += [None] * count
         rotation.save(update_fields=["stage", "outcomes"])
         if len(starting) >= MATCHES_A_STEP:
             break  # let go of the locks for a moment; the next step goes on from here
@@ -49,13 +42,46 @@ def start_matches(tournament: Tournament) -> None:
         store.open_matches(starting)
 
 
-def _room_for_matches(remote: dict[int, Player]) -> Counter[int]:
-    """How many more matches each entrant can take. The locks keep other tournaments waiting."""
-    entrant = {player.pk: position for position, player in remote.items()}
-    players = Player.objects.filter(pk__in=entrant).order_by("pk").select_for_update(no_key=True)
-    room = Counter({entrant[pk]: most for pk, most in players.values_list("pk", "max_matches")})
+def could_start_a_match(tournament: Tournament) -> bool:
+    """Whether `start_matches` would start any. This takes no lock."""
+    if not (remote := _remote_entrants(tournament)):
+        return False
+    missing = _missing(tournament, remote, attendance.absent_players(tournament))
+    return any(_with_room(tournament, remote, missing))
+
+
+def _remote_entrants(tournament: Tournament) -> dict[int, int]:
+    """By player id."""
+    return {p.pk: entrant for entrant, p in enumerate(tournament.players) if not p.is_hosted}
+
+
+def _missing(tournament: Tournament, remote: dict[int, int], absent: set[int]) -> set[int]:
+    """The entrants whose matches are forfeited as they start."""
+    return tournament.gone | {remote[player_id] for player_id in absent}
+
+
+def _with_room(
+    tournament: Tournament, remote: dict[int, int], missing: set[int]
+) -> Iterator[tuple[Rotation, int]]:
+    """The rotations that can start more matches, in schedule order, each with how many."""
+    room = _room_for_matches(remote)
+    if not missing and not any(spare > 0 for spare in room.values()):
+        return
+    live = tournament.rotation_set.filter(stage__in=[Stage.WAITING, Stage.PLAYING], batch=None)
+    for rotation in live.order_by("pk"):
+        present = [entrant for entrant in set(rotation.entrants) - missing if entrant in room]
+        unmade = len(rotation.entrants) - len(rotation.outcomes)
+        if (count := min([unmade, *(room[entrant] for entrant in present)])) > 0:
+            room.subtract(dict.fromkeys(present, count))
+            yield rotation, count
+
+
+def _room_for_matches(remote: dict[int, int]) -> Counter[int]:
+    """How many more matches each remote entrant can take."""
+    limits = Player.objects.filter(pk__in=remote).values_list("pk", "max_matches")
+    room = Counter({remote[pk]: most for pk, most in limits})
     busy = Seat.objects.filter(
-        player__in=entrant, match__status=MatchStatus.RUNNING, match__tournament_id__isnull=False
+        player__in=remote, match__status=MatchStatus.RUNNING, match__tournament_id__isnull=False
     )
-    room.subtract(entrant[pk] for pk, _match in set(busy.values_list("player", "match")))
+    room.subtract(remote[pk] for pk, _match in set(busy.values_list("player", "match")))
     return room

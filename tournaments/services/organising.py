@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from games.engine.shuffle import new_seed
-from games.services import bots, interventions, store
+from games.services import bots, interventions, seeds
 from games.services.matches import check_setup
 from players.common.refusals import Forbidden, Invalid
 from players.models import Account
@@ -20,7 +20,7 @@ from tournaments.formats.swiss import Swiss
 from tournaments.models import AuditAction, Deals, Scoreboard, Stage, Tournament, TournamentStatus
 from tournaments.refusals import TooFewEntrants
 from tournaments.services import attendance, batches, entries, results
-from tournaments.services.access import check_manager, check_status, hold_batches, locked
+from tournaments.services.access import check_manager, check_status, locked
 from tournaments.services.queueing import request_advance
 
 ALLOWED_WHEN = {
@@ -94,7 +94,7 @@ def start(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
 def pause(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     """Stop the clocks and the hosted bots, and start no match."""
     with _doing(AuditAction.PAUSE, by, tournament_id, now) as tournament:
-        hold_batches(tournament)
+        _hold_play(tournament)
         interventions.set_paused(tournament.matches, True)
         results.collect(tournament)
         tournament.status = TournamentStatus.PAUSED
@@ -113,11 +113,14 @@ def resume(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
 def cancel(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     """Stop all play. Finished matches stay, and whole rotations count in the standings."""
     with _doing(AuditAction.CANCEL, by, tournament_id, now) as tournament:
-        hold_batches(tournament)
+        _hold_play(tournament)
         tournament.rotation_set.filter(stage=Stage.WAITING).delete()
         interventions.call_off(tournament.matches)
-        store.unseal(tournament.matches)
+        seeds.unseal(tournament.matches)
         results.collect(tournament)
+        if results.leg_is_played(tournament):  # `verify` closes every whole leg, too
+            results.close_leg(tournament)
+            results.store_contest(tournament)
         attendance.forget(tournament)
         tournament.status, tournament.ended_at = TournamentStatus.CANCELLED, now
     return tournament
@@ -134,6 +137,12 @@ def _doing(
         tournament.save()
         tournament.log.create(actor=by, action=act, at=now)
     logger.info("Tournament %s is %s", tournament.pk, tournament.status)
+
+
+def _hold_play(tournament: Tournament) -> None:
+    """Stop the batches, and lock all the matches that may change, at once and so in order."""
+    batches.interrupt_batches(tournament)
+    list(tournament.matches.filter(sealed=True).locked().values_list("pk"))
 
 
 def _check_settings(tournament: Tournament) -> None:

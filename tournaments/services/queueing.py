@@ -1,33 +1,38 @@
-"""Asking the workers for a tournament's next step."""
+"""Asking the workers for a tournament's next step, and for its batches."""
 
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef
 from django.dispatch import receiver
 
 from games.models import Match, Queue
 from games.services import jobs, store
-from tournaments.models import Tournament, TournamentStatus
+from tournaments.models import Entry, Stage, Tournament
 
 ADVANCE = "tournaments.advance"
 PLAY_BATCH = "tournaments.play_batch"
 
 
 def request_advance(tournament_id: UUID) -> None:
-    jobs.request(ADVANCE, tournament_id, Queue.LIVE)
+    """Queue the next step. It is live work only if a remote player may be waiting for it."""
+    remote = Entry.objects.filter(tournament=OuterRef("pk"), player__bot="")
+    found = Tournament.objects.values_list("organiser", Exists(remote))
+    organiser_id, has_remote = found.get(pk=tournament_id)
+    queue = Queue.LIVE if has_remote else Queue.BULK
+    jobs.request(ADVANCE, tournament_id, queue, organiser_id, brief=True)
 
 
-def request_batch(batch: UUID) -> None:
-    jobs.request(PLAY_BATCH, batch, Queue.BULK)
+def request_batch(tournament: Tournament, batch: UUID) -> None:
+    jobs.request(PLAY_BATCH, batch, Queue.BULK, tournament.organiser_id)
+
+
+def waiting_batches(tournament: Tournament) -> list[UUID]:
+    waiting = tournament.rotation_set.filter(stage=Stage.WAITING)
+    return [batch for batch in waiting.values_list("batch", flat=True).distinct() if batch]
 
 
 @receiver(store.match_ended)
 def advance_after_match(match: Match, **_signal: Any) -> None:
     if match.tournament_id:
         request_advance(match.tournament_id)
-
-
-def advance_all() -> None:
-    """Catches what no nudge announced, such as room that another tournament has left."""
-    for tournament in Tournament.objects.filter(status=TournamentStatus.RUNNING).only("pk"):
-        request_advance(tournament.pk)

@@ -1,22 +1,55 @@
-"""Feeding finished, rated tournaments to their game's ladder."""
+"""Feeding rated tournaments to their game's ladder."""
 
-from players.models import RatedTournament
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+
+from players.models import Ladder, RatedTournament
 from players.services import ratings
-from tournaments.models import Tournament, TournamentStatus
+from players.services.ratings import MatchPlaces, Rerating
+from tournaments.models import Rotation, Stage, Tournament, TournamentStatus
 from tournaments.services import results
 
 
-def rate(tournament: Tournament) -> None:
-    """Count a tournament that has finished, once. Call it last in the transaction."""
-    if not tournament.rated or tournament.status != TournamentStatus.FINISHED:
-        return
+@dataclass
+class Calculation(Rerating):
+    """A tournament's new ratings. A large one's take many steps, and are stored between them."""
+
+    disqualified: list[int] = field(default_factory=list)
+    last_rotation: int = 0
+    is_complete: bool = False
+
+
+def calculate(tournament: Tournament, has_time: Callable[[], bool] = lambda: True) -> Calculation:
+    """Go on from the stored calculation, or begin again if what it began from has changed."""
+    saved = tournament.scoreboard.rating
+    calculation = Calculation(**saved) if saved else _new_calculation(tournament)
+    if not _still_holds(calculation, tournament):
+        calculation = _new_calculation(tournament)
+    counted = tournament.rotation_set.filter(stage=Stage.COUNTED)
+    for rotation in results.in_order(counted, after=calculation.last_rotation):
+        if set(calculation.disqualified).isdisjoint(rotation.entrants):
+            for match in _matches_of(tournament, rotation):
+                calculation.add(match)
+        calculation.last_rotation = rotation.pk
+        if not has_time():
+            return calculation
+    calculation.is_complete = True
+    return calculation
+
+
+def rate(tournament: Tournament, calculation: Calculation, ended_at: datetime) -> bool:
+    """Move the ladder by a locked tournament.
+
+    False if the calculation is not complete or no longer holds. It is then kept for the next step.
+    """
     with ratings.locked_ladder(tournament.game) as ladder:
-        rated, is_new = RatedTournament.objects.get_or_create(
-            tournament_id=tournament.pk,
-            defaults={"ladder": ladder, "name": tournament.name, "ended_at": tournament.ended_at},
-        )
-        if is_new:
-            ratings.apply(rated, results.counted_matches(tournament))
+        is_rated = calculation.is_complete and _still_holds(calculation, tournament)
+        if is_rated:
+            ratings.apply(_enter(ladder, tournament, ended_at), calculation)
+    tournament.scoreboard.rating = {} if is_rated else asdict(calculation)
+    tournament.scoreboard.save(update_fields=["rating"])
+    return is_rated
 
 
 def rebuild(game: str) -> int:
@@ -27,9 +60,38 @@ def rebuild(game: str) -> int:
             game=game, rated=True, status=TournamentStatus.FINISHED
         )
         ladder.tournaments.exclude(tournament_id__in=finished.values("pk")).delete()
-        for rated in ladder.tournaments.order_by("pk"):
-            ratings.apply(rated, results.counted_matches(finished.get(pk=rated.tournament_id)))
         missed = finished.exclude(pk__in=ladder.tournaments.values("tournament_id"))
         for tournament in missed.order_by("ended_at", "pk"):
-            rate(tournament)
+            assert tournament.ended_at
+            _enter(ladder, tournament, tournament.ended_at)
+        for rated in ladder.tournaments.order_by("pk"):
+            ratings.apply(rated, calculate(finished.get(pk=rated.tournament_id)))
         return ladder.tournaments.count()
+
+
+def _new_calculation(tournament: Tournament) -> Calculation:
+    return Calculation(
+        before=ratings.skills_of(tournament.game, [player.pk for player in tournament.players]),
+        disqualified=sorted(tournament.contest.course.disqualified),
+    )
+
+
+def _still_holds(calculation: Calculation, tournament: Tournament) -> bool:
+    """False if an entrant has since been disqualified, or been rated by another tournament."""
+    new = _new_calculation(tournament)
+    return (calculation.before, calculation.disqualified) == (new.before, new.disqualified)
+
+
+def _matches_of(tournament: Tournament, row: Rotation) -> list[MatchPlaces]:
+    rotation, outcomes = row.result()
+    return [
+        ([tournament.players[entrant].pk for entrant in lineup], outcome.places)
+        for lineup, outcome in zip(rotation.lineups(), outcomes, strict=True)
+    ]
+
+
+def _enter(ladder: Ladder, tournament: Tournament, ended_at: datetime) -> RatedTournament:
+    """Give the tournament its place in the order of the ladder's."""
+    return ladder.tournaments.create(
+        tournament_id=tournament.pk, name=tournament.name, ended_at=ended_at
+    )

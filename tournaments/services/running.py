@@ -1,88 +1,88 @@
-"""A running tournament's next step. It may be taken at any time, any number of times."""
+"""A running tournament's next step. It may be taken at any time, any number of times.
+
+A step is a few short transactions. What may take long, such as a draw or the ratings, is worked out
+between them, and is stored only if the tournament has not changed meanwhile.
+"""
 
 import logging
-import uuid
-from collections.abc import Sequence
-from datetime import datetime
-from itertools import islice
-from math import ceil
 from uuid import UUID
 
 from django.utils import timezone
 
-from games.services.jobs import Lease
-from players.common.statements import insert_rows
-from tournaments.formats.schedule import Leg
-from tournaments.models import Rotation, Stage, Tournament, TournamentStatus
-from tournaments.services import attendance, live, ratings, results
+from games.services.leases import Lease
+from tournaments.models import Stage, Tournament, TournamentStatus
+from tournaments.services import attendance, dropping, live, ratings, results, scheduling
 from tournaments.services.access import locked
-from tournaments.services.queueing import request_batch
-
-# How far ahead of play the schedule is written down: enough to keep many workers and remote
-# players busy, and little enough that a large tournament does not flood the queue.
-ROTATIONS_AHEAD = 1600
-BATCHES_AHEAD = 16
+from tournaments.services.queueing import request_advance
 
 logger = logging.getLogger(__name__)
 
 
 def advance(tournament_id: str, lease: Lease) -> None:
-    with locked(UUID(tournament_id)) as tournament:
-        if tournament.is_over or tournament.status == TournamentStatus.OPEN:
+    """The job: count what was played, then draw, schedule or finish."""
+    pk = UUID(tournament_id)
+    if not dropping.drop_some(pk):
+        request_advance(pk)
+    with locked(pk) as tournament:
+        if tournament.status not in (TournamentStatus.RUNNING, TournamentStatus.PAUSED):
             return
         results.collect(tournament)
-        if tournament.status == TournamentStatus.RUNNING:
-            _play_on(tournament, timezone.now())
         tournament.save()
-    if tournament.is_over:
-        logger.info("Tournament %s is %s", tournament.pk, tournament.status)
-
-
-def _play_on(tournament: Tournament, now: datetime) -> None:
-    if leg := tournament.contest.course.open_leg:
-        _extend_schedule(tournament, leg)
-        live.start_matches(tournament)
+    if results.leg_is_played(tournament) and not _close_leg(tournament, lease):
         return
-    tournament.status, tournament.ended_at = TournamentStatus.FINISHED, now
-    attendance.forget(tournament)
-    if tournament.rated:
-        tournament.save()
-        ratings.rate(tournament)
+    if tournament.contest.course.open_leg:
+        _play_on(pk)
+    else:
+        _finish(tournament, lease)
 
 
-def _extend_schedule(tournament: Tournament, leg: Leg) -> None:
-    ahead = tournament.rotation_set.filter(stage__in=[Stage.WAITING, Stage.PLAYING]).count()
-    if ahead > ROTATIONS_AHEAD // 2:
-        return
-    schedule = tournament.contest.format.schedule(leg, tournament.scheduled_rotations)
-    rotations = [
-        Rotation(
-            tournament=tournament,
-            leg=tournament.contest.course.closed,
-            round=scheduled.round,
-            table=scheduled.table,
-            number=scheduled.number,
-            entrants=scheduled.entrants,
-        )
-        for scheduled in islice(schedule, ROTATIONS_AHEAD - ahead)
-    ]
-    is_hosted = [player.is_hosted for player in tournament.players]
-    hosted = [each for each in rotations if all(is_hosted[entrant] for entrant in each.entrants)]
-    batches = _share_out(hosted, _batch_count(adding=len(rotations), waiting=ahead))
-    insert_rows(rotations)
-    for batch in batches:
-        request_batch(batch)
-    tournament.scheduled_rotations += len(rotations)
+def sweep() -> None:
+    """Ask for the steps that nothing has asked for, such as for room that another has left."""
+    for tournament in Tournament.objects.filter(status=TournamentStatus.RUNNING):
+        to_play = tournament.rotation_set.filter(stage__in=[Stage.WAITING, Stage.PLAYING])
+        if (
+            not to_play.exists()
+            or results.has_uncounted(tournament)
+            or live.could_start_a_match(tournament)
+        ):
+            request_advance(tournament.pk)
 
 
-def _batch_count(*, adding: int, waiting: int) -> int:
-    """How many batches new rotations get: their share of `BATCHES_AHEAD`, rounded up."""
-    return ceil(BATCHES_AHEAD * adding / (adding + waiting)) if adding else 0
+def _close_leg(tournament: Tournament, lease: Lease) -> bool:
+    """False if the tournament changed meanwhile. Whoever changed it has asked for another step."""
+    course = tournament.contest.course
+    drawn_from = (course.closed, len(course.departures))
+    results.close_leg(tournament, lease.renew)
+    with locked(tournament.pk) as latest:
+        stored = latest.contest.course
+        if latest.is_over or (stored.closed, len(stored.departures)) != drawn_from:
+            return False
+        latest.contest.format.course, latest.scheduled_rotations = course, 0
+        results.store_contest(latest)
+        latest.save()
+    return True
 
 
-def _share_out(rotations: Sequence[Rotation], most_batches: int) -> list[UUID]:
-    """Put the rotations, in order, in batches of equal size. Returns the batches' ids."""
-    batches = [uuid.uuid4() for _ in range(min(most_batches, len(rotations)))]
-    for position, rotation in enumerate(rotations):
-        rotation.batch = batches[position * len(batches) // len(rotations)]
-    return batches
+def _play_on(tournament_id: UUID) -> None:
+    with locked(tournament_id) as tournament:
+        leg = tournament.contest.course.open_leg
+        if leg and tournament.status == TournamentStatus.RUNNING:
+            scheduling.extend_schedule(tournament, leg)
+            tournament.save()
+            live.start_matches(tournament)
+
+
+def _finish(tournament: Tournament, lease: Lease) -> None:
+    """A rated tournament finishes in the transaction that moves its ladder."""
+    calculation = ratings.calculate(tournament, lease.has_time) if tournament.rated else None
+    with locked(tournament.pk) as latest:
+        if latest.status != TournamentStatus.RUNNING or latest.dropping:
+            return
+        now = timezone.now()
+        if calculation and not ratings.rate(latest, calculation, now):
+            request_advance(latest.pk)
+            return
+        latest.status, latest.ended_at = TournamentStatus.FINISHED, now
+        latest.save()
+        attendance.forget(latest)
+    logger.info("Tournament %s is %s", latest.pk, latest.status)

@@ -1,5 +1,5 @@
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, cast
 
@@ -7,12 +7,9 @@ from games.engine.ranking import places
 from games.engine.scoring import row_of
 from tournaments.formats import FORMATS
 from tournaments.formats.gauntlet import Gauntlet
-from tournaments.formats.schedule import Course, Plan, ScheduledRotation
-from tournaments.standings.outcome import Outcome
+from tournaments.formats.schedule import Course, Plan
 from tournaments.standings.shapes import Action, Encounters, HeadToHead, Report, Standing, Verdict
-from tournaments.standings.totals import EntrantTotals
-
-RotationResult = tuple[ScheduledRotation, Sequence[Outcome]]
+from tournaments.standings.totals import EntrantTotals, RotationResult
 
 
 class Contest:
@@ -22,13 +19,20 @@ class Contest:
         self, format: str, plan: Plan, names: Sequence[str], saved: Mapping[str, Any]
     ) -> None:
         self.names = names
-        self.course = Course.load(saved.get("course", {}))
-        self.format = FORMATS[format](plan, self.course)
-        stored = [EntrantTotals.load(each) for each in saved.get("sheets", [])]
-        self.totals = stored or [EntrantTotals() for _ in names]
+        self.format = FORMATS[format](plan, Course.load(saved.get("course", {})))
+        self._saved_totals = saved.get("sheets") or [EntrantTotals().dump() for _ in names]
+
+    @property
+    def course(self) -> Course:
+        return self.format.course
+
+    @cached_property
+    def totals(self) -> list[EntrantTotals]:
+        """By entrant."""
+        return [EntrantTotals.load(each) for each in self._saved_totals]
 
     def dump(self) -> dict[str, Any]:
-        return {"course": asdict(self.course), "sheets": [each.dump() for each in self.totals]}
+        return {"course": self.course.dump(), "sheets": [each.dump() for each in self.totals]}
 
     def count(self, rotations: Iterable[RotationResult]) -> None:
         disqualified = self.course.disqualified
@@ -37,9 +41,10 @@ class Contest:
                 for entrant in set(rotation.entrants):
                     self.totals[entrant].add(entrant, rotation, outcomes)
 
-    def recount(self, rotations: Iterable[RotationResult]) -> None:
-        self.totals = [EntrantTotals() for _ in self.names]
-        self.count(rotations)
+    def subtract(self, parts: Mapping[int, EntrantTotals]) -> None:
+        """Take rotations that were counted out again. `parts` is their totals, by entrant."""
+        for entrant, part in parts.items():
+            self.totals[entrant].subtract(part)
 
     def report(self) -> Report:
         report: Report = {"standings": self.standings(), "head_to_head": self.head_to_head()}
@@ -61,13 +66,15 @@ class Contest:
             row["close_to_next"] = _overlap(row, below)
         return rows
 
-    def head_to_head(self) -> HeadToHead:
+    def head_to_head(self, only: Container[str] | None = None) -> HeadToHead:
+        """How each entrant, or each that is named in `only`, has fared against its opponents."""
         return {
             self.names[entrant]: {
                 self.names[int(opponent)]: _encounters(*counts)
                 for opponent, counts in sorted(self.totals[entrant].against.items())
             }
             for entrant in self._ranked()
+            if only is None or self.names[entrant] in only
         }
 
     def verdicts(self) -> list[Verdict] | None:

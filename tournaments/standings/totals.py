@@ -1,10 +1,14 @@
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass, field
+from operator import sub
 from typing import Any, Self
 
 from games.engine.scoring import Tally
 from tournaments.formats.schedule import ScheduledRotation
 from tournaments.standings.outcome import Outcome
+
+RotationResult = tuple[ScheduledRotation, Sequence[Outcome]]
 
 
 @dataclass(kw_only=True)
@@ -43,9 +47,28 @@ class EntrantTotals:
                 column = 0 if place < theirs else 1 if place == theirs else 2
                 self.against.setdefault(str(opponent), [0, 0, 0])[column] += 1
 
+    def subtract(self, part: Self) -> None:
+        """Take out the totals of some of the rotations that were added."""
+        self.tally = Tally(*map(sub, astuple(self.tally), astuple(part.tally)))
+        for name in vars(self).keys() - {"tally", "against"}:
+            setattr(self, name, getattr(self, name) - getattr(part, name))
+        for opponent, counts in part.against.items():
+            self.against[opponent] = list(map(sub, self.against[opponent], counts))
+            if not any(self.against[opponent]):
+                del self.against[opponent]
+
     def dump(self) -> dict[str, Any]:
         return vars(self) | {"tally": self.tally.dump()}
 
     @classmethod
     def load(cls, saved: Mapping[str, Any]) -> Self:
         return cls(**{**saved, "tally": Tally.load(saved["tally"])})
+
+
+def totals_of(rotations: Iterable[RotationResult]) -> dict[int, EntrantTotals]:
+    """By entrant, for these rotations alone."""
+    totals: dict[int, EntrantTotals] = defaultdict(EntrantTotals)
+    for rotation, outcomes in rotations:
+        for entrant in set(rotation.entrants):
+            totals[entrant].add(entrant, rotation, outcomes)
+    return totals

@@ -5,6 +5,8 @@ from itertools import zip_longest
 from typing import Any
 from uuid import UUID
 
+from games.engine.options import clean_options
+from games.rules import get_game
 from tournaments.formats.schedule import Leg, ScheduledMatch, ScheduledRotation
 from tournaments.standings.outcome import Outcome
 from tournaments.verification.documents import Document, Flaw, compare, expect, within
@@ -13,12 +15,14 @@ from tournaments.verification.records import check_record
 
 
 class Rerun:
-    """It holds one record at a time, and the places of one leg."""
+    """An export's tournament, played again. It holds one record, and one leg's places."""
 
     def __init__(self, header: Document, records: Iterator[Document]) -> None:
         with within(header.where):
             self.contest = contest_of(header.content)
-        self.header, self.tournament = header.content, header.content["tournament"]
+            self.header, self.tournament = header.content, header.content["tournament"]
+            self._known_options = get_game(self.tournament["game"]).options
+            self.options = clean_options(self._known_options, self.tournament["options"])
         self.actions = list(self.header["actions"])
         self.dropped = {
             self.contest.names.index(action["player"])
@@ -53,7 +57,7 @@ class Rerun:
             course.depart(entrant, disqualified=action["action"] == "disqualify")
 
     def _play(self, leg: Leg) -> bool:
-        """False if the tournament was cancelled during this leg."""
+        """Count the leg's records and close it. False if a cancellation cut it short."""
         results, is_whole = [], True
         for rotation in self.contest.format.schedule(leg):
             outcomes = self._outcomes_of(rotation)
@@ -88,9 +92,12 @@ class Rerun:
             "seed": scheduled.seed,
             "players": [self.contest.names[entrant] for entrant in scheduled.lineup],
             "game": self.tournament["game"],
-            "options": self.tournament["options"],
         }
         compare(record, expected, "the tournament gives")
+        # Compared with their defaults filled in, as the game may since have gained an option.
+        expect(record, {"options": dict})
+        options = clean_options(self._known_options, record["options"])
+        compare({"options": options}, {"options": self.options}, "the tournament gives")
         referee = check_record(record)
         if record["result"] is None:
             raise Flaw("The moves stop before the match is over.")

@@ -7,7 +7,7 @@ from games.engine.shuffle import seed_hash
 from games.rules import get_game
 from tournaments.formats import FORMATS
 from tournaments.formats.limits import MOST_ROUNDS, size_fault
-from tournaments.formats.schedule import Plan
+from tournaments.formats.schedule import DRAW_RULES, Plan
 from tournaments.standings.contest import Contest
 from tournaments.standings.shapes import EXPORT_FORMAT
 from tournaments.verification.documents import NULL, Flaw, compare, expect
@@ -60,8 +60,15 @@ def contest_of(header: dict[str, Any]) -> Contest:
     if has_begun and len(names) < contest.format.fewest_entrants():
         raise Flaw("There are too few entrants for it to have started.")
     if has_begun:
-        contest.format.start()
+        contest.format.start(_draw_rules_of(header))
     return contest
+
+
+def _draw_rules_of(header: dict[str, Any]) -> int:
+    version = header.get("draw_rules", 1)  # an export from 0.1.0 does not say
+    if type(version) is not int or not 1 <= version <= DRAW_RULES:
+        raise Flaw(f"`draw_rules` is {version!r}, but this version knows only 1 to {DRAW_RULES}.")
+    return version
 
 
 def _plan_of(tournament: dict[str, Any]) -> Plan:

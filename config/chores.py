@@ -1,0 +1,65 @@
+"""What `kortbord beat` does, and how often.
+
+It does each chore itself, so none waits behind a bot. It counts time on the monotonic clock, so
+none stops when the system clock is set back.
+"""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import NoReturn
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import InterfaceError, OperationalError, close_old_connections
+
+from config import broker, environment
+from config.monitoring.workers import PULSE_SECONDS
+from games.models import Queue
+from games.services import counts, jobs, wakeups
+from tournaments.services import running
+
+logger = logging.getLogger(__name__)
+
+
+def ask_for_pulses() -> None:
+    """Send each queue a message, which an idle worker takes and so shows that it is alive."""
+    for queue in Queue:
+        jobs.announce(queue)
+
+
+def clear_up() -> None:
+    wakeups.forget_old()
+    counts.fold()
+    call_command("clearsessions")
+    if not settings.REDIS_URL:
+        broker.remove_stale_files(environment.queue_folder())
+
+
+SECONDS_BETWEEN: dict[Callable[[], None], float] = {
+    jobs.sweep: 0.5,
+    running.sweep: 2,
+    ask_for_pulses: PULSE_SECONDS,
+    clear_up: 60,
+}
+
+
+def run_for_ever() -> NoReturn:
+    due = dict.fromkeys(SECONDS_BETWEEN, time.monotonic())
+    while True:
+        chore = min(due, key=due.__getitem__)
+        time.sleep(max(0, due[chore] - time.monotonic()))
+        _attempt(chore)
+        due[chore] = time.monotonic() + SECONDS_BETWEEN[chore]
+
+
+def _attempt(chore: Callable[[], None]) -> None:
+    name = f"{chore.__module__}.{chore.__name__}"
+    try:
+        chore()
+    except (InterfaceError, OperationalError) as error:
+        logger.warning("%s is put off, as the database said: %s", name, error)
+        close_old_connections()
+    except Exception:
+        logger.exception("%s failed", name)
+        close_old_connections()

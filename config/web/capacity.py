@@ -1,0 +1,51 @@
+"""Staying short of the limit on open files, where every request would fail."""
+
+import logging
+import resource
+import socket
+import time
+from contextlib import suppress
+
+from config.errors import refusal_response
+from players.common.refusals import Unavailable
+
+OWN_FILES = 48
+"""Kept for the database, Redis and whatever a view opens."""
+
+SPARE_CONNECTIONS = 48
+"""Kept for requests that do not wait, such as moves."""
+
+CROWDED = "The server has all the connections that it can hold. Try again in a moment."
+
+logger = logging.getLogger(__name__)
+_next_warning = 0.0
+
+
+def most_connections() -> int:
+    return max(resource.getrlimit(resource.RLIMIT_NOFILE)[0] - OWN_FILES, OWN_FILES)
+
+
+def crowded() -> Unavailable:
+    """The refusal for a caller that there is no room for. It is logged once a minute at most."""
+    global _next_warning
+    if time.monotonic() >= _next_warning:
+        _next_warning = time.monotonic() + 60
+        logger.warning("Turning callers away, as open files are running out. Raise `ulimit -n`.")
+    return Unavailable(CROWDED)
+
+
+class Doorway(socket.socket):
+    """A listening socket that answers 503 at once to a connection that there is no room for."""
+
+    def accept(self) -> tuple[socket.socket, object]:
+        connection, address = super().accept()
+        # A new file gets the lowest free number, so the number tells how many are open.
+        if connection.fileno() < most_connections():
+            return connection, address
+        response = refusal_response(crowded())
+        response["Content-Length"], response["Connection"] = len(response.content), "close"
+        with connection, suppress(OSError):
+            connection.setblocking(False)
+            connection.send(b"HTTP/1.1 503 Service Unavailable\r\n" + response.serialize())
+            connection.recv(1 << 16)  # closing on an unread request would reset the connection
+        raise BlockingIOError  # as if nobody had been waiting

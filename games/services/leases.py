@@ -1,0 +1,63 @@
+"""A worker's hold on a job, and what the job asks of it to learn when to stop."""
+
+import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.models import Job
+
+SLICE_SECONDS = 1.0
+"""How long a job may keep its worker before others get their turn."""
+
+LOOK_SECONDS = 0.02
+"""The least time between two looks at the database, for a question that is asked at every move."""
+
+
+class LeaseLost(Exception):
+    """The job was given to another worker."""
+
+
+def lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
+
+
+class Watch:
+    """A question for the database that is cheap to ask often. Once true, it stays true."""
+
+    def __init__(self, look: Callable[[], bool], *, after: float) -> None:
+        """It is false, with no look, for the first `after` seconds."""
+        self._look, self._answer = look, False
+        self._next_look = time.monotonic() + after
+
+    def __call__(self) -> bool:
+        if not self._answer and time.monotonic() >= self._next_look:
+            self._answer = self._look()
+            self._next_look = time.monotonic() + LOOK_SECONDS
+        return self._answer
+
+
+class Lease:
+    def __init__(self, held: QuerySet[Job]) -> None:
+        self._held = held
+        self._started = self._renewed = time.monotonic()
+        self.is_interrupted = Watch(self._was_asked_for_again, after=LOOK_SECONDS)
+        """Whether what the job works on has changed. Asking also renews the lease."""
+
+    def has_time(self) -> bool:
+        """False once the job should store its progress and let others have the worker."""
+        return time.monotonic() - self._started < SLICE_SECONDS
+
+    def renew(self) -> None:
+        """Extend the hold, or raise `LeaseLost`. It is cheap enough to call after every move."""
+        if time.monotonic() - self._renewed > settings.LEASE_SECONDS / 4:
+            self._renewed = time.monotonic()
+            if not self._held.update(due_at=lease_end()):
+                raise LeaseLost
+
+    def _was_asked_for_again(self) -> bool:
+        self.renew()
+        return not self._held.filter(again=False).exists()

@@ -1,0 +1,51 @@
+"""Revealing a match's seed, once no unfinished match shares its deals."""
+
+from uuid import UUID
+
+from django.db import transaction
+
+from games.models import Match, Queue
+from games.models.match import MatchQuerySet
+from games.services import jobs
+from games.services.leases import Lease
+
+UNSEAL = "games.unseal"
+
+
+def unseal(matches: MatchQuerySet) -> None:
+    """Reveal these matches' seeds. It locks them, so the transaction must hold no other match."""
+    _unseal(list(matches.filter(sealed=True).locked().values_list("pk", flat=True)))
+
+
+def reveal(ended: Match) -> None:
+    """Reveal the seed of a locked match that has just ended, if nothing else depends on it."""
+    if ended.duplicate_deal:
+        return  # its tournament unseals the whole rotation
+    if not (ended.chosen_seed and ended.creator_id):
+        _unseal([ended.pk])
+    elif (same := _same_seed(ended)).unfinished().exists():
+        return
+    else:
+        # Waiting for the others would take their locks out of order, so a job sees to any that
+        # another transaction holds.
+        free = same.select_for_update(no_key=True, skip_locked=True)
+        _unseal(list(free.values_list("pk", flat=True)))
+        if same.exists():
+            jobs.request(UNSEAL, ended.pk, Queue.LIVE, ended.creator_id, brief=True)
+    ended.sealed = False
+
+
+@transaction.atomic
+def unseal_later(match_id: str, lease: Lease) -> None:
+    """The job for the matches that `reveal` could not lock."""
+    same = list(_same_seed(Match.objects.get(pk=match_id)).locked().only("status"))
+    if all(match.is_over for match in same):
+        _unseal([match.pk for match in same])
+
+
+def _same_seed(match: Match) -> MatchQuerySet:
+    return Match.objects.filter(creator=match.creator_id, seed=match.seed, sealed=True)
+
+
+def _unseal(locked: list[UUID]) -> None:
+    Match.objects.filter(pk__in=locked).update(sealed=False)

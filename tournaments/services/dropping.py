@@ -1,0 +1,40 @@
+"""Taking a disqualified entrant's results out of the standings, a bounded number at a time."""
+
+from uuid import UUID
+
+from django.db.models import Q
+
+from tournaments.models import Entry, Stage
+from tournaments.services import results
+from tournaments.services.access import get_tournament, locked
+from tournaments.standings.totals import totals_of
+
+ROTATIONS_A_STEP = 1000
+
+
+def drop_some(tournament_id: UUID) -> bool:
+    """Drop some of the rotations that must go. True if none is left. Hold no lock on calling it."""
+    if not Entry.objects.filter(tournament=tournament_id, dropping=True).exists():
+        return True
+    tournament = get_tournament(tournament_id)
+    leavers = tournament.dropping
+    seated = Q(pk__in=[])
+    for seat in range(tournament.seats):
+        for entrant in leavers:
+            seated |= Q(**{f"entrants__{seat}": entrant})
+    counted = tournament.rotation_set.filter(stage=Stage.COUNTED)
+    rotations = list(counted.filter(seated)[:ROTATIONS_A_STEP])
+    # Version 0.1.0 left the rotations that it dropped marked as counted.
+    dropped_before = tournament.contest.course.disqualified - leavers
+    totals = totals_of(r.result() for r in rotations if dropped_before.isdisjoint(r.entrants))
+
+    with locked(tournament_id) as latest:
+        if counted.filter(pk__in=[rotation.pk for rotation in rotations]).count() < len(rotations):
+            return False  # somebody else has dropped them meanwhile
+        latest.contest.subtract(totals)
+        results.set_stage(rotations, Stage.DROPPED)
+        results.store_contest(latest)
+        if len(rotations) < ROTATIONS_A_STEP:
+            done = [tournament.ordered_entries[entrant].pk for entrant in leavers]
+            latest.entries.filter(pk__in=done).update(dropping=False)
+        return not latest.entries.filter(dropping=True).exists()
