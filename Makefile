@@ -20,7 +20,7 @@ run: setup
 test: setup
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
-# Needs Linux, PostgreSQL, Redis, sqlite3 and Docker Compose, but no Docker engine.
+# Needs Linux, PostgreSQL, PgBouncer, Redis, sqlite3, openssl and Docker Compose, but no Docker engine.
 faults: setup
 	$(BIN)/pytest tests/faults $(ARGS)
 

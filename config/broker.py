@@ -1,16 +1,19 @@
-"""The embedded broker: kombu's filesystem transport, without its half-written files."""
+"""The embedded broker: kombu's filesystem transport, without half-written files or polling."""
 
 import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
 from kombu.transport import filesystem
 from kombu.utils.json import dumps
 
+from players.common import bells
+
 STALE_SECONDS = 60
-QUICKEST_POLL, SLOWEST_POLL = 0.005, 0.05
+LOOK_SECONDS = 1
 
 
 class Channel(filesystem.Channel):
@@ -22,16 +25,28 @@ class Channel(filesystem.Channel):
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.draft")
         draft.write_text(dumps(payload))
         draft.rename(draft.with_suffix(f".{queue}.msg"))
+        bells.ring(draft.parent, queue)
 
 
 class Transport(filesystem.Transport):
     Channel = Channel
-    polling_interval = 0.01
+    _bell: bells.Bell | None = None
+
+    def drain_events(self: Any, connection: Any, timeout: float | None = None) -> None:
+        """Deliver a message, or sleep until one may have come. A worker reads just one queue."""
+        if self._bell is None:
+            [queue] = self._callbacks
+            self._bell = bells.Bell(Path(self.client.transport_options["data_folder_in"]), queue)
+        try:
+            self.cycle.get(self._deliver)
+        except Empty:
+            self._bell.wait(LOOK_SECONDS)
+            raise TimeoutError from None
 
 
 def remove_stale_files(folder: Path) -> None:
     """Remove the drafts of processes that were killed, and messages that nobody has read."""
     for file in folder.iterdir():
         with suppress(FileNotFoundError):
-            if abs(time.time() - file.stat().st_mtime) > STALE_SECONDS:
+            if file.suffix != ".bell" and abs(time.time() - file.stat().st_mtime) > STALE_SECONDS:
                 file.unlink()

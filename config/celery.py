@@ -1,14 +1,13 @@
 """The Celery application. It imports no model, as a spawned process loads it before Django."""
 
 import ssl
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from celery import Celery, signals
 from django.conf import settings
 from redis.connection import parse_url
-
-from config import environment
 
 
 def redis_broker(url: str) -> dict[str, Any]:
@@ -34,9 +33,8 @@ def redis_broker(url: str) -> dict[str, Any]:
     }
 
 
-def file_broker() -> dict[str, Any]:
+def file_broker(folder: Path) -> dict[str, Any]:
     """Celery's settings for the queue of files in the data folder."""
-    folder = environment.queue_folder()
     return {
         "broker_url": "localhost",  # unused, but kombu warns without a host name
         "broker_transport": "config.broker:Transport",
@@ -63,7 +61,9 @@ app.conf.update(
     worker_cancel_long_running_tasks_on_connection_loss=True,  # none qualifies; it warns if unset
     worker_proc_alive_timeout=60,  # a spawned process has all of Django to import
 )
-app.conf.update(redis_broker(settings.REDIS_URL) if settings.REDIS_URL else file_broker())
+app.conf.update(
+    file_broker(settings.QUEUE_DIR) if settings.QUEUE_DIR else redis_broker(settings.REDIS_URL)
+)
 
 
 @signals.setup_logging.connect

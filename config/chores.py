@@ -13,7 +13,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from config import broker, environment
+from config import broker
 from config.monitoring.workers import PULSE_SECONDS
 from games.models import Queue
 from games.services import counts, jobs, wakeups
@@ -32,8 +32,8 @@ def clear_up() -> None:
     wakeups.forget_old()
     counts.fold()
     call_command("clearsessions")
-    if not settings.REDIS_URL:
-        broker.remove_stale_files(environment.queue_folder())
+    if settings.QUEUE_DIR:
+        broker.remove_stale_files(settings.QUEUE_DIR)
 
 
 SECONDS_BETWEEN: dict[Callable[[], None], float] = {

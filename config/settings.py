@@ -23,6 +23,7 @@ JOBS = {  # by the name that a job is stored under
 # A lease is renewed between moves, so it has to outlast a bot file's start and slowest move.
 LEASE_SECONDS = env.seconds("KORTBORD_LEASE_SECONDS", max(20, 4 * BOT_SECONDS))
 REDIS_URL = env.redis_url()
+QUEUE_DIR = None if REDIS_URL else env.queue_folder()
 REDIS_PREFIX = env.text("KORTBORD_REDIS_PREFIX") or "kortbord:"
 METRICS_TOKEN = env.text("KORTBORD_METRICS_TOKEN")
 TRUSTED_PROXIES = env.networks("KORTBORD_TRUSTED_PROXIES")

@@ -7,7 +7,6 @@ from django.db import Error, connection
 from django.http import HttpRequest, JsonResponse
 from redis import RedisError
 
-from config import environment
 from config.errors import problem_response
 from players.common import redis
 
@@ -44,7 +43,7 @@ def _obstacle() -> str | None:
 
 
 def _folders_written_to() -> list[Path]:
-    folders = [] if settings.REDIS_URL else [environment.home()]
+    folders = [settings.QUEUE_DIR] if settings.QUEUE_DIR else []
     if connection.vendor == "sqlite":
         folders.append(Path(connection.settings_dict["NAME"]).parent)
     return folders

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from functools import partial
 from threading import Event
 
 from django.conf import settings
@@ -13,10 +14,13 @@ from config.web.waiters import Waiters
 from games.models import Wakeup
 from games.services import wakeups
 from players.common import redis
+from players.common.bells import Bell
 from players.common.statements import Slot, compiled_once
 
-POLL_SECONDS = 0.02
-POLL_SECONDS_WITH_REDIS = 0.25
+POLL_SECONDS = 0.25
+"""How often the table is read for wake-ups whose copy or ring was lost."""
+POLL_SECONDS_WITHOUT_REDIS = 0.02
+"""The same while Redis is down."""
 LATE_COMMIT_SECONDS = 10
 
 logger = logging.getLogger(__name__)
@@ -66,32 +70,36 @@ def _newer_than(pk: Slot) -> QuerySet[Wakeup]:
 
 
 def listen(waiters: Waiters, stopping: Event) -> None:
+    bell = Bell(settings.QUEUE_DIR, wakeups.BELL) if settings.QUEUE_DIR else None
+    follow = partial(_follow_bell, bell) if bell else _follow_redis
     while not stopping.is_set():
         try:
-            _follow(Inbox(waiters), stopping)
+            follow(Inbox(waiters), stopping)
         except Exception as error:
             logger.warning("Wake-ups cannot be read: %s", error)
             connection.close()
             stopping.wait(0.5)
 
 
-def _follow(inbox: Inbox, stopping: Event) -> None:
-    if not settings.REDIS_URL:
-        while not stopping.wait(POLL_SECONDS):
-            inbox.read_table()
-        return
+def _follow_bell(bell: Bell, inbox: Inbox, stopping: Event) -> None:
+    while not stopping.is_set():
+        bell.wait(POLL_SECONDS)
+        inbox.read_table()
+
+
+def _follow_redis(inbox: Inbox, stopping: Event) -> None:
     with redis.client().pubsub() as copies:
         while not stopping.is_set():
             if not redis.attempt(lambda: _relay_for_a_while(copies, inbox)):
                 copies.reset()
-                stopping.wait(POLL_SECONDS)
+                stopping.wait(POLL_SECONDS_WITHOUT_REDIS)
             inbox.read_table()
 
 
 def _relay_for_a_while(copies: PubSub, inbox: Inbox) -> bool:
     if not copies.subscribed:
         copies.subscribe(wakeups.channel())
-    until = time.monotonic() + POLL_SECONDS_WITH_REDIS
+    until = time.monotonic() + POLL_SECONDS
     while (seconds := until - time.monotonic()) > 0:
         if copy := copies.get_message(ignore_subscribe_messages=True, timeout=seconds):
             pk, _, topics = copy["data"].decode().partition(" ")

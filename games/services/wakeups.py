@@ -1,7 +1,7 @@
 """Telling waiting long polls, in whichever web process, that they should look again.
 
 As with jobs, the row is the truth. It commits with the change, so no crash can lose a wake-up and
-leave a player's clock running unheard. Redis only carries a copy, which is quicker.
+leave a player's clock running unheard. A copy through Redis, or else a bell, only makes it quicker.
 """
 
 from collections.abc import Iterable
@@ -14,9 +14,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.models import Wakeup
-from players.common import redis
+from players.common import bells, redis
 from players.common.statements import insert_row
 
+BELL = "wakeups"
 KEPT_FOR = timedelta(minutes=1)
 
 
@@ -33,10 +34,12 @@ def account_topic(account_id: int | None) -> str:
 
 
 def wake(topics: Iterable[str]) -> None:
-    """Takes effect when the current transaction commits."""
+    """Wake the polls on these topics, when the current transaction commits."""
     listed = " ".join(dict.fromkeys(topics))
     pk = insert_row(Wakeup(topics=listed))
-    if settings.REDIS_URL:
+    if settings.QUEUE_DIR:
+        transaction.on_commit(partial(bells.ring, settings.QUEUE_DIR, BELL), robust=True)
+    else:
         publish = partial(redis.client().publish, channel(), f"{pk} {listed}")
         transaction.on_commit(partial(redis.attempt, publish))
 

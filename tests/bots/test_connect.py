@@ -28,6 +28,7 @@ class Handler(BaseHTTPRequestHandler):
         url, length = urlsplit(self.path), int(self.headers.get("Content-Length", 0))
         sent = json.loads(self.rfile.read(length))["moves"] if length else None
         self.server.requests.append((url.path, sent or dict(parse_qsl(url.query))))
+        self.server.was_proxy = bool(url.netloc)
         self.server.keys.add(self.headers["Authorization"])
         step = self.server.script.pop(0) if self.server.script else problem(401, "Script over")
         if step == HANG:
@@ -114,6 +115,14 @@ def test_it_polls_moves_in_a_batch_and_passes_the_cursor_on(server):
     ]
     assert server.keys == {"Bearer secret"}
     assert result.stdout == "z lama (me, greedy): place 2 of 2 in seat 0, completed\n"
+
+
+@pytest.mark.parametrize(("host", "proxied"), [("127.0.0.1", False), ("cards.invalid", True)])
+def test_a_proxy_is_used_but_never_for_this_machine(server, monkeypatch, host, proxied):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", server.url)
+    run(server, [END], "greedy", "--matches=1", f"--url=http://{host}:{server.server_port}")
+    assert server.was_proxy == proxied
 
 
 def test_each_ending_is_printed_once(server):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
 from pathlib import Path
@@ -106,3 +107,33 @@ class Redis:
                 return client.ping()
         except redis.ConnectionError:
             return False
+
+
+class PgBouncer:
+    """A pool in transaction mode in front of a `Postgres`, as hosted databases offer."""
+
+    def __init__(self, postgres):
+        self.postgres, self.port = postgres, free_port()
+        self.url = f"postgres://kortbord@127.0.0.1:{self.port}/kortbord"
+
+    def __enter__(self):
+        folder = self.postgres.folder
+        (folder / "users").write_text(f'"kortbord" "{PASSWORD}"\n')
+        (folder / "pgbouncer.ini").write_text(
+            f"[databases]\nkortbord = host=127.0.0.1 port={self.postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = scram-sha-256\nauth_file = users\n"
+            "pool_mode = transaction\ndefault_pool_size = 5\nserver_round_robin = 1\n"
+        )
+        program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+        assert program, "This test needs PgBouncer (on Debian: apt-get install pgbouncer)."
+        self.process = subprocess.Popen([program, "-q", "pgbouncer.ini"], cwd=folder, **AS_OWNER)
+        eventually(self._answers)
+        return self
+
+    def __exit__(self, *_error):
+        kill_family(self.process)
+
+    def _answers(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0

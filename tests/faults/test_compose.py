@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -57,6 +58,13 @@ def test_it_refuses_to_start_without_a_secret(tmp_path, missing):
 def test_only_the_web_server_is_published_and_only_on_loopback(services):
     published = [(name, p["host_ip"]) for name, s in services.items() for p in s.get("ports", [])]
     assert published == [("web", "127.0.0.1")]
+
+
+def test_what_it_mounts_is_in_a_clone(services, tmp_path):
+    [mounted] = [
+        Path(volume["source"]).relative_to(tmp_path) for volume in services["web"]["volumes"]
+    ]
+    assert subprocess.check_output(["git", "ls-files", mounted], cwd=ROOT)
 
 
 def test_any_setting_in_the_env_file_reaches_every_role(services):

@@ -34,6 +34,7 @@ def test_an_example_plays_both_games(server, new_player, command):
         for game, options in SHORT.items()
     ]
     env = {"PATH": os.environ["PATH"], "KORTBORD_URL": server.url, "KORTBORD_KEY": me.key}
+    env["http_proxy"] = "http://127.0.0.1:0"  # leads nowhere, and must not be used
     run = subprocess.run(command, env=env, capture_output=True, text=True, timeout=120)
     assert run.returncode == 0, run.stderr
     for match in matches:

@@ -51,6 +51,16 @@ def test_filling_the_last_seat_with_a_bot_is_bot_work_too(owner, limit):
     assert ok(owner.post(join, player="random"))["status"] == "running"
 
 
+def test_and_so_is_a_match_whose_remote_seats_have_resigned(owner, limit):
+    limit(BOT_MATCHES=1)
+    lineup = ["north", "careful", "random"]
+    first, _ = (owner.new_match(*lineup) for _ in range(2))
+    ok(owner.post(f"matches/{first['id']}/resign/"))
+    refused(owner.post("matches/", game="lama", players=lineup), 409, "limit_reached")
+    work()
+    owner.new_match(*lineup)
+
+
 def test_open_tournaments(organiser, limit):
     limit(OPEN_TOURNAMENTS=1)
     cup = organiser.new_tournament(start=False)

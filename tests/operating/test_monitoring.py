@@ -9,7 +9,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from config.models import RequestCount, WorkerPulse
 from config.monitoring.logs import Formatter
 from config.monitoring.requests import save_counts
-from games.models import Match
+from games.models import EndedCount, Match
+from games.services import counts
 from tests.support.api import ok, refused
 from tests.support.work import work
 
@@ -28,6 +29,29 @@ def logged(message, error=None):
 
 def test_health(anyone):
     assert ok(anyone.get("/healthz")) == ok(anyone.get("/readyz")) == {"status": "ok"}
+
+
+def test_monitoring_answers_to_any_host_name_and_nothing_else_does(admin, client):
+    headers = {"Host": "web:8000", "Authorization": f"Bearer {admin.key}"}
+    paths = ["/healthz", "/readyz", "/metrics", "/", "/api/v1/games/"]
+    statuses = [client.get(path, headers=headers).status_code for path in paths]
+    assert statuses == [200, 200, 200, 400, 400]
+
+
+def test_ended_matches_are_counted_without_being_read(admin):
+    admin.new_player("north")
+    ok(admin.post(f"matches/{admin.new_match('north', None)['id']}/cancel/"))
+    for _ in range(2):
+        ok(admin.post(f"matches/{admin.new_match('north', 'greedy')['id']}/resign/"))
+    admin.new_tournament("random", "greedy", options={"round_limit": 1})
+    work()
+    Match.objects.all().delete()
+
+    for rows in (4, 2):
+        metrics = scrape(admin)
+        assert [metrics["kortbord_matches", "lama", s] for s in ("finished", "cancelled")] == [4, 1]
+        assert EndedCount.objects.count() == rows
+        counts.fold()
 
 
 def test_metrics_are_for_admins_and_the_scraper(anyone, owner, admin, settings):

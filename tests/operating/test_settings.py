@@ -1,14 +1,19 @@
 """Starting with wrong settings, and with the right ones for the internet."""
 
 import os
+import runpy
 import socket
+import ssl
 import subprocess
 
 import pytest
+import redis
+from celery import Celery
 from django.core.exceptions import ImproperlyConfigured
 
 from config import environment
-from tests.support.server import KORTBORD
+from config.celery import redis_broker
+from tests.support.server import KORTBORD, ROOT
 
 SECRET = "".join(map(chr, range(48, 110)))
 
@@ -50,6 +55,8 @@ def only_line(run):
         ("REDIS_URL", "localhost:6379"),
         ("REDIS_URL", "redis://:hunter2@127.0.0.1:port"),
         ("REDIS_URL", "redis://:hunter2@127.0.0.1/name"),
+        ("REDIS_URL", "redis://:hunter2@127.0.0.1?no_such_option=1"),
+        ("REDIS_URL", "rediss://:hunter2@127.0.0.1?ssl_cert_reqs=perhaps"),
         ("ALLOWED_HOSTS", "https://cards.example"),
         ("ALLOWED_HOSTS", "localhost,cards.example:8000"),
         ("KORTBORD_OPEN_SIGNUP", "maybe"),
@@ -62,9 +69,18 @@ def only_line(run):
         ("KORTBORD_TLS", "true"),
     ],
 )
-def test_a_bad_setting_names_itself(run, name, value):
-    line = only_line(run("manage", "check", **{name: value}))
+def test_a_bad_setting_names_itself(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(ImproperlyConfigured) as refusal:
+        runpy.run_path(ROOT / "config/settings.py")
+    (line,) = str(refusal.value).splitlines()
     assert name in line
+    assert "hunter2" not in line
+
+
+def test_and_stops_the_command_with_that_one_line(run):
+    line = only_line(run("manage", "check", REDIS_URL="redis://:hunter2@127.0.0.1:port"))
+    assert "REDIS_URL" in line
     assert "hunter2" not in line
 
 
@@ -94,11 +110,29 @@ def test_a_home_that_cannot_be_written_names_itself(monkeypatch, tmp_path):
         environment.home()
 
 
-@pytest.mark.parametrize(("query", "mode"), [("", "REQUIRED"), ("?ssl_cert_reqs=none", "NONE")])
-def test_the_broker_checks_redis_certificate_unless_told_not_to(run, query, mode):
-    script = "from config.celery import app; print(app.connection().ssl)"
-    result = run("manage", "shell", "-c", script, REDIS_URL=f"rediss://127.0.0.1/0{query}")
-    assert f"CERT_{mode}" in result.stdout
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("redis://cache", {"host": "cache", "port": 6379, "db": 0, "password": None}),
+        ("redis://cache/1?db=3&socket_timeout=2", {"db": 3}),
+        ("redis://me:a%2Fb%40@[::1]:7/2", {"host": "::1", "username": "me", "password": "a/b@"}),
+        ("redis://cache?password=a%3Ab", {"password": "a:b", "username": None}),
+        ("rediss://cache", {"cert_reqs": ssl.CERT_REQUIRED, "check_hostname": True}),
+        ("rediss://cache?ssl_cert_reqs=CERT_REQUIRED", {"cert_reqs": ssl.CERT_REQUIRED}),
+        ("rediss://cache?ssl_cert_reqs=CERT_NONE", {"cert_reqs": ssl.CERT_NONE}),
+        ("rediss://cache?ssl_cert_reqs=none", {"cert_reqs": ssl.CERT_NONE}),
+        ("rediss://cache?ssl_ca_certs=/ca.pem", {"ca_certs": "/ca.pem", "cert_reqs": 2}),
+    ],
+)
+def test_the_broker_and_the_rest_reach_redis_in_the_same_way(monkeypatch, url, expected):
+    monkeypatch.setenv("REDIS_URL", url)
+    monkeypatch.setattr(redis.Redis, "ping", lambda _: True)  # nothing is there to connect to
+    app = Celery(set_as_current=False, fixups=[])
+    app.conf.update(redis_broker(environment.redis_url()))
+    brokers = app.connection().transport.create_channel(app.connection().transport).pool
+    for pool in (brokers, redis.ConnectionPool.from_url(environment.redis_url())):
+        connection = pool.make_connection()
+        assert {name: getattr(connection, name) for name in expected} == expected
 
 
 def test_production_needs_a_secret(run, nobody_there):

@@ -69,15 +69,16 @@ class Server:
     def output(self):
         return self._read("stdout")
 
-    def start(self, *arguments):
+    def start(self, *arguments, command=(KORTBORD,), **options):
         """On any free port at first, and on the same one after a stop."""
         with (self.folder / "stdout").open("w") as out, (self.folder / "stderr").open("w") as err:
             self.process = subprocess.Popen(
-                [KORTBORD, "serve", "--port", str(self.port), "--workers", "2", *arguments],
+                [*command, "serve", "--port", str(self.port), "--workers", "2", *arguments],
                 env=self.env,
                 cwd=self.folder,
                 stdout=out,
                 stderr=err,
+                **options,
             )
         eventually(lambda: "is serving at" in self.log or self.process.poll() is not None)
         assert self.process.poll() is None, self.log

@@ -2,12 +2,15 @@ import copy
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
+from games.engine.options import FlagOption
 from games.engine.shuffle import seed_hash
+from games.rules import GAMES
 from tests.support.work import work
-from tests.tournaments.cups import control, export, new_cup, remove, run_verify
+from tests.tournaments.cups import control, export, new_cup, remove, run_verify, verified
 
 
 @pytest.fixture
@@ -143,3 +146,18 @@ def test_the_command_needs_no_framework_and_reads_utf_16(lines, tmp_path):
     assert result.stdout.startswith("OK: 8 records")
     assert "tournaments.verification" in result.stderr
     assert "django" not in result.stderr
+
+
+def test_exports_verify_once_the_game_has_gained_an_option(organiser, monkeypatch):
+    cup = new_cup(organiser, "random", "greedy")
+    work()
+    before = export(organiser, cup)
+    lama = GAMES["lama"]
+    options = (*lama.options, FlagOption("house_rule", "", default=False))
+    monkeypatch.setitem(GAMES, "lama", replace(lama, options=options))
+
+    header, *records = verified(organiser, cup)
+    assert header["tournament"]["options"] == records[0]["options"]
+    assert run_verify(before).exit_code == run_verify([before[0], *records]).exit_code == 0
+    records[0]["options"]["house_rule"] = True
+    assert "`options`" in run_verify([before[0], *records]).output

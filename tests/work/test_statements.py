@@ -3,8 +3,9 @@
 import uuid
 
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.forms import model_to_dict
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.models import Match, Seat, Wakeup
@@ -70,3 +71,18 @@ def test_one_row_learns_its_id(db):
 def test_a_broken_constraint_raises_djangos_error(db):
     with pytest.raises(IntegrityError), transaction.atomic():
         insert_rows([new_match()] * 2)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite has versions without it")
+def test_no_statement_needs_returning(owner, monkeypatch):
+    for feature in ("can_return_columns_from_insert", "can_return_rows_from_bulk_insert"):
+        monkeypatch.setattr(type(connection.features), feature, False)
+        monkeypatch.delitem(vars(connection.features), feature, raising=False)
+    with CaptureQueriesContext(connection) as queries:
+        owner.play_own_turns(owner.new_match("north", "south", options={"round_limit": 1}))
+    assert not any("RETURNING" in query["sql"] for query in queries)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL has its own settings")
+def test_sqlite_flushes_the_drives_cache_where_it_can(db):
+    assert connection.cursor().execute("PRAGMA fullfsync").fetchone() == (1,)

@@ -1,0 +1,45 @@
+"""Waking other processes on this machine, where there is no Redis to do it.
+
+A bell is a named pipe that its listener sleeps on, which costs an idle server far less than
+polling. A ring carries nothing, and may be lost, so a listener still looks now and then.
+"""
+
+import errno
+import os
+import select
+import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+POLL_SECONDS = 0.02
+"""The longest sleep on a file system that has no named pipes."""
+
+
+class Bell:
+    def __init__(self, folder: Path, name: str) -> None:
+        self._pipe: int | None = None
+        draft = folder / f"{uuid.uuid4()}.draft"
+        with suppress(OSError):
+            os.mkfifo(draft)
+            # Opened before it is named, or `ring` would take it for a dead listener's.
+            self._pipe = os.open(draft, os.O_RDWR | os.O_NONBLOCK)
+            draft.rename(draft.with_suffix(f".{name}.bell"))
+
+    def wait(self, seconds: float) -> None:
+        """Sleep until the bell rings or the time is up. A ring since the last wait counts."""
+        if self._pipe is None:
+            time.sleep(min(seconds, POLL_SECONDS))
+        elif select.select([self._pipe], [], [], seconds)[0]:
+            os.read(self._pipe, 1 << 16)
+
+
+def ring(folder: Path, name: str) -> None:
+    """Ring every bell of this name, and remove those that nobody listens to any more."""
+    for bell in folder.glob(f"*.{name}.bell"):
+        try:
+            with os.fdopen(os.open(bell, os.O_WRONLY | os.O_NONBLOCK), "wb", buffering=0) as pipe:
+                pipe.write(b"!")
+        except OSError as error:
+            if error.errno == errno.ENXIO:
+                bell.unlink(missing_ok=True)
