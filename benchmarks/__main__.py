@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-PARTS = ["engine", "moves", "crowd", "tournament", "scale"]
+PARTS = ["engine", "moves", "crowd", "tournament", "fairness", "idle", "scale"]
 
 
 @click.command()

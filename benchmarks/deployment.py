@@ -19,6 +19,8 @@ from urllib.parse import urlsplit
 import psutil
 import psycopg
 
+from players.common.processes import KORTBORD
+
 CORES = os.cpu_count() or 1
 PASSWORD = "only for a benchmark"
 
@@ -57,6 +59,11 @@ class Deployment:
     workers: psutil.Process
     database: str
     """A PostgreSQL URL, or the path of an SQLite file."""
+    env: dict[str, str]
+
+    def new_organiser(self, name: str) -> Client:
+        create = [*KORTBORD, "account", "create", name, "--organiser"]
+        return Client(self.port, subprocess.check_output(create, env=self.env, text=True).strip())
 
     def admin(self) -> Client:
         return Client(self.port, self.key)
@@ -67,7 +74,7 @@ class Deployment:
 
 
 @contextmanager
-def deployed(*, production: bool) -> Iterator[Deployment]:
+def deployed(*, production: bool, **settings: str) -> Iterator[Deployment]:
     """On the PostgreSQL and Redis that the environment names, or else embedded."""
     with ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory())
@@ -81,10 +88,10 @@ def deployed(*, production: bool) -> Iterator[Deployment]:
             "KORTBORD_MAX_OPEN_MATCHES": "100000",
             "DATABASE_URL": stack.enter_context(_new_database(name)) if production else "",
             "REDIS_URL": os.environ["REDIS_URL"] if production else "",
+            **settings,
         }
-        kortbord = [sys.executable, "-m", "config"]
-        create = [*kortbord, "account", "create", "admin", "--admin", "--password", PASSWORD]
-        subprocess.run([*kortbord, "manage", "migrate", "-v0"], env=env, check=True)
+        create = [*KORTBORD, "account", "create", "admin", "--admin", "--password", PASSWORD]
+        subprocess.run([*KORTBORD, "manage", "migrate", "-v0"], env=env, check=True)
         key = subprocess.check_output(create, env=env, text=True).strip()
 
         def start(*command: str, **options: Any) -> psutil.Process:
@@ -94,13 +101,14 @@ def deployed(*, production: bool) -> Iterator[Deployment]:
 
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0), backlog=2048))
         fd = listener.fileno()
-        start(*kortbord, "beat")
+        start(*KORTBORD, "beat")
         deployment = Deployment(
             port=listener.getsockname()[1],
             key=key,
             web=start(sys.executable, "-m", "benchmarks.web", "--fd", str(fd), pass_fds=[fd]),
-            workers=start(*kortbord, "worker", "--workers", str(CORES)),
+            workers=start(*KORTBORD, "worker", "--workers", str(CORES)),
             database=env["DATABASE_URL"] or str(Path(home, "kortbord.sqlite3")),
+            env=env,
         )
         _await_workers(deployment.admin())
         yield deployment

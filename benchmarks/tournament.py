@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from datetime import datetime
@@ -11,6 +10,7 @@ from typing import Any
 
 from benchmarks.deployment import CORES, Client, deployed, wait_until
 from benchmarks.figures import compare, percentile
+from players.common.processes import KORTBORD
 
 MATCHES = 10_000
 BOTS = ["careful", "greedy"]
@@ -40,7 +40,7 @@ def seconds_to_finish(admin: Client, path: str, meanwhile: Callable[[], Any] = l
 def arena_seconds(game: str) -> float:
     arena = ["arena", game, *BOTS, "--matches", str(MATCHES), "--jobs", str(CORES), "--json"]
     started = time.perf_counter()
-    output = subprocess.check_output([sys.executable, "-m", "config", *arena])
+    output = subprocess.check_output([*KORTBORD, *arena])
     assert json.loads(output)["standings"][0]["matches"] == MATCHES
     return time.perf_counter() - started
 

@@ -32,7 +32,7 @@ class Transport(filesystem.Transport):
     Channel = Channel
     _bell: bells.Bell | None = None
 
-    def drain_events(self: Any, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self: Any, connection: Any, timeout: Any = None, **_options: Any) -> None:
         """Deliver a message, or sleep until one may have come. A worker reads just one queue."""
         if self._bell is None:
             [queue] = self._callbacks

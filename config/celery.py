@@ -1,13 +1,28 @@
 """The Celery application. It imports no model, as a spawned process loads it before Django."""
 
 import ssl
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import django
 from celery import Celery, signals
+from celery.loaders.app import AppLoader
+from django.apps import apps
 from django.conf import settings
 from redis.connection import parse_url
+
+
+class Loader(AppLoader):
+    def import_default_modules(self) -> list[Any]:
+        """Load Django, if this pool process was spawned as they are on macOS, and then the task.
+
+        Celery's own `include` would import from the working folder.
+        """
+        if not apps.ready:
+            django.setup()
+        return [import_module("config.tasks")]
 
 
 def redis_broker(url: str) -> dict[str, Any]:
@@ -47,7 +62,7 @@ def file_broker(folder: Path) -> dict[str, Any]:
 
 # Celery's Django fix-up is left out. It puts the working folder first on the import path, where
 # a stray file would shadow ours, and it reconnects to the database for every task.
-app = Celery("kortbord", fixups=[], include=["config.pool", "config.tasks"])
+app = Celery("kortbord", fixups=[], loader=Loader)
 app.set_default()
 app.conf.update(
     task_default_queue="live",

@@ -8,7 +8,11 @@ from tests.faults.play import playing
 from tests.faults.processes import arguments_of, family, free_port
 from tests.faults.services import PgBouncer, Postgres, Redis
 
-SPAWN = "import billiard\nbilliard.set_start_method('spawn')\n"
+SPAWN = """
+from billiard import context
+context._default_context._default_context = context._concrete_contexts["spawn"]
+"""
+"""What billiard does when it finds itself on macOS."""
 
 
 def check_it_plays(server, undisturbed):

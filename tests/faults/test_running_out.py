@@ -69,7 +69,7 @@ def test_downloads_that_stop_reading_stall_nobody(tmp_path):
     with Embedded(tmp_path) as server, ExitStack() as downloads:
         organiser = server.start().account("organiser", "--organiser")
         long = {"edition": "party", "target_score": 200, "round_limit": 100}
-        cup = organiser.new_tournament("careful", "greedy", rotations=300, options=long)
+        cup = organiser.new_tournament("careful", "greedy", rotations=450, options=long)
         eventually(lambda: organiser.tournament(cup)["status"] == "finished", seconds=300)
         path = f"/api/v1/tournaments/{cup['id']}/export.jsonl"
         assert len(server.api.get(path).content) > 8 * 2**20  # more than the sockets will hold
