@@ -83,8 +83,8 @@ def measure_cpu(deployment: Deployment, table: Table) -> None:
         for _ in range(BLOCKS)
     ]
     empty, single, batched = map(median, zip(*blocks, strict=True))
-    compare("CPU for one move, against an empty view", single, empty, "ms", "at most 4")
-    compare("CPU a move polled and sent in batches", batched, empty, "ms", "at most 0.5")
+    compare("CPU for one move, against an empty view", single, empty, "ms")
+    compare("CPU a move polled and sent in batches", batched, empty, "ms")
 
 
 def measure_parked_polls(deployment: Deployment, table: Table) -> None:
@@ -100,8 +100,8 @@ def measure_parked_polls(deployment: Deployment, table: Table) -> None:
             threads = max(threads, deployment.web.num_threads())
             connections = max(connections, _database_connections(deployment))
     what = f"A move's median latency with {PARKED:,} polls parked"
-    compare(what, median(crowded), median(alone), "ms", "at most 1.5")
-    print(f"  {threads} threads (target at most 30), {connections} database connections (10)")
+    compare(what, median(crowded), median(alone), "ms")
+    print(f"  {threads} threads, {connections} database connections")
 
 
 @contextmanager

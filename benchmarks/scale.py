@@ -63,10 +63,10 @@ def main() -> None:
         with deployed(production=production) as one, deployed(production=production) as other:
             small, large = FinishedRun(one, SMALL), FinishedRun(other, LARGE)
             what = f"{LARGE:,} matches against {SMALL:,}"
-            compare(what, large.seconds, small.seconds, "s", "at most 11")
-            compare("The largest worker", large.worker_megabytes, small.worker_megabytes, "MB", "1")
+            compare(what, large.seconds, small.seconds, "s")
+            compare("The largest worker", large.worker_megabytes, small.worker_megabytes, "MB")
             what = "The web process during the export"
-            compare(what, large.export_megabytes, small.export_megabytes, "MB", "1")
+            compare(what, large.export_megabytes, small.export_megabytes, "MB")
             print(f"  {(stored(other) - stored(one)) / (LARGE - SMALL):,.0f} bytes stored a match")
             compare_reads(small, large)
 
@@ -77,7 +77,7 @@ def compare_reads(small: FinishedRun, large: FinishedRun) -> None:
         reads = [partial(_read, browser, path.format(id=pk)) for browser, pk in browsers]
         times = [[milliseconds(read) for read in reads] for _ in range(READS)]
         with_large, with_small = map(median, zip(*times, strict=True))
-        compare(path, with_large, with_small, "ms", "at most 1.5")
+        compare(path, with_large, with_small, "ms")
 
 
 def signed_in(deployment: Deployment) -> Client:

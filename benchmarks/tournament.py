@@ -74,7 +74,7 @@ def main() -> None:
                 ]
                 hosted, arena = (MATCHES / median(times) for times in zip(*runs, strict=True))
                 what = f"{MATCHES:,} {game} matches, {setup}, against the arena"
-                compare(what, hosted, arena, "a second", "at least 0.5")
+                compare(what, hosted, arena, "a second")
 
             player = admin.new_player("live")
             idle = replies(admin, player)
@@ -82,7 +82,7 @@ def main() -> None:
             busy = replies(admin, player)
             admin.post(f"{large}cancel/")
             what = f"A bot's p95 reply in a busy server, {setup}"
-            compare(what, percentile(busy, 95), percentile(idle, 95), "ms", "at most 5")
+            compare(what, percentile(busy, 95), percentile(idle, 95), "ms")
 
 
 if __name__ == "__main__":

@@ -7,5 +7,5 @@ class ProjectConfig(AppConfig):
     name = "config"
 
     def ready(self) -> None:
-        # Not in the package's __init__, as is usual: the offline commands need no Celery.
+        # Load Celery here, and not in __init__ as is usual: the offline commands do without it.
         import_module("config.celery")

@@ -17,7 +17,7 @@ LOOK_SECONDS = 1
 
 
 class Channel(filesystem.Channel):
-    # Only broadcasts need the exchange files, which processes that start together read torn.
+    # No broadcasts, and so no exchange files, which processes that start together read torn.
     supports_fanout = False
 
     def _put(self, queue: str, payload: Any, **_options: Any) -> None:  # type: ignore[override]

@@ -8,5 +8,5 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
-        # Like Django's permissions, the house bots follow the code, so no migration lists them.
+        # Create the house bots after every migration, as Django does its permissions.
         post_migrate.connect(import_module("games.services.bots").create_house_bots, sender=self)

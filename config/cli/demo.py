@@ -24,7 +24,7 @@ ROTATIONS = 5
 
 
 def run(url: str, pause: Callable[[], None]) -> None:
-    """On a later start, shows the same tournaments, which go on from where they were."""
+    """Create the demo on a first start, wait for its tournaments, and print their standings."""
     click.echo(f"Home         {url}/\nAPI docs     {url}/api/docs/\nDashboard    {url}/admin/")
     if not Account.objects.filter(username__iexact=ADMIN).exists():
         _first_start(url)

@@ -53,7 +53,7 @@ class BarChart:
 
 
 def finished_over_time(account: Account, span: Span, now: datetime) -> BarChart:
-    """In the account's tournaments, and for an admin outside any too."""
+    """The chart of the account's tournaments' matches. An admin's has single matches too."""
     latest = period_start(now, span.step)
     starts = [latest - back * span.step for back in reversed(range(span.bars))]
     pace = Pace.objects.filter(
@@ -70,7 +70,7 @@ def finished_over_time(account: Account, span: Span, now: datetime) -> BarChart:
 
 def _single_matches(starts: list[datetime], step: timedelta) -> Iterator[tuple[datetime, int]]:
     ended = Match.objects.filter(tournament_id=None, ended_at__gte=starts[0], result__isnull=False)
-    # Comparisons, since on SQLite truncating a time would call Python for every row.
+    # Each bar is a comparison, since on SQLite truncating a time calls Python for every row.
     counts = ended.aggregate(
         **{
             f"bar_{n}": Count("pk", filter=Q(ended_at__gte=start, ended_at__lt=start + step))

@@ -16,7 +16,7 @@ class OrganiserSignInForm(AuthenticationForm):  # type: ignore[misc]
 
 
 class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
-    """Open to organisers and admins. Django's `is_staff` and model permissions play no part."""
+    """The admin site, open to organisers and admins. `is_staff` and permissions play no part."""
 
     index_title = "Dashboard"
     index_template = "admin/dashboard/overview.html"

@@ -9,7 +9,7 @@ MARGIN = 9
 
 
 class Point(NamedTuple):
-    """In percent of the chart's width and height, so that its text keeps its size."""
+    """A mark. Its place is in percent of the chart's size, so that its text is never scaled."""
 
     x: float
     y: float
@@ -23,7 +23,7 @@ class LineChart(NamedTuple):
 
 
 def line_chart(values: Sequence[float]) -> LineChart:
-    """Evenly spaced from left to right, between gridlines at whole numbers."""
+    """Lay the values out evenly from left to right, between gridlines at whole numbers."""
     low = math.floor(min(values))
     step = math.floor((max(values) - low) / 2) + 1
 

@@ -16,7 +16,10 @@ logger = logging.getLogger(__name__)
 
 
 async def keep_beating(request_threads: Executor, stopping: Event) -> None:
-    """Beats queue with the requests, so a server too busy to take a move stops the clocks too."""
+    """Beat until told to stop.
+
+    Beats queue with the requests, so a server too busy to take a move stops the clocks too.
+    """
     loop, timekeeper = asyncio.get_running_loop(), clocks.Timekeeper()
     while not stopping.is_set():
         next_beat = loop.time() + clocks.BEAT_SECONDS

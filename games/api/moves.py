@@ -28,7 +28,7 @@ class BatchedMove(Move):
 
 @extend_schema_field(BatchedMove)
 class UncheckedMove(serializers.JSONField):
-    """Checked when its turn comes, so that a bad one does not stop the others."""
+    """One move of a batch. It is checked on its own later, so that a bad one stops no other."""
 
 
 class Batch(Input):

@@ -17,7 +17,7 @@ LONGEST_WAIT = 30
 
 @dataclass
 class Poll:
-    """Lasts as long as the request, over every run of its view."""
+    """What the gateway and a polling view tell each other, over every run of the view."""
 
     watch: Callable[[str], None] = lambda topic: None
     """Subscribe to a topic. Do so before reading, or a change in between is missed."""
@@ -31,7 +31,7 @@ class Poll:
 
 
 def poll_of(request: HttpRequest) -> Poll:
-    """Under a server that cannot wait, such as the test client's, a poll is answered at once."""
+    """The request's poll. Without the gateway, as under the test client, it never waits."""
     poll: Poll | None = request.META.get("asgi.scope", {}).get(SCOPE_KEY)
     return poll or Poll()
 

@@ -50,7 +50,7 @@ class ForfeitsField(serializers.ListField):
 
 
 def add_game_components(result: Schema, **_hook: Any) -> Schema:
-    """A drf-spectacular post-processing hook."""
+    """Add each game's options, view and event to the finished schema. A drf-spectacular hook."""
     for game in GAMES.values():
         view = _merge(ViewBasics, game.view_type)
         view["properties"] |= {"game": {"const": game.name}, "options": _reference(game, "Options")}
@@ -65,7 +65,7 @@ def add_game_components(result: Schema, **_hook: Any) -> Schema:
 
 
 def _rewrite_nullable(node: object) -> None:
-    """Inside a TypedDict, drf-spectacular writes OpenAPI 3.0's `nullable`, which 3.1 dropped."""
+    """Turn `nullable` into a `null` type. drf-spectacular writes the 3.0 form in a TypedDict."""
     if isinstance(node, dict):
         if node.pop("nullable", False):
             node["type"] = [node["type"], "null"]

@@ -80,7 +80,7 @@ class MatchSerializer(MatchBasics):
     ended_at = serializers.DateTimeField(allow_null=True)
 
     def to_representation(self, match: Match) -> dict[str, Any]:
-        """Written out, since going through the fields would take longer than making a move."""
+        """Build the answer by hand, as going through the fields takes longer than a move."""
         seat = seat_for(self.context["caller"], match, self.context.get("seat"))
         view, legal_moves = _position(match, seat)
         return {

@@ -28,7 +28,7 @@ def in_parallel(
     A `Pool` would wait for ever for a worker that was killed, and an executor cannot stop one.
     """
     processes = min(processes, count)
-    # A fresh interpreter would import from the working folder, where the user's files are.
+    # Fork, as a fresh interpreter would import from the working folder, among the user's files.
     context = multiprocessing.get_context("fork")
     with ExitStack() as stack:
         readers: list[Connection] = []

@@ -35,9 +35,9 @@ class Timed:
 
 
 def rng_seed(seed: str, seat: int, turn: int) -> int:
-    """The same on every rerun, but one-way, so it says nothing about the cards.
+    """The seed of a bot's randomness for one turn. It is one-way, so it gives no card away.
 
-    48 bits, so that it survives JSON in languages whose only number is a double.
+    It has 48 bits, so that it survives JSON in languages whose only number is a double.
     """
     digest = hashlib.sha256(f"bot:{seat}:{turn}:{seed}".encode()).digest()
     return int.from_bytes(digest[:6])

@@ -24,7 +24,7 @@ from games.rules import get_game
 from players.common.text import one_line, printable
 
 FAULTS_SHOWN = 3
-"""For each bot."""
+"""How many of each bot's faults are described."""
 
 
 @click.command(context_settings={"show_default": True})

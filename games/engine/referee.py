@@ -27,7 +27,7 @@ class Referee:
     options: Options
     seed: str
     state: Any
-    """Changed only by the moves made here, or `_listed` would go stale."""
+    """The game's own state. Change it only by moves made here, or `_listed` goes stale."""
     strikes: list[int]
     """By seat, how many of its latest moves in a row were forced."""
     moves: list[str] = field(default_factory=list)

@@ -78,7 +78,7 @@ class Tally:
 
 
 def standings(tallies: Mapping[str, Tally]) -> list[ScoreRow]:
-    """Best score first. Equal scores share a rank, and those yet to play come last."""
+    """The players' rows, best score first. Equal scores share a rank; no score comes last."""
     ranks = rank([1 if tally.mean is None else -tally.mean for tally in tallies.values()])
     rows = [row_of(*entry, place) for entry, place in zip(tallies.items(), ranks, strict=True)]
     return sorted(rows, key=lambda row: (row["rank"], row["player"]))

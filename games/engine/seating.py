@@ -18,7 +18,7 @@ def seatings(table: Sequence[Someone], rotation: int) -> list[list[Someone]]:
 
 
 def _circle(table: Sequence[Someone], rotation: int) -> list[Someone]:
-    # Decoded so that the first player's neighbour changes with every rotation.
+    # The rotation's number picks the order, so that the first player's neighbour changes each time.
     first, *others = table
     code = rotation % factorial(len(others))
     circle = [first]
@@ -29,6 +29,6 @@ def _circle(table: Sequence[Someone], rotation: int) -> list[Someone]:
 
 
 def match_seed(seed: str, round: int, table: int, rotation: int, match: int) -> str:
-    """One-way, so that a match's record reveals no other deal of its tournament."""
+    """A scheduled match's seed. It is one-way, so a record reveals no other deal."""
     label = f"{round}:{table}:{rotation}:{match}"
     return hmac.digest(seed.encode(), label.encode(), "sha256").hex()

@@ -117,7 +117,7 @@ class Match(models.Model):
 
     @cached_property
     def players(self) -> list[Player | None]:
-        """By seat; None is an open seat."""
+        """Its players by seat. None is an open seat."""
         return [seat.player for seat in self.seats.all()]
 
     @property

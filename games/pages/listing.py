@@ -19,7 +19,7 @@ def newest_matches() -> MatchQuerySet:
 
 
 def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:
-    """Counts only far enough to tell whether a page follows, since there may be millions."""
+    """The page that was asked for. Rows are counted only that far, as there may be millions."""
     asked = request.GET.get("page", "")
     number = int(asked) if re.fullmatch("[1-9][0-9]{0,8}", asked) else 1
     return Paginator(rows[: number * PAGE_SIZE + 1], PAGE_SIZE).get_page(number)

@@ -91,7 +91,7 @@ def _files() -> dict[str, Path]:
 
 
 def _find_file(name: str) -> Path:
-    """By its name, with or without the extension. The name is never used as a path."""
+    """The bot file of this name, with or without its extension. The name is never a path."""
     files = _files()
     if name in files:
         return files[name]

@@ -32,9 +32,9 @@ def locked(match_id: UUID) -> Iterator[Match]:
 
 
 def lock_many(match_ids: Collection[UUID]) -> list[Match]:
-    """Those of the matches that exist, safe from others until the transaction ends."""
+    """Lock and return those of the matches that exist, until the transaction ends."""
     matches = _locked_if_unfinished(*match_ids) if match_ids else []
-    # A match that is over needs no lock, and holding one could block whoever is unsealing it.
+    # Read the matches that are over with no lock, which could block whoever is unsealing them.
     if others := set(match_ids).difference(match.pk for match in matches):
         matches += [match for match in _matches(*others) if match.is_over]
     return fill_seats(matches)

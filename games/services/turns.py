@@ -32,7 +32,7 @@ def news_for(caller: Caller, since: int | None) -> News:
     endings = [] if since is None else _endings_from(since, *who)
     newer = [ending for ending in endings if ending.pk != since][:MOST_AT_ONCE]
     ended = list(dict.fromkeys(ending.match for ending in newer))
-    # A cursor that names no ending, as after a restore, must not stay ahead of those to come.
+    # Bring back a cursor that names no ending, as after a restore, or it would skip new ones.
     last = newer or endings or (_latest_ending(*who) if since != 0 else [])
     cursor = last[-1].pk if last else 0
     return News(loading.fill_seats(_to_move(*who)), loading.fill_seats(ended), cursor)

@@ -18,7 +18,7 @@ class Placing(NamedTuple):
 
 @register.filter
 def lineup(match: Match) -> list[Placing]:
-    """By place once there is a result, and until then by seat."""
+    """The match's players: by place once there is a result, and until then by seat."""
     if match.result is None:
         return [Placing(player) for player in match.players]
     places, scores = match.result["places"], match.result["scores"]

@@ -91,7 +91,7 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
         return False
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
-        """Django allows any column, so `?seed__startswith=` would spell a secret out."""
+        """Allow only the list's own filters. Any column would let `?seed__startswith=` spy."""
         offered = [getattr(each, "parameter_name", each) for each in self.list_filter]
         if lookup.partition("__")[0] not in (*offered, *self.link_filters):
             return False

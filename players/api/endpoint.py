@@ -17,7 +17,7 @@ from players.services.limits import request_rate
 
 
 class Endpoint(GenericAPIView[Any]):
-    """Anyone may read, writing takes a key, and the services decide the rest."""
+    """The base of every API view. Anyone may read, writing takes a key, services do the rest."""
 
     query_class: type[Input] = Input
     """The query string that GET accepts."""
@@ -33,7 +33,7 @@ class Endpoint(GenericAPIView[Any]):
 
     @property
     def address(self) -> str:
-        """The client's, as the web server has already looked past any trusted proxy."""
+        """The client's address. The web server has already looked past any trusted proxy."""
         return str(self.request.META["REMOTE_ADDR"])
 
     def perform_authentication(self, request: Request) -> None:

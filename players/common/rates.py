@@ -26,7 +26,7 @@ class Rate:
     seconds: int
 
     def spend(self) -> None:
-        """Count one first and judge after, so that simultaneous requests cannot all slip in."""
+        """Count one, or raise `Throttled`. It counts first, so that a burst cannot all slip in."""
         if self._add(1) > self.most:
             wait = math.ceil(self.seconds - now() % self.seconds)
             raise Throttled(

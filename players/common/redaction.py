@@ -7,5 +7,5 @@ _SECRETS = re.compile(
 
 
 def redact(text: str) -> str:
-    """For text that nobody chose word by word, such as a traceback."""
+    """Hide keys and quoted database rows in text that nobody has read, such as a traceback."""
     return _SECRETS.sub("[hidden]", text)

@@ -21,7 +21,7 @@ _resting_until = 0.0
 
 @cache
 def client() -> Redis:
-    # By default a frozen Redis would hold a request for ever.
+    # Short timeouts and no retries, or a frozen Redis would hold a request for ever.
     return Redis.from_url(
         settings.REDIS_URL,
         socket_timeout=1,
@@ -31,7 +31,7 @@ def client() -> Redis:
 
 
 def attempt(call: Callable[[], Answer]) -> Answer | None:
-    """None if the call fails. After a failure no call is tried for a while, as each could hang."""
+    """Call the broker, or give None if that fails. It then gets a rest, as it may hang."""
     global _resting_until
     if time.monotonic() < _resting_until:
         return None

@@ -71,7 +71,7 @@ def compiled_once(build: Callable[..., QuerySet[AnyModel]]) -> Callable[..., lis
 
 
 def update_rows(rows: Sequence[Model], names: Iterable[str]) -> None:
-    """As `bulk_update`, which would build a CASE for each field with a branch for each row."""
+    """Write these fields of the rows. `bulk_update` would build a slow CASE for each field."""
     if not rows:
         return
     meta = rows[0]._meta

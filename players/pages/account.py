@@ -12,7 +12,7 @@ from players.services import keys, players
 
 
 def show_key(request: HttpRequest, secret: str, player: Player | None = None) -> HttpResponse:
-    """In the answer to the POST itself: after a redirect, it would have had to be stored."""
+    """Show a new key in the answer to its POST. For a redirect it would have to be stored."""
     return render(request, "players/new_key.html", {"secret": secret, "player": player})
 
 

@@ -24,13 +24,13 @@ def account_of(request: HttpRequest) -> Account:
 
 
 def account_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Only for POST, so signing in must not lead back to it."""
+    """Make a view take only a signed-in POST. Signing in does not lead back, as that is a GET."""
     return require_POST(login_required(view, redirect_field_name=None))
 
 
 @contextmanager
 def refusal_as_message(request: HttpRequest) -> Iterator[None]:
-    """For a lone button, which has no fields to show an error beside."""
+    """Show a refusal as a message, for a lone button that has no field to show it beside."""
     try:
         yield
     except Refusal as refusal:

@@ -18,7 +18,7 @@ USERNAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9@.+_-]{0,149}"
 def create_account(
     username: str, password: str | None = None, *, organiser: bool = False, admin: bool = False
 ) -> IssuedKey:
-    """The new account's first key. Without a password, keys are its only way in."""
+    """Create an account and return its first key. With no password, keys are its only way in."""
     if not re.fullmatch(USERNAME_PATTERN, username):
         fault = "Use up to 150 letters, digits and @.+_-, starting with a letter or a digit."
         raise Invalid({"username": [fault]})

@@ -24,7 +24,7 @@ class Role(models.TextChoices):
 
 @transaction.atomic
 def add_account(by: Account, username: str, password: str, role: Role) -> Account:
-    """It starts with no key: its owner signs in and makes one."""
+    """Create an account for somebody else. It has no key until its owner signs in and makes one."""
     _check_admin(by)
     key = create_account(
         username, password, organiser=role == Role.ORGANISER, admin=role == Role.ADMIN
@@ -40,14 +40,17 @@ def set_role(by: Account, account_id: int, role: Role) -> None:
 
 
 def set_active(by: Account, account_id: int, active: bool) -> None:
-    """An inactive account's sessions, password and keys are all refused."""
+    """Activate or deactivate an account. An inactive one's sessions, password and keys all fail."""
     with _changing(by, account_id) as account:
         account.is_active = active
 
 
 @contextmanager
 def _changing(by: Account, account_id: int) -> Iterator[Account]:
-    """Locks the admin too, so two admins cannot remove each other and leave the server none."""
+    """Lock an account, and save it afterwards.
+
+    The admin is locked too, so that two cannot remove each other and leave the server none.
+    """
     if account_id == by.pk:
         raise Forbidden("You cannot change your own role or deactivate yourself.")
     with transaction.atomic():

@@ -14,7 +14,7 @@ from players.refusals import HostedPlayer
 class IssuedKey(NamedTuple):
     stored: Key
     secret: str
-    """Kept nowhere, so this is the only chance to show it."""
+    """The key itself. It is stored nowhere, so this is the only chance to show it."""
 
 
 def issue_key(account: Account, player: Player | None = None) -> IssuedKey:
@@ -56,5 +56,5 @@ def _working_keys(digest: Slot) -> QuerySet[Key]:
 
 
 def _digest(secret: str) -> str:
-    # A key is 256 random bits, so a slow password hash would add nothing but latency.
+    # A plain hash is enough: a key is 256 random bits, so a slow one would add only latency.
     return hashlib.sha256(secret.encode()).hexdigest()

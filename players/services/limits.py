@@ -22,7 +22,10 @@ def request_rate(account: Account | None, address: str) -> Rate:
 
 
 def login_rates(username: str, address: str) -> list[Rate]:
-    """The tightest is for one name from one address, so a stranger cannot easily lock one out."""
+    """The limits on failed sign-ins.
+
+    The tightest is for one name from one address, so a stranger cannot easily lock anyone out.
+    """
     name, most = username.lower(), settings.LIMITS["FAILED_LOGINS"]
     return [
         Rate("failed sign-ins", f"{address} {name}", most, LOGIN_WINDOW_SECONDS),

@@ -8,7 +8,7 @@ from players.services.limits import login_rates
 
 
 class ThrottledBackend(ModelBackend):
-    """Every password goes through here: the API's, the pages' and the admin's."""
+    """Checks every password, from the API, a page or the dashboard, and limits the failures."""
 
     def authenticate(
         self,

@@ -69,7 +69,7 @@ def find_players(names: Iterable[str], *, field: str) -> dict[str, Player]:
 
 
 def check_consent(by: Account, player: Player, *, inviting: bool = False) -> None:
-    """Anyone may name their own players and the house bots; an organiser may also invite."""
+    """Refuse unless the player is the account's own, a house bot, or invited and invitable."""
     if player.is_house_bot or player.owner_id == by.pk or (inviting and player.invitable):
         return
     remedy = "Its owner can make it invitable." if inviting else "Its owner can take an open seat."

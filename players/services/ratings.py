@@ -25,17 +25,17 @@ MatchPlaces = tuple[Sequence[int], Sequence[int]]
 
 
 def leaderboard(game: str) -> QuerySet[Rating]:
-    """Best first."""
+    """A game's ratings, best first."""
     return Rating.objects.filter(ladder=game).select_related("player").order_by("rank", "player_id")
 
 
 def ratings_of(player: Player) -> QuerySet[Rating]:
-    """One for each game in which it is rated. `ladder_id` is the game's name."""
+    """The player's rating in each game that it has one in. `ladder_id` is the game's name."""
     return player.ratings.order_by("ladder_id")
 
 
 def history(player: Player, game: str | None = None) -> QuerySet[RatingChange]:
-    """Newest first."""
+    """The player's changes of rating, newest first."""
     changes = player.rating_changes.select_related("tournament").order_by("-tournament_id")
     return changes.filter(tournament__ladder=game) if game else changes
 

@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,7 +13,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.api import eventually, ok
-from tests.support.server import KORTBORD, Server, descendants
+from tests.support.server import KORTBORD, ROOT, Server, descendants
+
+SHORT_DEMO = [sys.executable, "-P", ROOT / "tests/support/short_demo.py"]
 
 
 @pytest.fixture
@@ -28,8 +31,8 @@ def alive(pid):
         return False
 
 
-def test_the_demo(own_server):
-    server = own_server.start("--demo")
+def test_the_demo_through_a_stop_and_a_kill(own_server):
+    server = own_server.start("--demo", command=SHORT_DEMO)
     eventually(lambda: server.output.count("/tournaments/") == 2, seconds=240)
     first = server.output
     password, key = re.search(r"Password +(\S+)\nAccount key +(\S+)", first).groups()
@@ -47,6 +50,8 @@ def test_the_demo(own_server):
     eventually(lambda: server.output.count("/tournaments/") == 2)
     assert "Password" not in server.output
     assert len(ok(server.api.using(key).get("tournaments/"))["results"]) == 2
+
+    check_killing_serve_leaves_nothing_behind(server)
 
 
 def test_an_outage_longer_than_the_clock_times_nobody_out(own_server, tmp_path):
@@ -101,9 +106,9 @@ def test_a_dead_child_is_restarted_and_a_stop_leaves_nothing_behind(own_server):
     eventually(lambda: not any(map(alive, family)))
 
 
-def test_nor_does_killing_serve_itself(own_server):
-    family = descendants(own_server.start().process.pid)
-    own_server.process.kill()
+def check_killing_serve_leaves_nothing_behind(server):
+    family = descendants(server.process.pid)
+    server.process.kill()
     assert len(family) >= 4
     eventually(lambda: not any(map(alive, family)))
 

@@ -14,7 +14,7 @@ from tournaments.admin.scope import visible_faults
 
 
 def reason_for(account: Account, fault: BotFault) -> str:
-    """A bot's error may name its hand or quote its code, so the API's rule holds here too."""
+    """The fault's reason, if the account may read it. It can name a hand or quote code."""
     if fault.match.sealed:
         return "Hidden while the match is sealed."
     if not account.manages(fault.player.owner_id):

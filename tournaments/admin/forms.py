@@ -134,7 +134,7 @@ class NewTournamentForm(ScheduleForm):
         }
 
     def create(self) -> Tournament | None:
-        """None if the form or the service has something against it; the form then says what."""
+        """Create the tournament. None if that is refused, and the form then says why."""
         if self.is_valid() and (options := self.options[self.cleaned_data["game"]]).is_valid():
             fields = {name: self.cleaned_data[name] for name in self.fields if name != "challenger"}
             with self.refusal_as_errors():

@@ -43,7 +43,7 @@ class ProgressReport:
 
     @property
     def slowest_bot(self) -> tuple[str, float] | None:
-        """Its name, and its percentage of the time that the hosted bots have thought."""
+        """The bot that has thought longest, and its percentage of all the bots' time."""
         if not (thought := self.seconds_thought):
             return None
         name = max(thought, key=thought.__getitem__)
@@ -51,7 +51,7 @@ class ProgressReport:
 
     @property
     def time_left(self) -> str:
-        """At its pace so far, not counting pauses. Empty until there is a pace."""
+        """The time to the end at the pace so far, without pauses. Empty until there is a pace."""
         finished, total = self.tournament.finished_matches, self.tournament.total_matches
         if not finished or self.tournament.is_over:
             return ""

@@ -46,14 +46,14 @@ def create(
 
 
 def hold_entry_open(server: Transport, tournament: Json, seconds: float) -> None:
-    """Or until somebody starts or cancels it by hand."""
+    """Wait for entries for this long, or until somebody starts or cancels it by hand."""
     closes = time.monotonic() + seconds
     while (left := closes - time.monotonic()) > 0 and _is_open(server, tournament):
         server.wait(min(left, ENTRY_POLL_SECONDS))
 
 
 def enter_invitable(server: Transport, tournament: Json, log: Log) -> None:
-    """One at a time, so that a player whom the rules keep out keeps out nobody else."""
+    """Enter every invitable player, one at a time so that a refusal keeps out nobody else."""
     for player in server.each("players/", invitable=True):
         try:
             server.post(f"{path_of(tournament)}entries/", player=player["name"])
@@ -87,7 +87,10 @@ def follow(server: Transport, tournament: Json) -> Json:
 
 @contextmanager
 def _cancelled_if_refused(server: Transport, tournament: Json) -> Iterator[None]:
-    """Or a scheduled command would pile up open ones. One started or cancelled by hand is left."""
+    """Cancel the tournament if the block is refused, or a nightly run would pile up open ones.
+
+    One that somebody has started or cancelled by hand is left as it is.
+    """
     try:
         yield
     except Refused:

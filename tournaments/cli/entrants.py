@@ -60,7 +60,7 @@ Entrant = Known | Tuned | BotFile
 
 
 def find_entrants(wanted: TournamentFile, *, temporary: bool) -> list[Entrant]:
-    """In the file's order. A bot file that several patterns match is entered once."""
+    """The entrants, in the file's order. A bot file that several patterns match is there once."""
     entrants: list[Entrant] = []
     for spec in wanted.entrants:
         for entrant in _read(spec.strip(), wanted.folder, temporary):
@@ -146,6 +146,6 @@ def _name(words: str, label: str) -> str:
 
 
 def _marked(name: str, label: str) -> str:
-    """Set apart by a digest of its label, which is the same on every run."""
+    """The name with a digest of the label added, which sets it apart the same way in every run."""
     digest = hashlib.sha256(os.fsencode(label)).hexdigest()[:8]
     return f"{name[: LONGEST_NAME - len(digest) - 1]}-{digest}".lstrip("-")

@@ -21,7 +21,7 @@ SUMMARY = "standings.json"
 DOWNLOADS = ("standings.csv", "export.jsonl")
 FAULTS_READ = 100
 FAULTS_SHOWN = 3
-"""For each bot."""
+"""How many of each bot's faults are described."""
 
 
 def summarise(server: Transport, tournament: Json, labels: Mapping[str, str]) -> Json:
@@ -64,7 +64,7 @@ def _remarks(summary: Json, labels: Mapping[str, str]) -> Iterator[str]:
 def describe_faults(
     server: Transport, tournament: Json, labels: Mapping[str, str]
 ) -> Iterator[str]:
-    """Only a bot's owner may read them."""
+    """Why the organiser's own bots had moves forced. Nobody may read another's faults."""
     for player in server.each("players/", mine=True):
         if player["bot"] and (name := player["name"]) in tournament["entrants"]:
             for fault in islice(_distinct_faults(server, tournament, name), FAULTS_SHOWN):
@@ -77,7 +77,7 @@ def describe_faults(
 
 
 def check_folder(folder: Path) -> None:
-    """Find out now, not after an hour's play, whether the results can be saved."""
+    """Refuse a folder in which the results cannot be saved, before an hour's play."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=folder).close()

@@ -128,7 +128,7 @@ def _clear_errors(file: Path) -> Iterator[None]:
 
 @contextmanager
 def _interruptible() -> Iterator[None]:
-    """A request to stop, or a terminal that closes, unwinds as Ctrl-C does."""
+    """Make a request to stop, or a terminal that closes, unwind as Ctrl-C does."""
     with ExitStack() as stack:
         for number in STOP_SIGNALS:
             if signal.getsignal(number) == signal.SIG_DFL:

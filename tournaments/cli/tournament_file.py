@@ -103,7 +103,7 @@ def check_known(noun: str, word: str, known: Collection[str]) -> None:
 
 
 def _as_meant(value: object) -> object:
-    """A number or a flag means the same in quotes, and 2.0 means 2."""
+    """Read a number or a flag that is in quotes as itself, and 2.0 as 2."""
     if isinstance(value, str):
         with suppress(ValueError, RecursionError):
             value = json.loads(value.lower())

@@ -14,7 +14,10 @@ Results = Iterable[tuple[ScheduledRotation, Sequence[Sequence[int]]]]
 
 
 class Format(ABC):
-    """A leg is closed only when all of it is played, so no draw depends on who finished first."""
+    """The rules by which a tournament draws its legs and ranks its entrants.
+
+    A leg is closed only when all of it is played, so no draw depends on who finished first.
+    """
 
     default_rotations = 1
     has_rounds = False
@@ -66,7 +69,7 @@ class Format(ABC):
         self._open_next_leg()
 
     def total_matches(self) -> int:
-        """The most that it can still come to, which is exact once the last leg is closed."""
+        """The most matches that it can still come to. It is exact once the last leg is closed."""
         drawn = sum(map(self.match_count, self.course.legs))
         is_over = self.course.legs and not self.course.open_leg
         return drawn if is_over else drawn + self.undrawn_matches()

@@ -9,7 +9,7 @@ from tournaments.formats.sequential import Finding, SequentialTest
 
 CHALLENGER = 0
 FIRST_LEG = 8
-"""Rotations. No run of results that is shorter than this can give a verdict."""
+"""Rotations in the first leg. No shorter run of results can give a verdict."""
 
 
 class Duel(NamedTuple):
@@ -33,7 +33,7 @@ class Gauntlet(Format):
 
     def draw(self) -> Leg | None:
         played = self._rotations_drawn()
-        # An eighth more each time: few legs, and little is played after a verdict.
+        # A leg is an eighth of what was played: few legs, and little play after a verdict.
         length = min(max(4, played // 8) if played else FIRST_LEG, self.plan.rotations - played)
         tables = [[CHALLENGER] + [rival] * (self.plan.seats - 1) for rival in self._undecided()]
         if not tables or not length:
@@ -41,7 +41,7 @@ class Gauntlet(Format):
         return Leg(tables=tables, first_rotation=played, rotations=length)
 
     def close(self, leg: Leg, results: Results) -> None:
-        # Forfeits after a departure say nothing of who plays better.
+        # Leave out pairings with an entrant that has left, as forfeits say nothing of strength.
         tests = {opponent: self._test(opponent) for opponent in self._undecided()}
         for rotation, places in results:
             if test := tests.get(rotation.entrants[1]):

@@ -49,7 +49,7 @@ class ScheduledRotation(NamedTuple):
         return [f"{self.round}:{self.table}:{self.number}:{n}" for n in range(len(self.entrants))]
 
     def match_ids(self, tournament: UUID) -> list[UUID]:
-        """Derived from the schedule, so that no match can be stored twice."""
+        """Its matches' ids. They follow from the schedule, so no match can be stored twice."""
         return [uuid5(tournament, label) for label in self.labels()]
 
     def matches(self, tournament: UUID, seed: str, *, duplicate: bool) -> list[ScheduledMatch]:

@@ -66,7 +66,7 @@ class Swiss(Format):
         return sorted(set(range(self.plan.entrants)) - self.course.gone)
 
     def _table_size(self) -> int:
-        """Less than `seats` only when so many have left that no table can be filled."""
+        """The seats at a table: fewer than planned if few remain, and 0 if too few."""
         size = min(self.plan.seats, len(self._remaining()))
         return size if size >= self.plan.fewest_seats else 0
 

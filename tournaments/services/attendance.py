@@ -9,7 +9,7 @@ FORFEITS_TO_BE_ABSENT = 3
 
 
 def note_forfeits(tournament: Tournament, finished: Sequence[Match]) -> None:
-    """Take in matches that have just finished, each of them once."""
+    """Mark as absent whoever has forfeited too many in a row. Pass each finished match once."""
     if not finished:
         return
     remote = {
@@ -44,5 +44,5 @@ def forget(tournament: Tournament) -> None:
 
 
 def _excused(absence: Absence | None, match: Match) -> bool:
-    """What was forfeited for a player that was away does not send it away again."""
+    """Whether the match began before the player was back. Such a forfeit is not held against it."""
     return bool(absence and (not absence.returned_at or match.created_at < absence.returned_at))

@@ -14,7 +14,7 @@ def period_start(moment: datetime, period: timedelta) -> datetime:
 
 
 def add_finished(tournament: Tournament, matches: int, now: datetime) -> None:
-    """For a locked tournament, which its holder saves."""
+    """Count finished matches for a locked tournament. The caller saves its row."""
     if matches:
         tournament.finished_matches += matches
         period = {"tournament": tournament, "start": period_start(now, Pace.PERIOD)}
@@ -23,7 +23,7 @@ def add_finished(tournament: Tournament, matches: int, now: datetime) -> None:
 
 
 def add_thinking(tournament: Tournament, rotations: Iterable[Rotation]) -> None:
-    """For a locked tournament, and each rotation once."""
+    """Add the rotations' thinking time to a locked tournament's entries. Pass each once."""
     changed = set()
     for rotation in rotations:
         for entrant, milliseconds in zip(rotation.entrants, rotation.milliseconds, strict=False):

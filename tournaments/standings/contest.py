@@ -53,7 +53,7 @@ class Contest:
         return report
 
     def standings(self) -> list[Standing]:
-        """By the format's ranking, then by score. Those who are level on both share a rank."""
+        """The rows, by the format's ranking and then by score. Rows level on both share a rank."""
         ranked, keys, columns = self._ranked(), self.format.rank_keys(), self.format.columns()
         means = [each.tally.mean for each in self.totals]
         ranks = places([(keys[e], means[e] is None, -(means[e] or 0)) for e in ranked])
@@ -119,7 +119,7 @@ class Contest:
 
 
 def _overlap(one: Standing, other: Standing) -> bool:
-    """Without an interval, any score is possible."""
+    """Whether two rows' intervals overlap. A row without one could have any score."""
     lows = [row["low"] or 0.0 for row in (one, other)]
     highs = [1.0 if row["high"] is None else row["high"] for row in (one, other)]
     return max(lows) <= min(highs)

@@ -17,7 +17,7 @@ class EntrantTotals:
 
     tally: Tally = field(default_factory=Tally)
     matches: int = 0
-    """The tally counts seats instead, and a gauntlet's opponent takes several."""
+    """Matches played. The tally counts seats, of which a gauntlet's opponent takes several."""
     points: int = 0
     seats_with_points: int = 0
     times_last: int = 0

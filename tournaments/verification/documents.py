@@ -30,7 +30,7 @@ class Document(NamedTuple):
 
 
 def read_documents(file: io.BufferedReader) -> Iterator[Document]:
-    """One value a line, or one that spans the file. A list at the top stands for its items."""
+    """The file's JSON values: one a line, or one in all. A list at the top stands for its items."""
     try:
         for document in _values(as_text(file)):
             if isinstance(document.content, list):

@@ -10,13 +10,13 @@ from games.engine.scoring import score
 from games.rules import get_game
 
 MOVES_PER_SIMULATION = 15
-"""Long playouts cost the most and tell the least, so their moves are rationed too."""
+"""A budget of moves beside that of playouts, as long ones cost the most and tell the least."""
 
 LONGEST_PLAYOUT = 200
 SAMPLES_PER_CULL = 4
 
 FEWEST_SAMPLES = 8
-"""Given fewer, one of a long list of moves will look clearly better by luck alone."""
+"""The guesses needed to overrule the strategy. With fewer, some move looks better by luck."""
 
 LEAD_SCALE = 10
 """In a match that is not over, a lead of this many points counts as odds of e to 1."""

@@ -14,7 +14,7 @@ _BINDS_CHOOSE = re.compile(rb"^(def choose\b|choose\s*[:=]|from .* import .*\bch
 
 
 def is_python_bot(path: Path, content: bytes) -> bool:
-    """A `.py` file is, unless it is an executable script with no `choose` to call."""
+    """Whether the file is a Python bot: any `.py` file but an executable with no `choose`."""
     is_script = os.access(path, os.X_OK) and _interpreter(content)
     return path.suffix.lower() == ".py" and (not is_script or bool(_BINDS_CHOOSE.search(content)))
 

@@ -73,7 +73,7 @@ class BotProcess:
         while not self._lines:
             if (left := deadline - time.monotonic()) <= 0:
                 raise TimeoutError
-            # A closed pipe is no test of an exit, since a grandchild may hold it open.
+            # Ask whether it has exited. Its pipe cannot tell, since a grandchild may hold it open.
             status = self._process.poll()
             busy = self._pump(min(left, EXIT_CHECK_SECONDS) if status is None else 0)
             if status is not None and not busy:

@@ -52,7 +52,7 @@ def take_over_streams() -> tuple[TextIO, TextIO]:
 def load(path: Path, source: bytes) -> Any:
     sys.argv = [str(path)]
     sys.path.insert(0, str(path.resolve().parent))
-    # Not named after its file, which may well be random.py.
+    # The module is not named after its file, which may well be random.py.
     module = sys.modules["__bot__"] = ModuleType("__bot__")
     module.__file__ = str(path)
     exec(compile(source, path, "exec"), vars(module))

@@ -25,7 +25,7 @@ class Input(serializers.Serializer[Any]):
     @classmethod
     @cache
     def reader(cls) -> "Input":
-        """One serves every request, as a new serializer starts by copying all its fields."""
+        """The instance that all requests share, as a new one has to copy all its fields."""
         return cls()
 
     def to_internal_value(self, data: Any) -> Any:

@@ -22,7 +22,7 @@ class Pagination(CursorPagination):
         try:
             return super().paginate_queryset(queryset, request, view)
         except (NotFound, ValidationError, ValueError, OverflowError, DataError):
-            # DRF hands a cursor's position to the database unchecked.
+            # A made-up cursor fails in many ways, as DRF hands it to the database unchecked.
             raise Invalid({"cursor": ["Not a cursor of this list. Follow `next`."]}) from None
 
 
