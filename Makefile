@@ -18,7 +18,7 @@ run: setup
 	@exec $(BIN)/kortbord serve --demo $(ARGS)
 
 test: setup
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 # Needs Linux, PostgreSQL, PgBouncer, Redis, sqlite3, openssl and Docker Compose, but no Docker engine.
 faults: setup

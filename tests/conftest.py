@@ -1,3 +1,4 @@
+import gc
 import uuid
 
 import pytest
@@ -9,6 +10,21 @@ from players.services.accounts import create_account
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Api, in_process  # noqa: E402
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep the tests that share a server in one process, and start the slow groups first."""
+    for item in items:
+        shared = {"server", "restarted_server"}.intersection(item.fixturenames)
+        if shared and item.path.parent.name == "live":
+            item.add_marker(pytest.mark.xdist_group(shared.pop()))
+    items.sort(key=lambda item: item.path.parent.name not in ("live", "releases"))
+
+
+def pytest_collection_finish():
+    gc.set_threshold(20_000)
+    gc.freeze()  # or every full collection would walk through all that was imported
 
 
 @pytest.fixture(autouse=True)

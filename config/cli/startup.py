@@ -1,5 +1,6 @@
 """What a command does before it starts. Each failure is one clear line."""
 
+import gc
 import resource
 import socket
 from contextlib import suppress
@@ -11,10 +12,15 @@ from django.core.exceptions import ImproperlyConfigured
 
 def load_django() -> None:
     raise_file_limit()
+    # What is imported lives for good. Searching it for garbage, now and at exit, is slow.
+    gc.disable()
     try:
         django.setup()
     except ImproperlyConfigured as error:
         raise click.ClickException(str(error)) from error
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def raise_file_limit() -> None:

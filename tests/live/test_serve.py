@@ -1,4 +1,4 @@
-"""`kortbord serve` from its first start to its last breath. Each test has a server of its own."""
+"""`kortbord serve` from its first start to its last breath."""
 
 import os
 import re
@@ -24,11 +24,22 @@ def own_server(tmp_path):
         yield server
 
 
+@pytest.fixture(scope="module")
+def restarted_server(tmp_path_factory):
+    """Shared by tests that stop it or its children. Each finds it running or starts it."""
+    with Server(tmp_path_factory.mktemp("restarted")) as server:
+        yield server
+
+
 def alive(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
     except OSError:
         return False
+
+
+def running(server):
+    return server if server.process and server.process.poll() is None else server.start()
 
 
 def test_the_demo_through_a_stop_and_a_kill(own_server):
@@ -54,8 +65,8 @@ def test_the_demo_through_a_stop_and_a_kill(own_server):
     check_killing_serve_leaves_nothing_behind(server)
 
 
-def test_an_outage_longer_than_the_clock_times_nobody_out(own_server, tmp_path):
-    server, gate = own_server.start(), tmp_path / "gate"
+def test_an_outage_longer_than_the_clock_times_nobody_out(restarted_server, tmp_path):
+    server, gate = running(restarted_server), tmp_path / "gate"
     owner = server.account("owner")
     me = owner.new_player("patient")
     # The bot holds each move until the gate opens, so the outage is sure to fall in mid-match.
@@ -87,11 +98,11 @@ def test_an_outage_longer_than_the_clock_times_nobody_out(own_server, tmp_path):
     assert (record["forced"], record["result"]["reason"]) == ([], "round_limit")
 
 
-def test_a_dead_child_is_restarted_and_a_stop_leaves_nothing_behind(own_server):
-    server = own_server.start()
-    owner = server.account("owner")
-    for role in ("web", "worker --queue bulk"):
-        os.kill(server.child(role), signal.SIGKILL)
+def test_a_dead_child_is_restarted_and_a_stop_leaves_nothing_behind(restarted_server):
+    server = running(restarted_server)
+    owner = server.account("survivor")
+    for pid in [server.child("web"), server.child("worker --queue bulk")]:
+        os.kill(pid, signal.SIGKILL)
     match = owner.new_match("careful", "random")
     eventually(lambda: server.api.match(match)["status"] == "finished")
     assert server.log.count("Restarting it") == 2

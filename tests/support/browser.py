@@ -17,6 +17,8 @@ NO_BACKGROUND_NETWORKING = (
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
+# Each new window would load the address bar's own pages, which takes longer than most tests.
+NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
 PATIENCE_MS = 60_000  # only stops a hang; it tests no speed
 
 
@@ -29,7 +31,9 @@ def browser():
         give_up("The browser tests need Chromium on PATH (on Debian: apt-get install chromium).")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=NO_BACKGROUND_NETWORKING)
+        yield playwright.chromium.launch(
+            executable_path=executable, args=[*NO_BACKGROUND_NETWORKING, NO_ADDRESS_BAR]
+        )
 
 
 @dataclass
