@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db import Error, close_old_connections
 
 from config import broker
 from config.monitoring.workers import PULSE_SECONDS
@@ -57,7 +57,7 @@ def _attempt(chore: Callable[[], None]) -> None:
     name = f"{chore.__module__}.{chore.__name__}"
     try:
         chore()
-    except (InterfaceError, OperationalError) as error:
+    except Error as error:
         logger.warning("%s is put off, as the database said: %s", name, error)
         close_old_connections()
     except Exception:

@@ -149,6 +149,7 @@ def database() -> dict[str, Any]:
         config["OPTIONS"] = SQLITE_OPTIONS
     else:
         config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+        config["DISABLE_SERVER_SIDE_CURSORS"] = True  # they do not survive PgBouncer
     # Threads are few and long-lived, so each keeps its connection.
     return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 

@@ -43,8 +43,10 @@ class Timekeeper:
             now = timezone.now()
             offset, gap = now.timestamp() - time.monotonic(), now - heartbeat.at
             if before is None or abs(offset - before) > STEP_SECONDS or abs(gap) > OUTAGE:
+                if before is not None:
+                    logger.info("Clocks restart, %.1f s after the last beat", gap.total_seconds())
                 store.restart_clocks(TIME_TO_RECONNECT, outage=max(gap, timedelta(0)))
-            heartbeat.at = now
+            heartbeat.at = timezone.now()  # or a slow restart would look like the next outage
             update_rows([heartbeat], ["at"])
         self._offset = offset
         return now

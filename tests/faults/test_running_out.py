@@ -61,7 +61,7 @@ def test_one_that_cannot_be_is_met_with_503_and_one_line_in_the_log(tmp_path):
             last = silent.enter_context(socket.create_connection(("127.0.0.1", server.port), 60))
             assert last.recv(12) == b"HTTP/1.1 503"
         eventually(lambda: server.api.get("/readyz").is_success)
-        [_serving, warning] = server.log.splitlines()
+        [_serving, warning] = [line for line in server.log.splitlines() if " INFO " not in line]
         assert "ulimit" in warning
 
 

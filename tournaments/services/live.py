@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
+
 from games.models import Match, MatchStatus, Seat
 from games.services import interventions, store
 from players.models import Player
@@ -44,10 +46,16 @@ def start_matches(tournament: Tournament) -> None:
 
 def could_start_a_match(tournament: Tournament) -> bool:
     """Whether `start_matches` would start any. This takes no lock."""
-    if not (remote := _remote_entrants(tournament)):
+    if not _unfinished_rotations(tournament).exists() or not (
+        remote := _remote_entrants(tournament)
+    ):
         return False
     missing = _missing(tournament, remote, attendance.absent_players(tournament))
     return any(_with_room(tournament, remote, missing))
+
+
+def _unfinished_rotations(tournament: Tournament) -> QuerySet[Rotation]:
+    return tournament.rotation_set.filter(stage__in=[Stage.WAITING, Stage.PLAYING], batch=None)
 
 
 def _remote_entrants(tournament: Tournament) -> dict[int, int]:
@@ -67,8 +75,7 @@ def _with_room(
     room = _room_for_matches(remote)
     if not missing and not any(spare > 0 for spare in room.values()):
         return
-    live = tournament.rotation_set.filter(stage__in=[Stage.WAITING, Stage.PLAYING], batch=None)
-    for rotation in live.order_by("pk"):
+    for rotation in _unfinished_rotations(tournament).order_by("pk"):
         present = [entrant for entrant in set(rotation.entrants) - missing if entrant in room]
         unmade = len(rotation.entrants) - len(rotation.outcomes)
         if (count := min([unmade, *(room[entrant] for entrant in present)])) > 0:
