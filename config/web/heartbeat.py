@@ -22,9 +22,8 @@ async def keep_beating(request_threads: Executor, stopping: Event) -> None:
     """
     loop, timekeeper = asyncio.get_running_loop(), clocks.Timekeeper()
     while not stopping.is_set():
-        next_beat = loop.time() + clocks.BEAT_SECONDS
         await loop.run_in_executor(request_threads, beat, timekeeper)
-        await asyncio.sleep(max(next_beat - loop.time(), clocks.BEAT_SECONDS / 10))
+        await asyncio.sleep(clocks.BEAT_SECONDS)
 
 
 def beat(timekeeper: clocks.Timekeeper) -> None:

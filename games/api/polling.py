@@ -56,9 +56,10 @@ class PollingEndpoint(Endpoint):
         if self.poll.first_run:
             super().check_throttles(request)
 
-    def wait_for_news(self) -> None:
-        if not self.query["wait"]:
+    def wait_for_news(self, seconds: float) -> None:
+        """Have this answer dropped and the view run again, at a wake-up or after this long."""
+        if not seconds:
             return
         key, account = self.request.auth, self.caller.account
         self.poll.take_place(key.digest if isinstance(key, Key) else f"{account} {self.address}")
-        self.poll.wait = self.query["wait"]
+        self.poll.wait = seconds

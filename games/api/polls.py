@@ -65,7 +65,7 @@ class Turns(PollingEndpoint):
         news = turns.news_for(self.caller, since)
         if not news.turns and not news.ended:
             self.poll.cursor = news.cursor
-            self.wait_for_news()
+            self.wait_for_news(self.query["wait"])
         return self.show(NewsSerializer, news)
 
 
@@ -79,6 +79,6 @@ class Events(PollingEndpoint):
         match, after = loading.get_match(id), self.query["after"]
         events = list(checkpoints.events_from(match, after)) if after < match.turn else []
         if not events and not match.is_over:
-            self.wait_for_news()
+            self.wait_for_news(self.query["wait"])
         state = {"status": match.status, "forfeits": match.forfeits, "result": match.result}
         return self.show(EventsSerializer, {"events": events, **state})

@@ -53,6 +53,11 @@ class Migration(migrations.Migration):
                 default=False, help_text="It goes before its account's others."
             ),
         ),
+        migrations.AddField(
+            model_name="job",
+            name="renewed_at",
+            field=models.DateTimeField(help_text="When its claim was made or renewed.", null=True),
+        ),
         migrations.AlterField(
             model_name="job",
             name="due_at",

@@ -40,6 +40,7 @@ class Job(models.Model):
         db_index=True, help_text="When it was queued, may be tried again, or loses its claim."
     )
     claim = models.UUIDField(null=True, help_text="Set while a worker has it.")
+    renewed_at = models.DateTimeField(null=True, help_text="When its claim was made or renewed.")
     again = models.BooleanField(default=False, help_text="Asked for anew since it was claimed.")
     attempts = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(blank=True)

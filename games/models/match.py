@@ -9,6 +9,7 @@ from django.utils import timezone
 from games.engine.referee import Referee
 from games.engine.replay import History
 from games.engine.snapshot import resume
+from games.models.job import Queue
 from games.rules import game_choices, get_game
 from players.models import Account, Player
 
@@ -128,12 +129,17 @@ class Match(models.Model):
     def is_over(self) -> bool:
         return self.status in (MatchStatus.FINISHED, MatchStatus.CANCELLED)
 
+    def account_for(self, bot: Player) -> int | None:
+        """Whose share of the workers a hosted seat uses. A house bot has no owner to ask."""
+        remote = (player.owner_id for player in self.players if player and not player.is_hosted)
+        return bot.owner_id or self.creator_id or next(remote, None)
+
     @property
-    def only_bots_remain(self) -> bool:
-        """Whether every seat is hosted or has forfeited, so that nobody waits for its moves."""
+    def queue(self) -> Queue:
+        """Where its bots' moves are queued: as live work while a remote seat is still in it."""
         forfeited = {forfeit["seat"] for forfeit in self.forfeits}
-        seats = enumerate(self.players)
-        return all(seat in forfeited or (player and player.is_hosted) for seat, player in seats)
+        still_in = (player for seat, player in enumerate(self.players) if seat not in forfeited)
+        return Queue.BULK if all(player and player.is_hosted for player in still_in) else Queue.LIVE
 
     def history(self) -> History:
         return History(

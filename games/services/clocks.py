@@ -6,10 +6,10 @@ be taken, and none waits for a worker that a bot is holding.
 
 import logging
 import time
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -22,6 +22,7 @@ OUTAGE = timedelta(seconds=3)
 """A gap between heartbeats that is longer than this, either way, restarts the clocks."""
 STEP_SECONDS = 0.1
 """So does a jump of the system clock that is longer than this."""
+LOCK_WAIT_SECONDS = 0.1
 TIME_TO_RECONNECT = timedelta(seconds=5)
 MATCHES_A_COMMIT = 50
 
@@ -34,28 +35,33 @@ class Timekeeper:
     def __init__(self) -> None:
         self._offset: float | None = None
         """The system clock less the monotonic one at the last beat. None if that did not work."""
+        self._last_beat = datetime.fromtimestamp(0, UTC)
 
     def beat(self) -> datetime:
-        """Record that moves are being taken, and return the moment. Lost time is given back."""
-        before, self._offset = self._offset, None
+        """Record that moves are being taken, and give back any time in which none was.
+
+        Returns the moment by which every move that was sent has had its chance.
+        """
+        before, self._offset, asked = self._offset, None, time.monotonic()
         with transaction.atomic():
             [heartbeat] = _locked_heartbeat() or [_first_heartbeat()]
-            now = timezone.now()
-            offset, gap = now.timestamp() - time.monotonic(), now - heartbeat.at
+            now, steady = timezone.now(), time.monotonic()
+            offset, gap = now.timestamp() - steady, now - heartbeat.at
             if before is None or abs(offset - before) > STEP_SECONDS or abs(gap) > OUTAGE:
                 if before is not None:
                     logger.info("Clocks restart, %.1f s after the last beat", gap.total_seconds())
                 store.restart_clocks(TIME_TO_RECONNECT, outage=max(gap, timedelta(0)))
             heartbeat.at = timezone.now()  # or a slow restart would look like the next outage
             update_rows([heartbeat], ["at"])
-        self._offset = offset
-        return now
+        earlier, self._last_beat, self._offset = self._last_beat, now, offset
+        # If this beat had to wait for SQLite's lock, a move that came in time may still be waiting.
+        return earlier if steady - asked > LOCK_WAIT_SECONDS else now
 
 
 def enforce(beat: datetime) -> None:
     """Move for the seats that were out of time at this heartbeat, and cancel what had expired.
 
-    It stops when the next beat is due, so it begins with those that have waited longest.
+    It stops when another beat is due, so it begins with those that have waited longest.
     """
     stop = time.monotonic() + BEAT_SECONDS
     overdue = [match.pk for match in _overdue(beat)]
@@ -67,10 +73,22 @@ def enforce(beat: datetime) -> None:
         _expire(match.pk, beat)
 
 
-@transaction.atomic
 def _force_moves(match_ids: list[UUID], beat: datetime) -> None:
-    overdue = [match for match in loading.lock_many(match_ids) if _has_passed(match.deadline, beat)]
-    store.save_positions(list(filter(_force_move, overdue)))
+    """Force them in one commit, or if that fails one by one, so that none holds up another."""
+    try:
+        with transaction.atomic():
+            overdue = [m for m in loading.lock_many(match_ids) if _has_passed(m.deadline, beat)]
+            for match in overdue:
+                match.referee.force()
+            store.save_positions(overdue)
+    except (InterfaceError, OperationalError):
+        raise
+    except Exception:
+        if len(match_ids) == 1:
+            logger.exception("The clock of match %s could not be enforced", match_ids[0])
+            return
+        for match_id in match_ids:
+            _force_moves([match_id], beat)
 
 
 def _expire(match_id: UUID, beat: datetime) -> None:
@@ -83,17 +101,6 @@ def _expire(match_id: UUID, beat: datetime) -> None:
 def _has_passed(moment: datetime | None, beat: datetime) -> bool:
     """The check under the lock. Since the beat, a seat may have moved or the clock gone back."""
     return moment is not None and moment <= min(beat, timezone.now())
-
-
-def _force_move(match: Match) -> bool:
-    """False for a match that cannot be played on, which must not hold up the others."""
-    try:
-        match.referee.force()
-        match.referee.play_forfeited_seats()
-    except Exception:
-        logger.exception("The clock of match %s could not be enforced", match.pk)
-        return False
-    return True
 
 
 def _first_heartbeat() -> Heartbeat:

@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 
 from games.bots.autoplay import Fault, autoplay
 from games.bots.bot import Timed
-from games.models import BotFault, Match
+from games.models import BotFault, Job, Match
 from games.services import bots, loading, store
-from games.services.leases import Lease
+from games.services.leases import Lease, Watch
 from players.common.refusals import Forbidden
 from players.models import Account, Player
 
@@ -44,7 +44,7 @@ def play_hosted_seats(match_id: str, lease: Lease) -> None:
     if before.paused or before.mover is None or not before.mover.is_hosted:
         return
     # Bots think without the lock. Whoever changes the match meanwhile asks for this job again.
-    thinking = play(before, lambda: lease.has_time() and not lease.is_interrupted())
+    thinking = play(before, _keep_going(before, lease))
     with loading.locked(before.pk) as match:
         if _progress(match) == _progress(before):
             match.referee = before.referee
@@ -56,6 +56,24 @@ def readable_faults(by: Account, player: Player) -> QuerySet[BotFault]:
     if not by.manages(player.owner_id):
         raise Forbidden(f"{player} is not your player.")
     return player.faults.filter(match__sealed=False)
+
+
+def _keep_going(match: Match, lease: Lease) -> Callable[[], bool]:
+    """Whether the job may make another move.
+
+    While other jobs wait, it leaves another account's bot to a job in that account's name.
+    """
+    accounts = {n: match.account_for(p) for n, p in enumerate(match.players) if p and p.is_hosted}
+    own = accounts[match.to_move or 0]
+    others_wait = Watch(lambda: Job.objects.filter(queue=match.queue).claimable().exists(), after=0)
+
+    def keep_going() -> bool:
+        seat = match.referee.to_move
+        if seat in accounts and accounts[seat] != own and others_wait():
+            return False
+        return lease.has_time() and not lease.is_interrupted()
+
+    return keep_going
 
 
 def _progress(match: Match) -> tuple[str, bool, int, int]:

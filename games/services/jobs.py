@@ -10,7 +10,6 @@ from datetime import timedelta
 from functools import partial
 
 from celery import current_app
-from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -71,20 +70,14 @@ def retry(jobs: QuerySet[Job]) -> int:
     return jobs.filter(parked=True).update(parked=False, attempts=0, due_at=timezone.now())
 
 
-def pause_after(attempts: int) -> timedelta:
-    """How long a job waits after this many failures in a row."""
-    return timedelta(seconds=2**attempts)
-
-
 def _release_overdue() -> None:
     now = timezone.now()
-    # A time further off than any lease or pause was written before the system clock was set back.
-    horizon = now + timedelta(seconds=settings.LEASE_SECONDS) + pause_after(MAX_ATTEMPTS)
-    lapsed = Q(claim__isnull=False, due_at__lte=now) | Q(due_at__gt=horizon)
+    # A claim from the future was made before the system clock was set back.
+    lapsed = Q(claim__isnull=False, due_at__lte=now) | Q(renewed_at__gt=now + timedelta(minutes=1))
     overdue = Job.objects.filter(lapsed, parked=False)
     for job in overdue[:1000]:
         unchanged = overdue.filter(pk=job.pk, claim=job.claim)
         if job.attempts >= MAX_ATTEMPTS:
             unchanged.update(claim=None, parked=True, error="Its worker died or hung each time.")
         else:
-            unchanged.update(claim=None, due_at=now)
+            unchanged.update(claim=None, renewed_at=None, due_at=now)

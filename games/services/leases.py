@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import Job
+from players.common.statements import Slot, compiled_once
 
 SLICE_SECONDS = 1.0
 """How long a job may keep its worker before others get their turn."""
@@ -21,8 +23,10 @@ class LeaseLost(Exception):
     """The job was given to another worker."""
 
 
-def lease_end() -> datetime:
-    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
+def new_term() -> dict[str, datetime]:
+    """A job's fields for a lease that starts now."""
+    now = timezone.now()
+    return {"renewed_at": now, "due_at": now + timedelta(seconds=settings.LEASE_SECONDS)}
 
 
 class Watch:
@@ -34,15 +38,18 @@ class Watch:
         self._next_look = time.monotonic() + after
 
     def __call__(self) -> bool:
-        if not self._answer and time.monotonic() >= self._next_look:
+        return not self.is_false()
+
+    def is_false(self) -> bool:
+        if time.monotonic() >= self._next_look and not self._answer:
             self._answer = self._look()
             self._next_look = time.monotonic() + LOOK_SECONDS
-        return self._answer
+        return not self._answer
 
 
 class Lease:
-    def __init__(self, held: QuerySet[Job]) -> None:
-        self._held = held
+    def __init__(self, job_id: int, claim: UUID) -> None:
+        self._job_id, self._claim = job_id, claim
         self._started = self._renewed = time.monotonic()
         self.is_interrupted = Watch(self._was_asked_for_again, after=LOOK_SECONDS)
         """Whether what the job works on has changed. Asking also renews the lease."""
@@ -55,9 +62,15 @@ class Lease:
         """Extend the hold, or raise `LeaseLost`. It is cheap enough to call after every move."""
         if time.monotonic() - self._renewed > settings.LEASE_SECONDS / 4:
             self._renewed = time.monotonic()
-            if not self._held.update(due_at=lease_end()):
+            held = Job.objects.filter(pk=self._job_id, claim=self._claim)
+            if not held.update(**new_term()):
                 raise LeaseLost
 
     def _was_asked_for_again(self) -> bool:
         self.renew()
-        return not self._held.filter(again=False).exists()
+        return not _undisturbed(self._job_id, self._claim)
+
+
+@compiled_once
+def _undisturbed(job_id: Slot, claim: Slot) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job_id, claim=claim, again=False).only("pk")

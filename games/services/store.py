@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from games.bots.autoplay import Fault
 from games.engine.snapshot import snapshot
-from games.models import BotFault, Ending, Match, MatchStatus, Queue, Seat
+from games.models import BotFault, Ending, Match, MatchStatus, Seat
 from games.services import checkpoints, counts, jobs, seeds, wakeups
 from players.common.statements import insert_rows, update_rows
 from players.models import Account, Player
@@ -126,7 +126,7 @@ def _save(
     wakeups.wake(topic for match in matches for topic in _topics(match))
     for match in matches:
         if match.mover and match.mover.is_hosted and not match.paused:
-            _request_hosted_move(match, match.mover)
+            jobs.request(PLAY_HOSTED_SEATS, match.pk, match.queue, match.account_for(match.mover))
     now = timezone.now()
     for match in new_turns:
         _start_clock(match, now)
@@ -184,14 +184,6 @@ def _announce_end(match: Match) -> None:
     within = f" of tournament {match.tournament_id}" if match.tournament_id else ""
     logger.info("Match %s%s has ended: %s", match.pk, within, match.end_reason)
     match_ended.send_robust(Match, match=match)
-
-
-def _request_hosted_move(match: Match, bot: Player) -> None:
-    """Queue the bot's move. Its time is its owner's, or a house bot's that of whoever seated it."""
-    seated = _remote_players(match)
-    account_id = bot.owner_id or match.creator_id or next((p.owner_id for p in seated), None)
-    queue = Queue.BULK if match.only_bots_remain else Queue.LIVE
-    jobs.request(PLAY_HOSTED_SEATS, match.pk, queue, account_id)
 
 
 def _remote_players(match: Match) -> list[Player]:

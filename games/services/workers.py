@@ -6,6 +6,7 @@ import traceback
 import uuid
 from collections import Counter
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -43,14 +44,12 @@ def run(job: Job) -> None:
     """Claim the job and do it, unless it is done or another worker has it."""
     claim = uuid.uuid4()
     free = Job.objects.filter(pk=job.pk, claim=None, parked=False, attempts=job.attempts)
-    if not free.update(
-        claim=claim, again=False, attempts=F("attempts") + 1, due_at=leases.lease_end()
-    ):
+    if not free.update(claim=claim, again=False, attempts=F("attempts") + 1, **leases.new_term()):
         return
     held, attempt = Job.objects.filter(pk=job.pk, claim=claim), job.attempts + 1
     started = time.monotonic()
     try:
-        import_string(settings.JOBS[job.task])(job.target, leases.Lease(held))
+        import_string(settings.JOBS[job.task])(job.target, leases.Lease(job.pk, claim))
     except leases.LeaseLost:
         logger.warning("Job %s took too long and has gone to another worker", job)
     except Exception:
@@ -59,7 +58,7 @@ def run(job: Job) -> None:
             claim=None,
             error=redact(traceback.format_exc()),
             parked=attempt >= jobs.MAX_ATTEMPTS,
-            due_at=timezone.now() + jobs.pause_after(attempt),
+            due_at=timezone.now() + timedelta(seconds=2**attempt),
         )
     else:
         with transaction.atomic():

@@ -176,7 +176,18 @@ def test_a_move_that_waits_takes_no_time_from_the_next_seat(owner, match, slow, 
     assert ok(owner.move(match, "draw"))["seconds_left"] == 10
 
 
-def test_nor_does_a_long_sweep(machine, owner, slow, monkeypatch):
+def test_a_beat_that_waited_for_the_lock_lets_the_waiting_moves_go_first(
+    machine, owner, match, slow
+):
+    machine.run(9)
+    slow(clocks, "_locked_heartbeat")
+    machine.beat()
+    assert ok(owner.move(match, "draw"))["forced"] == []
+    machine.run(5)  # every beat waits now, and the clocks run all the same
+    assert owner.match(match)["forced"] == [1]
+
+
+def test_a_long_sweep_takes_no_time_from_the_next_seats(machine, owner, slow, monkeypatch):
     monkeypatch.setattr(clocks, "MATCHES_A_COMMIT", 1)
     monkeypatch.setattr(clocks, "BEAT_SECONDS", 3600)
     matches = [owner.new_match("north", "south", move_seconds=2) for _ in range(3)]
@@ -186,7 +197,7 @@ def test_nor_does_a_long_sweep(machine, owner, slow, monkeypatch):
     assert [(each - machine.system).total_seconds() for each in deadlines] == [-2, 0, 2]
 
 
-def test_nor_starting_or_resuming_a_tournament(machine, organiser, slow):
+def test_nor_does_starting_or_resuming_a_tournament(machine, organiser, slow):
     one, _ = organiser.new_player("one"), organiser.new_player("two")
     cup = new_cup(organiser, "one", "two", rotations=3)
     slow(wakeups, "wake")

@@ -4,7 +4,8 @@ import json
 
 from tests.support.api import eventually, ok
 from tests.support.work import work
-from tests.tournaments.cups import SHORT, control, path, run_verify
+from tests.tournaments.cups import SHORT, control, path, remove, run_verify
+from tournaments.services.dropping import ROTATIONS_A_STEP
 
 
 def finished_export(server, cup):
@@ -46,3 +47,11 @@ def test_a_dead_bot_holds_nobody_up(server, new_player):
     last = header["standings"][-1]
     assert (last["player"], last["matches"], len(records)) == (dead.name, 60, 90)
     assert any(not record["moves"] for record in records)
+
+
+def test_the_standings_wait_for_a_large_disqualification(server):
+    rotations = ROTATIONS_A_STEP + 100
+    cup = server.organiser.new_tournament("greedy", "random", rotations=rotations, options=SHORT)
+    eventually(lambda: server.api.tournament(cup)["status"] == "finished")
+    remove(server.organiser, cup, "random")
+    assert [(row["player"], row["matches"]) for row in server.api.standings(cup)] == [("greedy", 0)]

@@ -1,5 +1,7 @@
 """What grows with a tournament is done in steps, outside its lock, or not at all."""
 
+from uuid import uuid4
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -65,10 +67,34 @@ def test_a_disqualification_drops_a_bounded_number_in_its_request(organiser, mon
     for name in others:
         remove(organiser, cup, name)
     assert Rotation.objects.filter(stage=Stage.DROPPED).count() == 4
-    refused(organiser.get(path(cup, "export.jsonl")), 503, "unavailable")
+    for results in ("standings/", "standings.csv", "export.jsonl"):
+        refused(organiser.get(path(cup, results)), 503, "unavailable")
+    assert "figures will change" in organiser.get(f"/tournaments/{cup['id']}/").text
     work()
     assert report(organiser, cup) == report(organiser, without)
     verified(organiser, cup)
+
+
+def test_two_disqualifications_may_overlap(organiser, monkeypatch):
+    settings, house = {"seed": "same", "seats": 3}, ["random", "greedy", "careful"]
+    cup = new_cup(organiser, *house, *bots(organiser, 2), **settings)
+    without = new_cup(organiser, *house, **settings)
+    work()
+    get_tournament = dropping.get_tournament
+
+    def read_just_before_the_second(pk):
+        tournament = get_tournament(pk)
+        assert tournament.dropping
+        with monkeypatch.context() as patch:
+            patch.setattr(dropping, "drop_some", lambda _pk: None)
+            remove(organiser, cup, "random-1")
+        return tournament
+
+    with monkeypatch.context() as patch:
+        patch.setattr(dropping, "get_tournament", read_just_before_the_second)
+        remove(organiser, cup, "random-0")
+    work()
+    assert report(organiser, cup) == report(organiser, without)
 
 
 def test_what_an_older_version_dropped_is_not_dropped_twice(organiser):
@@ -127,6 +153,20 @@ def test_they_begin_again_if_what_they_began_from_changes(organiser, monkeypatch
     in_steps = ladder()
     ratings.rebuild("lama")
     assert (ladder(), organiser.tournament(cup)["status"]) == (in_steps, "finished")
+
+
+def test_a_run_of_small_tournaments_cannot_keep_a_large_one_from_finishing(organiser, monkeypatch):
+    monkeypatch.setattr(leases, "SLICE_SECONDS", 0)
+    large = new_cup(organiser, "random", "greedy", rotations=3, rated=True)
+    play_until(lambda: Tournament.objects.get().scoreboard.rating)
+    for _ in range(6):
+        new_cup(organiser, "random", "greedy", rated=True)
+        while job := Job.objects.exclude(target=large["id"]).first():
+            deliver(job)
+        running.advance(large["id"], leases.Lease(0, uuid4()))
+    assert organiser.tournament(large)["status"] == "finished"
+    work()
+    assert RatedTournament.objects.count() == 7
 
 
 @pytest.mark.parametrize("change", ["cancel", "withdraw"])

@@ -85,6 +85,20 @@ def test_a_slow_bot_uses_its_owners_share_and_not_its_opponents(owner, rival):
     assert Job.objects.get().account.username == "rival"
 
 
+def test_and_its_moves_are_made_in_its_owners_name_while_others_wait(owner, rival):
+    owner.new_player("quick", bot="greedy")
+    rival.new_player("slow", bot="greedy")
+    for _ in range(2):
+        ok(rival.post(f"matches/{owner.new_match('quick', None)['id']}/join/", player="slow"))
+    first = Job.objects.earliest("pk")
+    deliver(first)
+    assert (first.account.username, Job.objects.get(pk=first.pk).account.username) == (
+        "owner",
+        "rival",
+    )
+    assert Match.objects.get(pk=first.target).turn == 1
+
+
 def test_an_accounts_own_matches_take_turns(owner, one_move_a_slice):
     for _ in range(10):
         owner.new_match("greedy", "greedy")

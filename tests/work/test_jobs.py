@@ -129,6 +129,15 @@ def test_a_clock_that_is_set_back_holds_up_no_job(job, run, wait):
     assert not Job.objects.exists()
 
 
+def test_a_claim_lasts_as_long_as_its_own_worker_said(job, run, wait, settings):
+    settings.LEASE_SECONDS = 600
+    with pytest.raises(SystemExit):
+        run(die)
+    settings.LEASE_SECONDS = 20
+    wait(100)
+    assert workers.next_job(Queue.LIVE) is None
+
+
 def test_renewing_keeps_a_long_job_and_notices_a_lost_one(job, run, settings):
     settings.LEASE_SECONDS = 0
     steps = []

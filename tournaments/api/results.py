@@ -9,11 +9,12 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from players.api.endpoint import Endpoint
+from games.api.polling import LONGEST_WAIT, PollingEndpoint
 from players.common.api.schema import Handler, operation
-from players.common.refusals import NotFound
+from players.common.refusals import NotFound, Unavailable
 from tournaments.api.serializers import StandingsSerializer, TournamentSerializer
-from tournaments.services import exports
+from tournaments.models import Tournament
+from tournaments.services import dropping, exports
 from tournaments.services.access import get_tournament
 from tournaments.standings.spreadsheet import standings_csv
 
@@ -21,14 +22,25 @@ CSV = "text/csv"
 JSON_LINES = "application/x-ndjson"
 
 
-class Standings(Endpoint):
+class Results(PollingEndpoint):
+    def settled(self, id: UUID) -> Tournament:
+        """The tournament, once workers have taken any disqualified entrant out of its standings."""
+        self.poll.watch(dropping.topic_of(id))
+        tournament = get_tournament(id)
+        if tournament.dropping:
+            self.wait_for_news(LONGEST_WAIT)
+            raise Unavailable("A disqualified entrant's results are still leaving the standings.")
+        return tournament
+
+
+class Standings(Results):
     @operation("get_standings", returns=StandingsSerializer, refuses=[NotFound])
     def get(self, request: Request, id: UUID) -> Response:
         """The ranking by every rotation that has been played to its end."""
-        return self.show(StandingsSerializer, get_tournament(id).report())
+        return self.show(StandingsSerializer, self.settled(id).report())
 
 
-class Download(Endpoint):
+class Download(Results):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         """Ignore `Accept`: the path names the type, and only errors are JSON."""
         return super().perform_content_negotiation(request, force=True)
@@ -43,7 +55,7 @@ class StandingsCsv(Download):
     @download("get_standings_csv", CSV)
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """The standings for a spreadsheet. No name in it can act as a formula."""
-        tournament = get_tournament(id)
+        tournament = self.settled(id)
         names = {player.name: player.display_name for player in tournament.players}
         text = standings_csv(tournament.standings(), names)
         return HttpResponse(text, f"{CSV}; charset=utf-8", headers=_saved_as(f"standings-{id}.csv"))
@@ -53,7 +65,7 @@ class Export(Download):
     @download("get_export", JSON_LINES)
     def get(self, request: Request, id: UUID) -> StreamingHttpResponse:
         """A line with the tournament and its standings, then one record a line, for `verify`."""
-        tournament = get_tournament(id)
+        tournament = self.settled(id)
         lines = exports.lines(tournament, TournamentSerializer(tournament).data)
         return StreamingHttpResponse(lines, JSON_LINES, headers=_saved_as(f"export-{id}.jsonl"))
 

@@ -99,8 +99,7 @@ class Tournament(models.Model):
     @property
     def gone(self) -> set[int]:
         """The entrants that have withdrawn or been disqualified."""
-        entries = enumerate(self.ordered_entries)
-        return {entrant for entrant, entry in entries if entry.status != EntryStatus.ACTIVE}
+        return self.entrants_that_are(EntryStatus.WITHDRAWN, EntryStatus.DISQUALIFIED)
 
     @property
     def dropping(self) -> set[int]:
@@ -111,8 +110,11 @@ class Tournament(models.Model):
     def matches(self) -> MatchQuerySet:
         return Match.objects.filter(tournament_id=self.pk)
 
+    def entrants_that_are(self, *statuses: "EntryStatus") -> set[int]:
+        return {n for n, entry in enumerate(self.ordered_entries) if entry.status in statuses}
+
     def names_of(self, status: "EntryStatus") -> list[str]:
-        return [entry.player.name for entry in self.ordered_entries if entry.status == status]
+        return [self.players[entrant].name for entrant in sorted(self.entrants_that_are(status))]
 
     def plan(self, entrants: int) -> Plan:
         return Plan(

@@ -1,7 +1,7 @@
 """The job that plays a batch: rotations between hosted bots, many to a commit."""
 
+import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from uuid import UUID
 
 from django.db import transaction
@@ -54,8 +54,14 @@ def _keep_going(tournament: Tournament, lease: Lease) -> Callable[[], bool]:
     It gives way only when it has had a whole slice to itself and other work waits. So most
     rotations are played whole, by one process of each bot.
     """
-    must_give_way = Watch(partial(_others_wait, tournament), after=leases.SLICE_SECONDS)
-    return lambda: not (lease.is_interrupted() or must_give_way())
+    slice_end = time.monotonic() + leases.SLICE_SECONDS
+
+    def must_stop() -> bool:
+        return lease.is_interrupted() or (
+            time.monotonic() >= slice_end and _others_wait(tournament)
+        )
+
+    return Watch(must_stop, after=0).is_false
 
 
 def _others_wait(tournament: Tournament) -> bool:

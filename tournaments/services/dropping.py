@@ -1,15 +1,22 @@
 """Taking a disqualified entrant's results out of the standings, a bounded number at a time."""
 
+from collections import defaultdict
 from uuid import UUID
 
 from django.db.models import Q
 
-from tournaments.models import Entry, Stage
+from games.services import wakeups
+from tournaments.models import Entry, EntryStatus, Stage
 from tournaments.services import results
 from tournaments.services.access import get_tournament, locked
-from tournaments.standings.totals import totals_of
+from tournaments.standings.totals import EntrantTotals, add_rotations
 
 ROTATIONS_A_STEP = 1000
+
+
+def topic_of(tournament_id: UUID) -> str:
+    """What to wait on for the standings to be right again."""
+    return f"standings:{tournament_id}"
 
 
 def drop_some(tournament_id: UUID) -> bool:
@@ -25,8 +32,9 @@ def drop_some(tournament_id: UUID) -> bool:
     counted = tournament.rotation_set.filter(stage=Stage.COUNTED)
     rotations = list(counted.filter(seated)[:ROTATIONS_A_STEP])
     # Version 0.1.0 left the rotations that it dropped marked as counted.
-    dropped_before = tournament.contest.course.disqualified - leavers
-    totals = totals_of(r.result() for r in rotations if dropped_before.isdisjoint(r.entrants))
+    dropped_before = tournament.entrants_that_are(EntryStatus.DISQUALIFIED) - leavers
+    totals: defaultdict[int, EntrantTotals] = defaultdict(EntrantTotals)
+    add_rotations(totals, (r.result() for r in rotations if dropped_before.isdisjoint(r.entrants)))
 
     with locked(tournament_id) as latest:
         if counted.filter(pk__in=[rotation.pk for rotation in rotations]).count() < len(rotations):
@@ -37,4 +45,5 @@ def drop_some(tournament_id: UUID) -> bool:
         if len(rotations) < ROTATIONS_A_STEP:
             done = [tournament.ordered_entries[entrant].pk for entrant in leavers]
             latest.entries.filter(pk__in=done).update(dropping=False)
+            wakeups.wake([topic_of(tournament_id)])
         return not latest.entries.filter(dropping=True).exists()

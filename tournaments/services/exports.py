@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from games.engine.record import Record
 from games.models import Match, MatchStatus
 from games.services.matches import get_record
-from players.common.refusals import Unavailable
 from tournaments.models import Stage, Tournament
+from tournaments.services import results
 from tournaments.standings.shapes import EXPORT_FORMAT
 
 ROTATIONS_AT_ONCE = 50
@@ -17,8 +17,6 @@ ROTATIONS_AT_ONCE = 50
 
 def lines(tournament: Tournament, described: Mapping[str, Any]) -> Iterator[str]:
     """A header, then the records. `described` is the tournament as the API shows it."""
-    if tournament.dropping:
-        raise Unavailable("A disqualified entrant's results are still leaving the standings.")
     contest = tournament.contest
     header = {
         "format": EXPORT_FORMAT,
@@ -37,9 +35,8 @@ def _records(tournament: Tournament) -> Iterator[Record]:
 
     It reads a few at a time, and holds no cursor open for a slow client.
     """
-    begun = tournament.rotation_set.exclude(stage=Stage.WAITING).order_by("pk")
-    after = 0
-    while rotations := list(begun.filter(pk__gt=after)[:ROTATIONS_AT_ONCE]):
+    begun = results.in_order(tournament.rotation_set.exclude(stage=Stage.WAITING))
+    while rotations := list(islice(begun, ROTATIONS_AT_ONCE)):
         lineups = {
             match_id: lineup
             for rotation in rotations
@@ -53,4 +50,3 @@ def _records(tournament: Tournament) -> Iterator[Record]:
                 # Seated by hand, as prefetched seats refer back to the match and keep it in memory.
                 match.players = [tournament.players[entrant] for entrant in lineups[match.pk]]
                 yield get_record(match)
-        after = rotations[-1].pk

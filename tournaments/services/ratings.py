@@ -1,7 +1,7 @@
 """Feeding rated tournaments to their game's ladder."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 
 from players.models import Ladder, RatedTournament
@@ -18,6 +18,8 @@ class Calculation(Rerating):
     disqualified: list[int] = field(default_factory=list)
     last_rotation: int = 0
     is_complete: bool = False
+    began_again: bool = False
+    """If so, newer tournaments wait for it, or a run of small ones could stop it for ever."""
 
 
 def calculate(tournament: Tournament, has_time: Callable[[], bool] = lambda: True) -> Calculation:
@@ -25,7 +27,7 @@ def calculate(tournament: Tournament, has_time: Callable[[], bool] = lambda: Tru
     saved = tournament.scoreboard.rating
     calculation = Calculation(**saved) if saved else _new_calculation(tournament)
     if not _still_holds(calculation, tournament):
-        calculation = _new_calculation(tournament)
+        calculation = replace(_new_calculation(tournament), began_again=True)
     counted = tournament.rotation_set.filter(stage=Stage.COUNTED)
     for rotation in results.in_order(counted, after=calculation.last_rotation):
         if set(calculation.disqualified).isdisjoint(rotation.entrants):
@@ -50,6 +52,17 @@ def rate(tournament: Tournament, calculation: Calculation, ended_at: datetime) -
     tournament.scoreboard.rating = {} if is_rated else asdict(calculation)
     tournament.scoreboard.save(update_fields=["rating"])
     return is_rated
+
+
+def must_wait(tournament: Tournament) -> bool:
+    """Whether an older tournament with one of the same entrants is on its second calculation."""
+    return Tournament.objects.filter(
+        status=TournamentStatus.RUNNING,
+        game=tournament.game,
+        created_at__lt=tournament.created_at,
+        scoreboard__rating__began_again=True,
+        entries__player__in=tournament.entries.values("player"),
+    ).exists()
 
 
 def rebuild(game: str) -> int:

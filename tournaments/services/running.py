@@ -74,6 +74,8 @@ def _play_on(tournament_id: UUID) -> None:
 
 def _finish(tournament: Tournament, lease: Lease) -> None:
     """A rated tournament finishes in the transaction that moves its ladder."""
+    if tournament.rated and ratings.must_wait(tournament):
+        return  # the sweep asks again
     calculation = ratings.calculate(tournament, lease.has_time) if tournament.rated else None
     with locked(tournament.pk) as latest:
         if latest.status != TournamentStatus.RUNNING or latest.dropping:

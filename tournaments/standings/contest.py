@@ -9,7 +9,7 @@ from tournaments.formats import FORMATS
 from tournaments.formats.gauntlet import Gauntlet
 from tournaments.formats.schedule import Course, Plan
 from tournaments.standings.shapes import Action, Encounters, HeadToHead, Report, Standing, Verdict
-from tournaments.standings.totals import EntrantTotals, RotationResult
+from tournaments.standings.totals import EntrantTotals, RotationResult, add_rotations
 
 
 class Contest:
@@ -36,10 +36,7 @@ class Contest:
 
     def count(self, rotations: Iterable[RotationResult]) -> None:
         disqualified = self.course.disqualified
-        for rotation, outcomes in rotations:
-            if disqualified.isdisjoint(rotation.entrants):
-                for entrant in set(rotation.entrants):
-                    self.totals[entrant].add(entrant, rotation, outcomes)
+        add_rotations(self.totals, (r for r in rotations if disqualified.isdisjoint(r[0].entrants)))
 
     def subtract(self, parts: Mapping[int, EntrantTotals]) -> None:
         """Take rotations that were counted out again. `parts` is their totals, by entrant."""

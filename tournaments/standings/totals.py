@@ -1,4 +1,3 @@
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from operator import sub
@@ -65,10 +64,11 @@ class EntrantTotals:
         return cls(**{**saved, "tally": Tally.load(saved["tally"])})
 
 
-def totals_of(rotations: Iterable[RotationResult]) -> dict[int, EntrantTotals]:
-    """By entrant, for these rotations alone."""
-    totals: dict[int, EntrantTotals] = defaultdict(EntrantTotals)
+def add_rotations(
+    totals: Sequence[EntrantTotals] | Mapping[int, EntrantTotals],
+    rotations: Iterable[RotationResult],
+) -> None:
+    """Add each rotation to its entrants' totals."""
     for rotation, outcomes in rotations:
         for entrant in set(rotation.entrants):
             totals[entrant].add(entrant, rotation, outcomes)
-    return totals
