@@ -27,6 +27,9 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         os.environ["ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, address])
 
         migrate()
+        # The sweep sends new messages, and those of another version may not be understood.
+        for message in settings.QUEUE_DIR.glob("*.msg") if settings.QUEUE_DIR else ():
+            message.unlink(missing_ok=True)
         fd = listener.fileno()
         supervisor.start("web server", "web", "--fd", fd, pass_fds=[fd])
         supervisor.start_workers(workers)
