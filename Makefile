@@ -17,6 +17,9 @@ run: export KORTBORD_HOME ?= .kortbord
 run: setup
 	@exec $(BIN)/kortbord serve --demo $(ARGS)
 
+# The tests start many processes, and each would compile Kortbord again.
+unexport PYTHONDONTWRITEBYTECODE
+
 test: setup
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 

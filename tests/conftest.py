@@ -11,15 +11,18 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Api, in_process  # noqa: E402
 
+SLOW = {"live", "releases", "test_run_temporary"}
+"""The folders and files whose tests start servers."""
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep the tests that share a server in one process, and start the slow groups first."""
+    """Keep the tests that share a server in one process, and start the slow ones first."""
     for item in items:
         shared = {"server", "restarted_server"}.intersection(item.fixturenames)
         if shared and item.path.parent.name == "live":
             item.add_marker(pytest.mark.xdist_group(shared.pop()))
-    items.sort(key=lambda item: item.path.parent.name not in ("live", "releases"))
+    items.sort(key=lambda item: not {item.path.parent.name, item.path.stem} & SLOW)
 
 
 def pytest_collection_finish():

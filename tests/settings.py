@@ -12,7 +12,6 @@ atexit.register(shutil.rmtree, HOME, ignore_errors=True)
 for name in [name for name in os.environ if name.startswith("KORTBORD_")]:
     del os.environ[name]
 os.environ.pop("ALLOWED_HOSTS", None)
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every child would compile Kortbord again
 os.environ.update(KORTBORD_HOME=HOME, KORTBORD_REDIS_PREFIX=f"test-{uuid.uuid4()}:")
 
 from config.settings import *  # noqa: E402, F403

@@ -103,6 +103,7 @@ def test_a_dead_child_is_restarted_and_a_stop_leaves_nothing_behind(restarted_se
     owner = server.account("survivor")
     for pid in [server.child("web"), server.child("worker --queue bulk")]:
         os.kill(pid, signal.SIGKILL)
+    eventually(lambda: "web server exited" in server.log)
     match = owner.new_match("careful", "random")
     eventually(lambda: server.api.match(match)["status"] == "finished")
     assert server.log.count("Restarting it") == 2
