@@ -5,6 +5,8 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from config import errors
 from config.monitoring import health, metrics
 
+admin.autodiscover()
+
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),
     path("api/v1/", include("players.api.urls")),

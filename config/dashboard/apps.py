@@ -1,5 +1,7 @@
-from django.contrib.admin.apps import AdminConfig
+from django.contrib.admin.apps import SimpleAdminConfig
 
 
-class DashboardConfig(AdminConfig):
+class DashboardConfig(SimpleAdminConfig):
+    """Leaves finding the admin modules to `config.urls`, so that only the web server loads them."""
+
     default_site = "config.dashboard.site.Dashboard"
