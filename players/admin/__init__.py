@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.contrib import admin
 from django.contrib.auth.models import Group
 
@@ -6,6 +8,7 @@ from players.admin.keys import KeyAdmin
 from players.admin.players import PlayerAdmin
 from players.models import Account, Key, Player
 
+import_module("django.contrib.auth.admin")  # which registers the groups that we do not use
 admin.site.unregister(Group)
 admin.site.register(Account, AccountAdmin)
 admin.site.register(Key, KeyAdmin)
