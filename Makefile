@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup run test classroom faults fuzz bench lint requirements
+.PHONY: setup run test journeys classroom faults fuzz bench lint requirements
 
 setup: .venv/installed
 
@@ -27,6 +27,10 @@ test: setup
 # Compose, but no Docker engine.
 faults: setup
 	$(BIN)/pytest tests/faults $(ARGS)
+
+# Needs Linux, Chromium and openssl.
+journeys: setup
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/journeys $(ARGS)
 
 # Needs Linux, Chromium, Node and a JDK.
 classroom: setup

@@ -4,7 +4,17 @@ from importlib import import_module
 
 import click
 
-PARTS = ["engine", "moves", "crowd", "tournament", "fairness", "idle", "sandbox", "scale"]
+PARTS = [
+    "engine",
+    "moves",
+    "crowd",
+    "tournament",
+    "fairness",
+    "idle",
+    "sandbox",
+    "competition",
+    "scale",
+]
 
 
 @click.command()

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import httpx
 import psutil
 import psycopg
 
@@ -45,6 +46,14 @@ class Client:
 
     def post(self, path: str, /, **body: Any) -> Any:
         return json.load(self.open("POST", path, json.dumps(body)))
+
+    def upload(self, player: str, code: str) -> None:
+        form = httpx.Request("POST", "/", files={"file": ("bot.py", code.encode())})
+        headers = self.headers | {"Content-Type": form.headers["Content-Type"]}
+        self.connection.request("POST", f"/api/v1/players/{player}/versions/", form.read(), headers)
+        response = self.connection.getresponse()
+        assert response.status == 201, response.read()
+        response.read()
 
     def new_player(self, name: str) -> "Client":
         return Client(self.port, self.post("players/", name=name)["key"])

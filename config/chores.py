@@ -13,11 +13,12 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import Error, close_old_connections
 
-from config import broker
+from config import broker, resending
 from config.monitoring.workers import PULSE_SECONDS
 from games.models import Queue
 from games.services import counts, jobs, wakeups
 from tournaments.services import running
+from tournaments.services.competitions import closing
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +32,7 @@ def ask_for_pulses() -> None:
 def clear_up() -> None:
     wakeups.forget_old()
     counts.fold()
+    resending.forget_old()
     call_command("clearsessions")
     if settings.QUEUE_DIR:
         broker.remove_stale_files(settings.QUEUE_DIR)
@@ -39,6 +41,7 @@ def clear_up() -> None:
 SECONDS_BETWEEN: dict[Callable[[], None], float] = {
     jobs.sweep: 0.5,
     running.sweep: 2,
+    closing.sweep: 2,
     ask_for_pulses: PULSE_SECONDS,
     clear_up: 60,
 }

@@ -1,7 +1,9 @@
 from collections.abc import Callable
 
+from django.conf import settings
+from django.contrib.sessions import middleware as sessions
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponseBase, HttpResponsePermanentRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
 from django.middleware import common
 from django.utils.deprecation import MiddlewareMixin
 
@@ -10,6 +12,10 @@ from players.common.refusals import Refusal
 from players.services.limits import request_rate
 
 GetResponse = Callable[[HttpRequest], HttpResponseBase]
+
+
+def is_form(request: HttpRequest) -> bool:
+    return request.method == "POST" and not request.path_info.startswith("/api/")
 
 
 class CommonMiddleware(common.CommonMiddleware):
@@ -22,6 +28,19 @@ class CommonMiddleware(common.CommonMiddleware):
         if request.path_info in ("/healthz", "/readyz", "/metrics"):
             return None
         return super().process_request(request)
+
+
+class SessionMiddleware(sessions.SessionMiddleware):
+    """Django's, but only a form can clear the cookie.
+
+    A poll from an old tab may be answered after its reader has signed in again in a new one.
+    """
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        response = super().process_response(request, response)
+        if request.session.is_empty() and not is_form(request):
+            response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
+        return response
 
 
 def forgiving_api_path(get_response: GetResponse) -> GetResponse:

@@ -27,3 +27,15 @@ class RequestCount(models.Model):
 
     def __str__(self) -> str:
         return f"{self.method} {self.route} {self.status}"
+
+
+class SentForm(models.Model):
+    """The last form that was sent from one showing of a page, and the answer that it got."""
+
+    page = models.CharField(primary_key=True, max_length=64)
+    form = models.CharField(max_length=64)
+    at = models.DateTimeField(db_index=True)
+    answer = models.BinaryField(null=True, help_text="Encrypted. Null while it is being made.")
+
+    def __str__(self) -> str:
+        return self.form

@@ -20,6 +20,7 @@ JOBS = {  # by the name that a job is stored under
     "games.play_hosted_seats": "games.services.hosting.play_hosted_seats",
     "games.unseal": "games.services.seeds.unseal_later",
     "tournaments.advance": "tournaments.services.running.advance",
+    "tournaments.advance_competition": "tournaments.services.competitions.running.advance",
     "tournaments.play_batch": "tournaments.services.batches.play_batch",
 }
 LEASE_SECONDS = env.seconds("KORTBORD_LEASE_SECONDS", 20)
@@ -113,9 +114,10 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.forgiving_api_path",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "config.middleware.CommonMiddleware",
     "config.middleware.PageRefusals",
+    "config.resending.ResentForms",
+    "config.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "config.web.bodies.admit_large_bodies",

@@ -8,3 +8,4 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("tournaments.services.queueing")  # listens for matches that end
+        import_module("tournaments.services.competitions.submissions")  # and for new versions

@@ -2,7 +2,7 @@ from players.common.refusals import Refusal
 
 
 class WrongStatus(Refusal):
-    """The tournament's status does not allow this."""
+    """The tournament's or the competition's status does not allow this."""
 
     status, code = 409, "wrong_status"
 
@@ -14,6 +14,30 @@ class TooFewEntrants(Refusal):
 
 
 class AlreadyEntered(Refusal):
-    """The player is an entrant already."""
+    """The player is an entrant already, or the member has entered one."""
 
     status, code = 409, "already_entered"
+
+
+class WrongJoinCode(Refusal):
+    """The join code is wrong, or has been replaced. Ask the organiser for the link."""
+
+    status, code = 403, "wrong_join_code"
+
+
+class NotAMember(Refusal):
+    """Only a member can do this. Join with the organiser's link."""
+
+    status, code = 403, "not_a_member"
+
+
+class AlreadyMember(Refusal):
+    """The account has joined already."""
+
+    status, code = 409, "already_member"
+
+
+class CompetitionFull(Refusal):
+    """The competition has as many members as its organiser allows."""
+
+    status, code = 409, "competition_full"

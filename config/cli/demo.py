@@ -1,4 +1,4 @@
-"""`serve --demo`: an admin to look around with, and a tournament of each game to look at."""
+"""`serve --demo`: an admin, a competition to join, and a tournament of each game to look at."""
 
 import json
 import secrets
@@ -6,20 +6,25 @@ import shlex
 from collections.abc import Callable
 
 import click
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from games.bots.house import BUILT_INS
+from games.bots.process.sandbox import proof
 from games.cli.tables import print_standings
 from games.rules import GAMES
+from players.common.refusals import Refusal
 from players.models import Account
 from players.services.accounts import create_account
 from tournaments.models import Tournament
 from tournaments.services import organising
+from tournaments.services.competitions.organising import create_competition
 
 ADMIN = "admin"
+COMPETITION = "Demo competition"
 ROTATIONS = 5
 
 
@@ -29,6 +34,7 @@ def run(url: str, pause: Callable[[], None]) -> None:
     click.echo(f"Hand in      {url}/hand-in/")
     if not Account.objects.filter(username__iexact=ADMIN).exists():
         _first_start(url)
+    click.echo(f"Competition  {_invitation(url)}")
     demos = Tournament.objects.filter(organiser__username=ADMIN, name__in=_names().values())
     with Progress(
         *Progress.get_default_columns()[:2],
@@ -46,6 +52,23 @@ def run(url: str, pause: Callable[[], None]) -> None:
         click.echo()
         print_standings(tournament.name, tournament.standings())
         click.echo(f"{url}/tournaments/{tournament.pk}/")
+
+
+def _invitation(url: str) -> str:
+    """The link to the demo's competition, which is opened if need be, or why there is none."""
+    admin = Account.objects.get(username__iexact=ADMIN)
+    competition = admin.competitions.filter(name=COMPETITION).order_by("created_at").last()
+    if not competition or not competition.is_open:
+        if obstacle := proof.obstacle(settings.BOT_SETTINGS.private):
+            return f"None, as uploads cannot run here. {obstacle}"
+        game = next(iter(GAMES.values()))
+        try:
+            competition = create_competition(
+                admin, name=COMPETITION, game=game.name, seats=game.seats[0]
+            )
+        except Refusal as refusal:
+            return f"None. {refusal.detail}"
+    return url + competition.join_path
 
 
 def _names() -> dict[str, str]:

@@ -18,7 +18,7 @@ ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 @host_option
 @port_option
 @workers_option
-@click.option("--demo", is_flag=True, help="Create an admin and play a tournament of each game.")
+@click.option("--demo", is_flag=True, help="Create an admin, a competition and two tournaments.")
 def serve(host: str, port: int, workers: int, demo: bool) -> None:
     """Migrate, then run the web server, the workers and the scheduler until stopped."""
     with listen_on(host, port) as listener, Supervisor() as supervisor:
@@ -28,6 +28,7 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         os.environ["ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, address])
         if demo and not environment.text("KORTBORD_UPLOADS"):
             os.environ["KORTBORD_UPLOADS"] = "true"  # Without a sandbox, their refusal says so.
+            settings.UPLOADS = True
 
         migrate()
         # The sweep sends new messages, and those of another version may not be understood.

@@ -57,7 +57,7 @@ def finished_over_time(account: Account, span: Span, now: datetime) -> BarChart:
     latest = period_start(now, span.step)
     starts = [latest - back * span.step for back in reversed(range(span.bars))]
     pace = Pace.objects.filter(
-        tournament__in=scope.visible_tournaments(account), start__gte=starts[0]
+        tournament__in=scope.visible_with_ladders(account), start__gte=starts[0]
     )
     finished = list(pace.values_list("start").annotate(Sum("matches")))
     if account.is_superuser:

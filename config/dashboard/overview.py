@@ -31,6 +31,7 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     parked = Job.objects.filter(parked=True).order_by("-pk")[:ROWS] if account.is_superuser else []
     span = SPANS.get(request.GET.get("span", ""), SPANS["hour"])
     return context | {
+        "competitions": scope.visible_competitions(account).filter(final=None, ended_at=None),
         "under_way": progress_of(under_way, now),
         "others": tournaments.exclude(status__in=[Status.RUNNING, Status.PAUSED])[:ROWS],
         "chart": finished_over_time(account, span, now),
@@ -44,7 +45,7 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
 
 
 def _recently_forced(matches: MatchQuerySet) -> MatchQuerySet:
-    newest = matches.order_by("-created_at").values("pk")[:NEWEST_MATCHES]
+    newest = matches.listed().order_by("-created_at").values("pk")[:NEWEST_MATCHES]
     found = Match.objects.filter(pk__in=newest).exclude(forced=[])
     return found.with_players().order_by("-created_at")[:ROWS]
 

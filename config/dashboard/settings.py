@@ -36,6 +36,7 @@ def _list(title: str, icon: str, model: str, **rest: Any) -> dict[str, Any]:
 NAVIGATION = [
     [
         _item("Dashboard", "monitoring", "admin:index"),
+        _list("Competitions", "school", "tournaments_competition"),
         _list("Tournaments", "trophy", "tournaments_tournament"),
         _list("Matches", "playing_cards", "games_match"),
         _list("Bot faults", "bug_report", "games_botfault"),
@@ -61,8 +62,12 @@ UNFOLD: dict[str, Any] = {
             weight: f"oklch({light}% {chroma} 165)" for weight, (light, chroma) in GREEN.items()
         }
     },
-    "STYLES": ["/static/dashboard/dashboard.css", "/static/dashboard/forms.css"],
-    "SCRIPTS": ["/static/dashboard/keyboard.js"],
+    "STYLES": [
+        "/static/dashboard/dashboard.css",
+        "/static/dashboard/forms.css",
+        "/static/site/warning.css",
+    ],
+    "SCRIPTS": ["/static/dashboard/keyboard.js", "/static/site/page.js"],
     "DASHBOARD_CALLBACK": "config.dashboard.overview.fill",
     "SIDEBAR": {
         "navigation": [

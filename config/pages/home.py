@@ -12,7 +12,7 @@ from games.rules import GAMES
 from players.models import Account
 from players.pages.common import caller_of
 from players.services.ratings import leaderboard
-from tournaments.models import Tournament
+from tournaments.models import Competition, Tournament
 
 ROWS = 6
 LADDER_ROWS = 10
@@ -24,11 +24,14 @@ def home(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {
         "games": [(game, None) for game in games],
         "ladders": [(game, leaderboard(game.name)[:LADDER_ROWS]) for game in games],
+        "competitions": Competition.objects.filter(ended_at=None).order_by("-created_at")[:ROWS],
         "tournaments": Tournament.objects.order_by(unfinished_first, "-created_at")[:ROWS],
-        "open_matches": newest_matches().filter(status=MatchStatus.WAITING)[:ROWS],
-        "latest_matches": newest_matches().exclude(status=MatchStatus.WAITING)[:ROWS],
+        "open_matches": newest_matches().listed().filter(status=MatchStatus.WAITING)[:ROWS],
+        "latest_matches": newest_matches().listed().exclude(status=MatchStatus.WAITING)[:ROWS],
     }
     if account := caller_of(request).account:
+        joined = Competition.objects.filter(members__account=account)
+        context["own_competitions"] = joined.order_by("-created_at")[:ROWS]
         context["games"] = _with_forms(account)
         context["own_turns"] = newest_matches().filter(mover__owner=account, mover__bot="")[:ROWS]
     return render(request, "site/home.html", context)

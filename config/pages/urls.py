@@ -5,7 +5,6 @@ from config.pages import home, player
 urlpatterns = [
     path("", home.home, name="home"),
     path("players/<slug:name>/", player.show, name="player"),
-    path("players/<slug:name>/matches/", player.matches, name="player-matches"),
     path("", include("players.pages.urls")),
     path("", include("games.pages.urls")),
     path("", include("tournaments.pages.urls")),

@@ -21,7 +21,7 @@ from players.services.caller import Caller
 from players.services.keys import find_key
 
 SCOPE_KEY = "kortbord.large_body"
-UPLOAD_ROUTES = ("hand-in", "versions-api")
+UPLOAD_ROUTES = ("hand-in", "competition-hand-in", "versions-api")
 AT_ONCE = 2
 """How many large bodies an account may have on their way to one web process."""
 

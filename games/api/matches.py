@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from rest_framework import serializers
@@ -7,6 +8,7 @@ from rest_framework.response import Response
 from games.api.inputs import GameName, MoveSeconds, Setup
 from games.api.serializers import MatchSerializer, RecordSerializer
 from games.models import Match, MatchStatus
+from games.models.match import SeatOutcome
 from games.refusals import (
     BotChanged,
     NoOpenSeat,
@@ -40,7 +42,18 @@ class MatchQuery(PageQuery):
     game = GameName(required=False)
     status = Choice(MatchStatus.choices, required=False)
     player = PlayerName(required=False)
+    opponent = PlayerName(required=False, help_text="Another player at `player`'s table.")
+    outcome = Choice(
+        SeatOutcome.choices, required=False, help_text="For `player`. `tied` shares first place."
+    )
     tournament = serializers.UUIDField(required=False, source="tournament_id")
+    competition = serializers.UUIDField(required=False, help_text="The matches of its ladder.")
+
+    def validate(self, fields: dict[str, Any]) -> dict[str, Any]:
+        relative = fields.keys() & {"opponent", "outcome"}
+        if relative and "player" not in fields:
+            raise serializers.ValidationError(dict.fromkeys(relative, "It needs `player`."))
+        return fields
 
 
 class SeatQuery(Input):
@@ -52,11 +65,15 @@ class Matches(Endpoint):
 
     @operation("list_matches", returns=MatchSerializer(many=True))
     def get(self, request: Request) -> Response:
-        """Matches, newest first."""
+        """Matches, newest first. Those of a ladder are listed only by `competition` or `player`."""
         found = Match.objects.filter(**self.filters("game", "status", "tournament_id"))
         found = found.with_players().order_by("-created_at", "pk")
+        if "competition" in self.query:
+            found = found.filter(tournament_id=self.query["competition"], in_ladder=True)
         if "player" in self.query:
-            found = found.seating(self.query["player"])
+            found = found.between(**self.filters("player", "opponent", "outcome"))
+        if not self.filters("competition", "player", "tournament_id"):
+            found = found.listed()
         return self.page(MatchSerializer, found)
 
     @operation(

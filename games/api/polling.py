@@ -28,6 +28,8 @@ class Poll:
     """Set by a view with nothing to tell: for how many seconds its client will wait."""
     cursor: int | None = None
     """Where the view's first run stood."""
+    status: str = ""
+    """What its first run found, if it waits for that to change."""
 
 
 def poll_of(request: HttpRequest) -> Poll:

@@ -59,6 +59,7 @@ class MatchSerializer(MatchBasics):
         help_text="By seat, the upload that plays. It is pinned when the match starts.",
     )
     tournament = serializers.UUIDField(allow_null=True)
+    competition = serializers.UUIDField(allow_null=True, help_text="If its ladder played this.")
     status = serializers.ChoiceField(MatchStatus.choices)
     turn = serializers.IntegerField(help_text="How many moves have been made.")
     to_move = serializers.IntegerField(allow_null=True)
@@ -101,7 +102,8 @@ class MatchSerializer(MatchBasics):
             "options": match.options,
             "players": match.player_names,
             "versions": match.seat_versions,
-            "tournament": match.tournament_id,
+            "tournament": None if match.in_ladder else match.tournament_id,
+            "competition": match.tournament_id if match.in_ladder else None,
             "status": match.status,
             "turn": match.turn,
             "to_move": match.to_move,

@@ -86,7 +86,7 @@ class VersionSource(Download):
         refuses=[Forbidden, NotFound],
     )
     def get(self, request: Request, name: str, number: int) -> HttpResponse:
-        """The file as it was uploaded, for its owner."""
+        """The file as it was uploaded, for its owner and its competition's organiser."""
         version = uploads.get_version(get_player(name), number)
         content = uploads.source_of(self.caller.manager(), version)
         return HttpResponse(content, BYTES, headers=self.saved_as(version.file_name))

@@ -3,6 +3,7 @@ from contextlib import closing
 from io import BytesIO
 from pathlib import Path
 from urllib.parse import quote
+from uuid import UUID
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import click
@@ -24,6 +25,7 @@ CHECK_SECONDS = 600
 @click.command()
 @click.argument("bot", type=click.Path(exists=True, path_type=Path))
 @click.option("--player", metavar="NAME", required=True, help="It is created if need be.")
+@click.option("--competition", type=click.UUID, metavar="ID", help="Enter the player in it.")
 @click.option("--note", default="", metavar="TEXT", help="What is new. Anyone can read it.")
 @click.option(
     "--game",
@@ -34,12 +36,23 @@ CHECK_SECONDS = 600
 @click.option(
     "--key", envvar="KORTBORD_KEY", show_envvar=True, required=True, help="Your account's key."
 )
-def submit(bot: Path, player: str, note: str, game: str | None, url: str, key: str) -> None:
+def submit(
+    bot: Path,
+    player: str,
+    competition: UUID | None,
+    note: str,
+    game: str | None,
+    url: str,
+    key: str,
+) -> None:
     """Upload BOT, a file, a folder or a zip, as a new version, and print its check's report."""
     try:
         file = _packed(bot)
         digest_of_upload(*file)  # so that no player is made for what holds no bot
         with closing(Transport(url, key, _log)) as server:
+            competition_path = f"competitions/{competition}/"
+            if competition:
+                game = _enter(server, competition_path, player, game)
             path = _ensure_player(server, player)
             fields = {"note": note} | ({"game": game} if game else {})
             version = server.request(
@@ -51,6 +64,8 @@ def submit(bot: Path, player: str, note: str, game: str | None, url: str, key: s
             )
             _log(f"Uploaded version {version['number']} of {player}. Waiting for its check.")
             _report(_checked(server, f"{path}versions/", version["number"]), server.get(path))
+            if competition:
+                _confirm_entered(server, competition_path, version["number"])
     except Refused as refusal:
         raise click.ClickException(one_line(refusal.detail or str(refusal), 1000)) from None
     except (BadBot, ClientError, OSError) as error:
@@ -79,6 +94,27 @@ def _ensure_player(server: Transport, name: str) -> str:
             raise
         server.post("players/", name=name, uploads=True)
     return path
+
+
+def _enter(server: Transport, path: str, player: str, game: str | None) -> str:
+    """Make sure that the player is the account's in this competition. Returns its game."""
+    competition, entered = server.get(path), server.get(f"{path}me/")["player"]
+    if competition["status"] != "open":
+        raise ClientError(f"{competition['name']} takes no more bots.")
+    if game not in (None, competition["game"]):
+        raise ClientError(f"{competition['name']} is played in {competition['game']}, not {game}.")
+    if entered is None:
+        _ensure_player(server, player)
+        server.post(f"{path}entries/", player=player)
+    elif entered != player.lower():
+        raise ClientError(f"Your player in {competition['name']} is {entered}. Use that name.")
+    return str(competition["game"])
+
+
+def _confirm_entered(server: Transport, path: str, number: int) -> None:
+    if all(version["number"] != number for version in server.get(f"{path}me/")["versions"]):
+        raise ClientError(f"Version {number} came after the deadline, and does not count.")
+    click.echo(f"Follow its rating at {server.url}/{path}")
 
 
 def _checked(server: Transport, versions: str, number: int) -> Json:

@@ -3,15 +3,17 @@ from functools import cached_property
 from typing import Self
 
 from django.db import models
-from django.db.models import F, Prefetch, Q, Subquery
+from django.db.models import Case, Exists, F, OuterRef, Prefetch, Q, Subquery, Value, When
 from django.utils import timezone
 
 from games.engine.referee import Referee
 from games.engine.replay import History
 from games.engine.snapshot import resume
 from games.models.job import Queue
-from games.rules import game_choices, get_game
+from games.rules import GAMES, game_choices, get_game
 from players.models import Account, Player
+
+LISTED = Q(in_ladder=False)
 
 
 class MatchStatus(models.TextChoices):
@@ -19,6 +21,14 @@ class MatchStatus(models.TextChoices):
     RUNNING = "running"
     FINISHED = "finished"
     CANCELLED = "cancelled"
+
+
+class SeatOutcome(models.TextChoices):
+    """How a match ended for a seat."""
+
+    WON = "won"
+    TIED = "tied", "Tied for first"
+    LOST = "lost"
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
@@ -32,6 +42,23 @@ class MatchQuerySet(models.QuerySet["Match"]):
         player = Subquery(Player.objects.filter(name=player_name).values("pk"))
         own = self.filter(seats__player=player, seats__listed_at__isnull=False)
         return own.annotate(listed_at=F("seats__listed_at")).order_by("-listed_at", "pk")
+
+    def between(self, player: str, opponent: str | None = None, outcome: str | None = None) -> Self:
+        """`seating`, narrowed to those against an opponent, and to an outcome for its own seat."""
+        found, seats = self.seating(player), Seat.objects.filter(match=OuterRef("pk"))
+        if opponent:
+            others = seats.filter(player__name=opponent)
+            # Against itself, it is the seat that does not list the match.
+            found = found.filter(
+                Exists(others.filter(listed_at=None) if opponent == player else others)
+            )
+        if outcome:
+            found = found.filter(Exists(seats.filter(player__name=player).with_outcome(outcome)))
+        return found
+
+    def listed(self) -> Self:
+        """Without the matches of competitions' ladders, which would drown all the others."""
+        return self.filter(LISTED)
 
     def unfinished(self) -> Self:
         return self.filter(status__in=[MatchStatus.WAITING, MatchStatus.RUNNING])
@@ -48,6 +75,9 @@ class Match(models.Model):
     creator = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
     # Not a foreign key: tournaments know about matches, never the other way round.
     tournament_id = models.UUIDField(null=True)
+    in_ladder = models.BooleanField(
+        default=False, help_text="Its `tournament_id` is a competition's, whose ladder played it."
+    )
     move_seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     versions = models.JSONField(
@@ -83,10 +113,13 @@ class Match(models.Model):
     class Meta:
         verbose_name_plural = "matches"
         indexes = [
-            models.Index(fields=["created_at"], name="match_newest"),
+            models.Index(fields=["created_at"], condition=LISTED, name="listed_match"),
+            models.Index(fields=["game", "created_at"], condition=LISTED, name="listed_by_game"),
+            models.Index(
+                fields=["status", "created_at"], condition=LISTED, name="listed_by_status"
+            ),
             models.Index(fields=["tournament_id", "created_at"], name="match_by_tournament"),
             models.Index(fields=["status", "created_at"], name="match_by_status"),
-            models.Index(fields=["game", "created_at"], name="match_by_game"),
             models.Index(
                 fields=["ended_at"], condition=Q(tournament_id=None), name="single_match_ended"
             ),
@@ -166,6 +199,20 @@ class Match(models.Model):
         return resume(self.history(), self.snapshot)
 
 
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def with_outcome(self, outcome: str) -> Self:
+        numbers = range(max(game.seats[-1] for game in GAMES.values()))
+        is_first = [Q(**{f"match__result__places__{number}": 1}) for number in numbers]
+        places = self.filter(match__status=MatchStatus.FINISHED).alias(
+            own=Case(*(When(is_first[n], number=n, then=1) for n in numbers), default=0),
+            firsts=sum((Case(When(each, then=1), default=0) for each in is_first), Value(0)),
+        )
+        if outcome == SeatOutcome.LOST:
+            return places.filter(own=0)
+        winners = places.filter(own=1)
+        return winners.filter(firsts=1) if outcome == SeatOutcome.WON else winners.exclude(firsts=1)
+
+
 class Seat(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField()
@@ -175,6 +222,8 @@ class Seat(models.Model):
     listed_at = models.DateTimeField(
         null=True, help_text="When the match was created, on just one of a player's seats in it."
     )
+
+    objects = SeatQuerySet.as_manager()
 
     class Meta:
         ordering = ["number"]

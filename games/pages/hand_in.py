@@ -58,8 +58,11 @@ def hand_in(request: HttpRequest) -> HttpResponse:
         with form.refusal_as_errors():
             version = uploads.hand_in(account, form.cleaned_data.pop("player"), **form.cleaned_data)
             return redirect("versions", version.player.name)
-    context = {"form": form, "most_mb": settings.LIMITS["UPLOAD_MB"], "obstacle": _obstacle()}
-    return render(request, "games/hand_in.html", context)
+    return render(request, "games/hand_in.html", context_of(form))
+
+
+def context_of(form: HandInForm) -> dict[str, Any]:
+    return {"form": form, "most_mb": settings.LIMITS["UPLOAD_MB"], "obstacle": _obstacle()}
 
 
 def _obstacle() -> str | None:

@@ -3,8 +3,7 @@ from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest
 
 from games.models import Match
 from games.models.match import MatchQuerySet
@@ -23,12 +22,3 @@ def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:
     asked = request.GET.get("page", "")
     number = int(asked) if re.fullmatch("[1-9][0-9]{0,8}", asked) else 1
     return Paginator(rows[: number * PAGE_SIZE + 1], PAGE_SIZE).get_page(number)
-
-
-def list_matches(request: HttpRequest, matches: MatchQuerySet, title: str) -> HttpResponse:
-    page = page_of(request, matches)
-    return render(request, "games/matches.html", {"title": title, "page_obj": page})
-
-
-def all_matches(request: HttpRequest) -> HttpResponse:
-    return list_matches(request, newest_matches(), "Matches")

@@ -1,11 +1,10 @@
 from django.urls import path
 
-from games.pages import games, hand_in, listing, match, replay, versions
+from games.pages import games, hand_in, match, replay, versions
 
 urlpatterns = [
     path("games/<slug:game>/rules/", games.rules, name="rules"),
     path("games/<slug:game>/play/", games.play, name="play"),
-    path("matches/", listing.all_matches, name="matches"),
     path("matches/<uuid:id>/", match.show, name="match"),
     path("matches/<uuid:id>/join/", match.join, name="join"),
     path("matches/<uuid:id>/resign/", match.resign, name="resign"),

@@ -66,10 +66,13 @@ def check_playable(player: Player) -> None:
         )
 
 
-def borrow(player: Player, version: int | None) -> AbstractContextManager[Bot]:
-    """A hosted player's bot, for the length of a `with` block."""
+def borrow(
+    player: Player, version: int | None, seconds: float | None = None
+) -> AbstractContextManager[Bot]:
+    """A hosted player's bot, for the length of a `with` block. `seconds` limits an upload."""
     if version:
-        return pool.borrow((player.pk, version), partial(sandboxes.bot_of, player, version))
+        new = partial(sandboxes.bot_of, player, version, seconds)
+        return pool.borrow((player.pk, version, seconds), new)
     if player.bot_digest:
         return pool.borrow((player.pk, player.bot_digest), partial(_operators_bot, player))
     return nullcontext(BUILT_INS[player.bot].build(player.params))

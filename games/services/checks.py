@@ -8,6 +8,7 @@ from games.services import sandboxes
 from games.services.leases import Lease
 from players.common.statements import lock_rows
 from players.models import Player, Version, VersionStatus
+from players.services.versions import version_checked
 
 CHECK_VERSION = "games.check_version"
 
@@ -32,12 +33,15 @@ def check_version(version_id: str, lease: Lease) -> None:
 
 
 def _try(version: Version, lease: Lease) -> dict[str, Trial]:
-    """By game: the one that the version names, or else each."""
+    """By game: the one that the version names, or else its competitions', or else each."""
     trials = {}
-    with sandboxes.bot_of(version.player, version.number) as bot:
-        for game in [GAMES[version.game]] if version.game else GAMES.values():
-            trials[game.name] = trial = try_out(bot, game, game.seats[0], {}, lease.renew)
-            if not trial.moves:
+    seconds = min((setup["seconds"] for setup in version.setups.values()), default=None)
+    with sandboxes.bot_of(version.player, version.number, seconds) as bot:
+        for name in [version.game] if version.game else version.setups or GAMES:
+            game = GAMES[name]
+            setup = version.setups.get(name, {"seats": game.seats[0], "options": {}})
+            trials[name] = try_out(bot, game, setup["seats"], setup["options"], lease.renew)
+            if not trials[name].moves:
                 break  # It cannot even be loaded.
     return trials
 
@@ -66,3 +70,5 @@ def _store(version: Version, passed: bool, played: list[str], report: str) -> No
     later = version.player.versions.filter(number__gt=version.number, status=VersionStatus.READY)
     if is_first and passed and not later.exists():
         player.update(version=version.number)
+    version.refresh_from_db(fields=["status", "games_played"])
+    version_checked.send(Player, version=version)

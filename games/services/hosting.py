@@ -20,7 +20,9 @@ class Thinking(NamedTuple):
     """By seat."""
 
 
-def play(match: Match, keep_going: Callable[[], bool], lease: Lease) -> Thinking:
+def play(
+    match: Match, keep_going: Callable[[], bool], lease: Lease, bot_seconds: float | None = None
+) -> Thinking:
     """Let the hosted seats take their turns on the match's referee. Nothing is stored.
 
     They play until the match ends, a remote seat is to move, or `keep_going` says to stop.
@@ -38,7 +40,8 @@ def play(match: Match, keep_going: Callable[[], bool], lease: Lease) -> Thinking
     )
     with ExitStack() as stack:
         borrowed = {
-            p: stack.enter_context(bots.borrow(p, version)) for p, version in hosted.items()
+            p: stack.enter_context(bots.borrow(p, version, bot_seconds))
+            for p, version in hosted.items()
         }
         seated = [borrowed.get(player) if player else None for player in match.players]
         faults = autoplay(match.referee, seated, keep_going, sittings)

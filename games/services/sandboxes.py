@@ -2,6 +2,7 @@
 
 import logging
 import socket
+from dataclasses import replace
 
 from django.conf import settings
 
@@ -37,10 +38,13 @@ def check_uploads_are_taken() -> None:
         raise NoSandbox(f"This server cannot run uploads. {latest.obstacle}")
 
 
-def bot_of(player: Player, number: int) -> StoredBot:
+def bot_of(player: Player, number: int, seconds: float | None = None) -> StoredBot:
+    """An upload's bot. `seconds` shortens the server's limit for a move."""
     version = Version.objects.filter(player=player, number=number)
 
     def fetch() -> bytes:
         return bytes(version.values_list("source__content", flat=True).get())
 
-    return StoredBot(version.get().file_name, fetch, settings.BOT_SETTINGS)
+    usual = settings.BOT_SETTINGS
+    limits = replace(usual, seconds=min(usual.seconds, seconds or usual.seconds))
+    return StoredBot(version.get().file_name, fetch, limits)

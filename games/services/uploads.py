@@ -1,27 +1,24 @@
 """Handing in a version of a player's code, and getting it back."""
 
-from datetime import timedelta
 from typing import NamedTuple
 
 from django.conf import settings
 from django.core.files import File
 from django.db import transaction
 from django.db.models import Sum
-from django.utils import timezone
 
 from games.bots.bot import BadBot
 from games.bots.process.packages import digest_of_upload
 from games.models import Queue
 from games.refusals import TakesNoUploads
 from games.services import checks, jobs, sandboxes
-from players.common.refusals import BodyTooLarge, Invalid, LimitReached, NotFound
+from players.common.refusals import BodyTooLarge, Forbidden, Invalid, LimitReached, NotFound
 from players.common.statements import lock_rows
 from players.models import UPLOADS, Account, Player, Source, Version
 from players.services.caller import Caller
 from players.services.limits import upload_rate
 from players.services.players import check_owner, create_player
-
-DOUBLE_CLICK = timedelta(seconds=30)
+from players.services.versions import version_chosen
 
 
 class Accepted(NamedTuple):
@@ -47,7 +44,7 @@ def upload(
 
 
 def hand_in(by: Account, name: str, file: "File[bytes]", note: str, game: str) -> Version:
-    """`upload` for a form: it makes the player if need be, and a double click makes one version."""
+    """`upload` for a form: it makes the player if need be."""
     if player := Player.objects.filter(name=name, owner=by).first():
         _check_may_upload(by, player)
     accepted = _accept(by, file)
@@ -55,10 +52,6 @@ def hand_in(by: Account, name: str, file: "File[bytes]", note: str, game: str) -
         lock_rows(Account.objects.filter(pk=by.pk))
         player = by.players.filter(name=name, bot=UPLOADS).first()
         player = player or create_player(by, name, uploads=True)[0]
-        latest = player.versions.order_by("number").last()
-        is_recent = latest and timezone.now() - latest.created_at < DOUBLE_CLICK
-        if latest and is_recent and (latest.digest, latest.game) == (accepted.digest, game):
-            return latest
         return _store(by, player, accepted, note, game)
 
 
@@ -69,7 +62,11 @@ def get_version(player: Player, number: int) -> Version:
 
 
 def source_of(by: Account, version: Version) -> bytes:
-    check_owner(by, version.player)
+    if version.player.owner_id != by.pk and not version.readers.contains(by):
+        raise Forbidden(
+            f"Only the owner of {version.player} can read this, "
+            "and the organiser of a competition in which this version was entered."
+        )
     return bytes(version.source.content)
 
 
@@ -109,6 +106,7 @@ def _store(by: Account, player: Player, file: Accepted, note: str, game: str) ->
         game=game,
     )
     Source.objects.create(version=version, content=file.content)
+    version_chosen.send(Player, version=version, at=version.created_at)
     jobs.request(checks.CHECK_VERSION, version.pk, Queue.BULK, by.pk, brief=True)
     return version
 

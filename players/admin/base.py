@@ -1,22 +1,24 @@
 """What every page of the dashboard is built on. It shows rows, and only services change them."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.db.models import DateTimeField, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from unfold.admin import ModelAdmin
 
-from players.admin.display import admin_url
+from players.admin.display import admin_url, time_column
 from players.common.refusals import Invalid
 from players.models import Account
 from players.pages.common import account_of, refusal_as_message
+from players.templatetags.moments import moment
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:
@@ -69,6 +71,12 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
         shell = self.admin_site.each_context(request) | {"opts": self.opts}
         return TemplateResponse(request, template, shell | context)
 
+    def get_list_display(self, request: HttpRequest) -> tuple[Any, ...]:
+        times = {f.name: f for f in self.opts.fields if isinstance(f, DateTimeField)}
+        return tuple(
+            time_column(times[name]) if name in times else name for name in self.list_display
+        )
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return self.visible_to(account_of(request))
 
@@ -115,10 +123,14 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
         return response
 
     def change_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        row = self._find(request, object_id)
+        row = self.find(request, object_id)
         if request.method not in ("GET", "HEAD"):
             raise PermissionDenied
-        facts = {label: fact for label, fact in self.facts(row).items() if fact not in (None, "")}
+        facts = {
+            label: moment(fact) if isinstance(fact, datetime) else fact
+            for label, fact in self.facts(row).items()
+            if fact not in (None, "")
+        }
         context = {"title": str(row), "original": row, "facts": facts}
         return self.page(
             request, self.detail_template, **context | self.detail_context(request, row)
@@ -127,13 +139,14 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
     def _button_view(
         self, request: HttpRequest, object_id: str, button: Button, **parts: str
     ) -> HttpResponse:
-        row = self._find(request, object_id)
+        row = self.find(request, object_id)
         if request.method == "POST":
             with refusal_as_message(request):
                 messages.success(request, getattr(self, button.name)(request, row, **parts))
             return redirect(self.url_after_button(row))
-        if not button.question:
-            return HttpResponseNotAllowed(["POST"])
+        if not button.question:  # Signing in leads here, if the session had ended.
+            messages.warning(request, "Nothing was done. Press the button again.")
+            return redirect(self.url_after_button(row))
         return self.page(
             request,
             "admin/dashboard/confirm.html",
@@ -146,7 +159,7 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
     def url_after_button(self, row: Any) -> str:
         return admin_url(row)
 
-    def _find(self, request: HttpRequest, object_id: str) -> Any:
+    def find(self, request: HttpRequest, object_id: str) -> Any:
         if not self.has_view_permission(request):
             raise PermissionDenied
         row = self.get_object(request, object_id)

@@ -11,7 +11,7 @@ from players.common.api.pagination import PageQuery
 from players.common.api.schema import operation
 from players.common.refusals import Forbidden, NotFound
 from players.models import Key
-from players.refusals import BadCredentials, NameTaken, SignupClosed
+from players.refusals import BadCredentials
 from players.services import accounts, keys
 
 EXAMPLES = {"Credentials": {"username": "my-account", "password": "a long passphrase"}}
@@ -40,23 +40,6 @@ class NewKeySerializer(KeySerializer):
 
     def get_key(self, _key: Key) -> str:
         return str(self.context["secret"])
-
-
-class Accounts(Endpoint):
-    public_methods = ("POST",)
-
-    @operation(
-        "sign_up",
-        body=Credentials,
-        examples=EXAMPLES,
-        returns=NewKeySerializer,
-        status=201,
-        refuses=[SignupClosed, NameTaken],
-    )
-    def post(self, request: Request) -> Response:
-        """Create an account, on a server whose sign-up is open."""
-        key = accounts.sign_up(**Credentials.read(request.data), address=self.address)
-        return self.show(NewKeySerializer, key.stored, 201, secret=key.secret)
 
 
 class Keys(Endpoint):

@@ -69,8 +69,10 @@ class Endpoint(GenericAPIView[Any]):
         serializer = shape(instance, context=self.get_serializer_context() | context)
         return Response(serializer.data, status)
 
-    def page(self, shape: type[BaseSerializer[Any]], ordered: QuerySet[Any]) -> Response:
-        rows = self.paginate_queryset(ordered)
+    def page(
+        self, shape: type[BaseSerializer[Any]], ordered: QuerySet[Any] | list[Any]
+    ) -> Response:
+        rows = self.paginate_queryset(ordered)  # type: ignore[arg-type]
         return self.get_paginated_response(
             shape(rows, many=True, context=self.get_serializer_context()).data
         )

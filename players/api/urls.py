@@ -3,7 +3,6 @@ from django.urls import path
 from players.api import accounts, players
 
 urlpatterns = [
-    path("accounts/", accounts.Accounts.as_view()),
     path("keys/", accounts.Keys.as_view()),
     path("keys/<int:id>/", accounts.KeyDetail.as_view()),
     path("players/", players.Players.as_view()),

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from players.models.account import Account
 from players.models.player import Player
 
 
@@ -11,7 +12,7 @@ class VersionStatus(models.TextChoices):
 
 
 class Version(models.Model):
-    """One upload of a player's code. Only its check changes it."""
+    """One upload of a player's code, which never changes."""
 
     player = models.ForeignKey(Player, models.PROTECT, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()
@@ -20,6 +21,12 @@ class Version(models.Model):
     digest = models.CharField(max_length=64)
     note = models.CharField(max_length=200, blank=True)
     game = models.CharField(max_length=40, blank=True, help_text="What it is checked in, or all.")
+    setups = models.JSONField(
+        default=dict, help_text="By game, the seats, options and seconds of its competition."
+    )
+    readers = models.ManyToManyField(
+        Account, related_name="+", help_text="The organisers with whom it was entered."
+    )
     status = models.CharField(max_length=10, choices=VersionStatus, default=VersionStatus.CHECKING)
     games_played = models.JSONField(default=list, help_text="Those in which it had no fault.")
     report = models.TextField(blank=True, help_text="It can quote code, so it is its owner's.")

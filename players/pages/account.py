@@ -14,7 +14,9 @@ from players.services import keys, players
 
 def show_key(request: HttpRequest, secret: str, player: Player | None = None) -> HttpResponse:
     """Show a new key in the answer to its POST. For a redirect it would have to be stored."""
-    return render(request, "players/new_key.html", {"secret": secret, "player": player})
+    response = render(request, "players/new_key.html", {"secret": secret, "player": player})
+    response.shows_a_secret = True  # type: ignore[attr-defined]
+    return response
 
 
 @never_cache

@@ -2,12 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth import login
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from players.common.refusals import Refusal
@@ -24,8 +29,22 @@ def account_of(request: HttpRequest) -> Account:
 
 
 def account_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Make a view take only a signed-in POST. Signing in does not lead back, as that is a GET."""
-    return require_POST(login_required(view, redirect_field_name=None))
+    """Make a view take only a signed-in POST. Signing in leads back to the form's own page."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **parts: Any) -> HttpResponse:
+        if request.user.is_authenticated:
+            return view(request, **parts)
+        messages.error(request, "Your session had ended, so nothing was done.")
+        return redirect_to_login(local_url(request, request.headers.get("Referer")) or "/")
+
+    return require_POST(guarded)
+
+
+def local_url(request: HttpRequest, url: str | None) -> str | None:
+    """The address, if it is safe to redirect to."""
+    is_local = url_has_allowed_host_and_scheme(url, request.get_host(), request.is_secure())
+    return url if is_local else None
 
 
 @contextmanager
@@ -61,3 +80,17 @@ class PlayerNameField(forms.RegexField):
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").strip().lower()
+
+
+def start_session(request: HttpRequest, account: Account) -> None:
+    login(request, account, backend=settings.AUTHENTICATION_BACKENDS[0])
+
+
+def error_page(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
+    context = {"status": status, "title": title, "detail": detail}
+    return render(request, "error.html", context, status=status)
+
+
+def site_url(request: HttpRequest) -> str:
+    """This server's address, as a command takes it."""
+    return request.build_absolute_uri("/").removesuffix("/")

@@ -15,16 +15,33 @@ class SignInForm(AuthenticationForm):
         self.label_suffix = ""
 
 
-class SignUpForm(Form):
-    username = forms.CharField(
-        max_length=150, widget=forms.TextInput({"autocomplete": "username", "autofocus": True})
-    )
+class NewPasswordForm(Form):
     password = forms.CharField(
         max_length=1000,
         strip=False,
         help_text="At least 8 characters.",
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
+    again = forms.CharField(
+        strip=False,
+        label="The password again",
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+    def clean(self) -> dict[str, Any]:
+        fields = self.cleaned_data
+        if "again" in fields and fields.pop("again") != self.data.get("password"):
+            self.add_error("again", "The two passwords differ.")
+        return fields
+
+
+class SignUpForm(NewPasswordForm):
+    username = forms.CharField(
+        max_length=150,
+        help_text="Anyone can see it.",
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "off"}),
+    )
+    field_order = ["username"]
 
 
 class JsonObjectField(forms.JSONField):

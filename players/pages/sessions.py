@@ -1,17 +1,19 @@
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth import login
+from django.contrib import messages
 from django.contrib.auth.views import LoginView
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from players.pages.account import show_key
+from players.pages.common import error_page, local_url, start_session
 from players.pages.forms import SignInForm, SignUpForm
 from players.refusals import SignupClosed
 from players.services import accounts
+from players.services.keys import IssuedKey
 
 
 class SignIn(LoginView):
@@ -26,12 +28,19 @@ class SignIn(LoginView):
 @sensitive_post_parameters()
 def sign_up(request: HttpRequest) -> HttpResponse:
     if not settings.OPEN_SIGNUP:
-        closed = {"status": 403, "title": "Sign-up is closed", "detail": SignupClosed().detail}
-        return render(request, "error.html", closed, status=403)
+        return error_page(request, 403, "Sign-up is closed", SignupClosed().detail)
     form = SignUpForm(request.POST or None)
     if form.is_valid():
         with form.refusal_as_errors():
             key = accounts.sign_up(**form.cleaned_data, address=request.META["REMOTE_ADDR"])
-            login(request, key.stored.account, backend=settings.AUTHENTICATION_BACKENDS[0])
-            return show_key(request, key.secret)
+            sign_in_newcomer(request, key)
+            onward = local_url(request, request.GET.get("next"))
+            return HttpResponseRedirect(onward or reverse("account"))
     return render(request, "players/sign_up.html", {"form": form})
+
+
+def sign_in_newcomer(request: HttpRequest, key: IssuedKey) -> None:
+    """Its first key goes unseen. A person needs none, and makes one when a program does."""
+    key.stored.delete()
+    start_session(request, key.stored.account)
+    messages.success(request, f"Welcome, {key.stored.account}. Your account is ready.")

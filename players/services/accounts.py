@@ -19,30 +19,35 @@ def create_account(
     username: str, password: str | None = None, *, organiser: bool = False, admin: bool = False
 ) -> IssuedKey:
     """Create an account and return its first key. With no password, keys are its only way in."""
-    if not re.fullmatch(USERNAME_PATTERN, username):
-        fault = "Use up to 150 letters, digits and @.+_-, starting with a letter or a digit."
-        raise Invalid({"username": [fault]})
-    account = Account(
-        username=username, is_organiser=organiser or admin, is_staff=admin, is_superuser=admin
-    )
-    account.set_password(password or None)
-    try:
-        with transaction.atomic():
-            account.save()
-            return issue_key(account)
-    except IntegrityError:
-        raise NameTaken(f"There is already an account named {username!r}.") from None
+    account = _unsaved(username, password)
+    account.is_organiser = organiser or admin
+    account.is_staff = account.is_superuser = admin
+    return store_account(account)
 
 
 def sign_up(username: str, password: str, address: str) -> IssuedKey:
     if not settings.OPEN_SIGNUP:
         raise SignupClosed
     signup_rate(address).spend()
+    return store_account(applicant(username, password))
+
+
+def applicant(username: str, password: str) -> Account:
+    """The unsaved account of somebody who signs up. Hashing is slow, so hold no lock."""
     try:
         password_validation.validate_password(password)
     except ValidationError as error:
         raise Invalid({"password": error.messages}) from None
-    return create_account(username, password)
+    return _unsaved(username, password)
+
+
+def store_account(account: Account) -> IssuedKey:
+    try:
+        with transaction.atomic():
+            account.save()
+            return issue_key(account)
+    except IntegrityError:
+        raise NameTaken(f"There is already an account named {account.username!r}.") from None
 
 
 def sign_in(request: HttpRequest, username: str, password: str) -> IssuedKey:
@@ -50,3 +55,12 @@ def sign_in(request: HttpRequest, username: str, password: str) -> IssuedKey:
     if not isinstance(account, Account):
         raise BadCredentials
     return issue_key(account)
+
+
+def _unsaved(username: str, password: str | None) -> Account:
+    if not re.fullmatch(USERNAME_PATTERN, username):
+        fault = "Use up to 150 letters, digits and @.+_-, starting with a letter or a digit."
+        raise Invalid({"username": [fault]})
+    account = Account(username=username)
+    account.set_password(password or None)
+    return account

@@ -18,8 +18,11 @@ class Caller:
         return player == self.player if self.player else player.owner_id == self.account.pk
 
     def owns(self, player: Player) -> bool:
-        """Whether it is the player's account, and not just one of that account's players."""
-        return self.account is not None and not self.player and player.owner_id == self.account.pk
+        return self.is_account(player.owner_id)
+
+    def is_account(self, account_id: int | None) -> bool:
+        """Whether it is that account, and not just one of that account's players."""
+        return self.account is not None and not self.player and self.account.pk == account_id
 
     def signed_in(self) -> Account:
         if self.account is None:

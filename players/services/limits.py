@@ -38,6 +38,11 @@ def signup_rate(address: str) -> Rate:
     return Rate("sign-ups from an address", address, settings.LIMITS["SIGNUPS"], 3600)
 
 
+def joining_rate(address: str) -> Rate:
+    """For sign-ups with a good join code. A whole lecture hall may share one address."""
+    return Rate("sign-ups with a join code", address, 10 * settings.LIMITS["SIGNUPS"], 3600)
+
+
 def upload_rate(account: Account) -> Rate:
     return Rate("uploads for an account", str(account.pk), settings.LIMITS["UPLOADS"], 3600)
 

@@ -6,10 +6,11 @@ from django.db import IntegrityError
 from django.utils.module_loading import import_string
 
 from players.common.refusals import Forbidden, Invalid, NotFound
-from players.models import UPLOADS, Account, Player, VersionStatus
+from players.models import UPLOADS, Account, Player
 from players.refusals import NameTaken, NoConsent
 from players.services.keys import issue_key
 from players.services.limits import room_for_one_more
+from players.services.versions import go_back
 
 
 class PinnedBot(NamedTuple):
@@ -52,8 +53,7 @@ def update_player(by: Account, player: Player, **profile: Any) -> None:
         raise NoConsent(f"Only the owner of {player} can make it invitable.")
     if "version" in profile:
         check_owner(by, player)
-        if not player.versions.filter(number=profile["version"], status=VersionStatus.READY):
-            raise Invalid({"version": [f"{player} has no ready version {profile['version']}."]})
+        go_back(player, profile.pop("version"))
     for field, value in profile.items():
         setattr(player, field, value)
     player.save(update_fields=list(profile))

@@ -49,7 +49,7 @@ def test_and_the_hosted_bot_that_thinks_longest(as_organiser, organiser, monkeyp
     costs = {"random": 0, "greedy": 9, "careful": 0.001}
     monkeypatch.setattr("games.bots.bot.perf_counter", lambda: clock[0])
     monkeypatch.setattr(
-        "games.services.bots.borrow", lambda player, _: nullcontext(taking(costs[player.name]))
+        "games.services.bots.borrow", lambda player, *_: nullcontext(taking(costs[player.name]))
     )
     organiser.new_player("sleepy")  # keeps the tournament running
     cup = new_cup(organiser, "sleepy", *costs, move_seconds=3600)

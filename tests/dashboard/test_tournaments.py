@@ -100,7 +100,7 @@ def test_a_refusal_is_a_message(as_organiser, organiser, owner):
 
 def test_following_a_link_changes_nothing(as_organiser, organiser):
     cup = new_cup(organiser, "random", "greedy", start=False)
-    assert as_organiser.get(at(cup, "start")).status_code == 405
+    assert "Nothing was done" in as_organiser.get(at(cup, "start"), follow=True).text
     assert "Cancel Cup?" in read(as_organiser, at(cup, "cancel"))
     assert "Take greedy out of Cup?" in read(as_organiser, at(cup, "disqualify/greedy"))
     assert organiser.tournament(cup) == cup

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from games.bots.process.sandbox import proof
 from tests.support.api import eventually, ok
 from tests.support.server import KORTBORD, ROOT, Server, descendants
 
@@ -55,11 +56,15 @@ def test_the_demo_through_a_stop_and_a_kill(own_server):
     for game in ("lama", "idiot"):
         assert len(ok(server.api.get(f"games/{game}/leaderboard/"))["results"]) >= 3
     assert key not in server.log
+    if not proof.obstacle():
+        link = re.search(r"Competition +(\S+)", first)[1]
+        assert "Sign up and join" in server.http.get(link).text
 
     assert server.stop() == 0
     server.start("--demo")
     eventually(lambda: server.output.count("/tournaments/") == 2)
     assert "Password" not in server.output
+    assert re.search("Competition .*", first)[0] in server.output
     assert len(ok(server.api.using(key).get("tournaments/"))["results"]) == 2
 
     check_killing_serve_leaves_nothing_behind(server)

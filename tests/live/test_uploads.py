@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests.support.api import eventually, ok, refused
 from tests.support.bots import FIRST, write_files
-from tests.support.browser import sign_in
+from tests.support.browser import PHONE, fits, sign_in
 
 pytest_plugins = ["tests.support.browser"]
 pytestmark = pytest.mark.usefixtures("sandbox")
@@ -97,7 +97,7 @@ def test_an_account_holds_only_two_at_once_and_none_without_end(server, name):
 
 def test_a_student_pastes_a_first_bot_on_a_phone(server, visit, name, tmp_path):
     server.account(name, "--password", "long enough")
-    page = visit("/hand-in/", viewport={"width": 360, "height": 720})
+    page = visit("/hand-in/", viewport=PHONE)
     sign_in(page, name, "long enough")
     page.get_by_label("Player").fill(name)
     page.get_by_label("Paste Python").fill("  def choose(view, legal, rng):\n      return legal[9]")
@@ -105,7 +105,7 @@ def test_a_student_pastes_a_first_bot_on_a_phone(server, visit, name, tmp_path):
     page.get_by_label("Player").fill(name)
     page.get_by_role("button", name="Hand it in").dblclick()
     expect(page.locator(".report")).to_contain_text("IndexError")
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert fits(page)
 
     page.go_back()
     mended = page.get_by_label("Paste Python").input_value().replace("9", "0")

@@ -126,5 +126,5 @@ def test_signups(anyone, limit, settings):
     limit(SIGNUPS=1)
     ok(anyone.post("accounts/", username="one", password="long enough"), 201)
     refused(anyone.post("accounts/", username="two", password="long enough"), 429, "throttled")
-    form = {"username": "three", "password": "long enough"}
+    form = {"username": "three", "password": "long enough", "again": "long enough"}
     assert "sign-ups" in Client().post("/sign-up/", form).text

@@ -1,5 +1,6 @@
 """Reading a page as a browser would, far enough to check it."""
 
+import re
 from html.parser import HTMLParser
 
 MARKUP = "\"'><blink>x</blink>"
@@ -21,7 +22,8 @@ class Page(HTMLParser):
         attributes = dict(attrs)
         self.elements.append((tag, attributes))
         if tag == "form":
-            self.forms.append({"actions": [attributes.get("action", "")], "fields": {}})
+            actions, method = [attributes.get("action", "")], attributes.get("method")
+            self.forms.append({"actions": actions, "method": method, "fields": {}})
         elif "formaction" in attributes:
             self.forms[-1]["actions"].append(attributes["formaction"])
         elif tag == "input" and "name" in attributes:
@@ -40,3 +42,9 @@ def read(client, path):
 
 def send(client, path, **fields):
     return Page(client.post(path, fields, follow=True))
+
+
+def opened(client, path):
+    """Sends forms from one showing of a page."""
+    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', read(client, path).html)[1]
+    return lambda to=path, by=client, **fields: by.post(to, fields | {"csrfmiddlewaretoken": token})

@@ -29,14 +29,19 @@ def test_signing_in_and_out(browsing):
     assert client.get("/account/").url == "/sign-in/?next=/account/"
 
 
-def test_signing_up_signs_in_and_shows_a_working_key(browsing, anyone):
+@pytest.mark.parametrize(
+    ("asked", "reached"), [("/matches/", "/matches/"), ("//elsewhere.example/", "/account/")]
+)
+def test_signing_up_signs_in_and_keeps_the_invitation(browsing, asked, reached):
     client = browsing()
-    assert "too short" in send(client, "/sign-up/", username="person", password="short").text
+    links = read(client, f"/sign-in/?next={asked}").values_of("href")
+    (path,) = (link for link in links if link.startswith("/sign-up/"))
+    assert "too short" in send(client, path, username="person", password="a", again="a").text
+    assert "differ" in send(client, path, username="person", password=PASSWORD, again="b").text
 
-    page = send(client, "/sign-up/", username="person", password=PASSWORD)
+    answer = client.post(path, {"username": "person", "password": PASSWORD, "again": PASSWORD})
 
-    assert ok(anyone.using(key_in(page)).get("keys/"))["results"][0]["username"] == "person"
-    assert client.get("/account/").status_code == 200
+    assert (answer.url, client.get("/account/").status_code) == (reached, 200)
 
 
 def test_closed_sign_up_is_neither_offered_nor_possible(browsing, settings):

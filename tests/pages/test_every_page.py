@@ -30,7 +30,7 @@ def test_every_form_carries_a_csrf_token_and_is_refused_without_it(world, browsi
     for username in ("owner", "rival"):
         client = browsing(username, enforce_csrf_checks=True)
         for path in world.paths:
-            for form in read(client, path).forms:
+            for form in (each for each in read(client, path).forms if each["method"] == "post"):
                 assert form["fields"]["csrfmiddlewaretoken"], path
                 actions |= {action or path for action in form["actions"]}
 

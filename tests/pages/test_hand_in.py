@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from players.models import Account, Player, Version
-from tests.pages.reading import MARKUP, Page, read
+from tests.pages.reading import MARKUP, Page, opened, read
 from tests.support.bots import FIRST
 from tests.support.work import work
 
@@ -16,8 +16,9 @@ def student(uploads, owner, client):
 
 
 def test_the_same_form_twice_makes_one_player_and_one_version(student):
+    send = opened(student, "/hand-in/")
     for _ in range(2):
-        answer = student.post("/hand-in/", {"player": "Mine", "code": FIRST.replace("\n", "\r\n")})
+        answer = send(player="Mine", code=FIRST.replace("\n", "\r\n"))
         assert answer.url == "/players/mine/versions/"
     assert bytes(Version.objects.get().source.content) == FIRST.encode()
 

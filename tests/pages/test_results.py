@@ -1,8 +1,10 @@
 """The pages say what the API says."""
 
+from datetime import UTC, datetime
+
 import pytest
 
-from config.pages.chart import line_chart
+from players.pages.chart import chart_of
 from tests.pages.reading import read
 from tests.support.api import ok
 from tests.support.work import work
@@ -69,10 +71,11 @@ def test_ratings_reach_the_ladder_and_the_players_chart(organiser, browsing):
 
 
 def test_a_chart_keeps_its_points_between_its_gridlines():
-    for values in ([0.0], [-3.2, 7.9, 1.0], [4.0, 4.0]):
-        chart = line_chart(values)
+    for values in ([0.0], [-3.2, 7.9, 1.0], [4.0, 4.0], [812.3, 1290.0]):
+        days = [datetime(2030, 1, 1 + n, tzinfo=UTC) for n in range(len(values))]
+        chart = chart_of({"bot": list(zip(days, values, strict=True))})
         bottom, _, top = chart.gridlines
-        assert all(top.y <= point.y <= bottom.y for point in chart.points)
+        assert all(top.y <= point.y <= bottom.y for point in chart.trends[0].points)
 
 
 @pytest.mark.parametrize(

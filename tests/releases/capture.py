@@ -12,6 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from games.rules import GAMES
+from tests.competitions.classes import Class
 from tests.support.api import eventually, ok
 from tests.support.bots import FIRST
 from tests.support.server import POSTGRES_URL, Server
@@ -47,8 +48,20 @@ def fill(server, folder):
     eventually(lambda: owner.matches(tournament=paused["id"]))
     ok(owner.post(f"tournaments/{paused['id']}/pause/"))
     paths += [f"tournaments/{done['id']}/", f"tournaments/{done['id']}/standings/"]
+    paths += fill_competition(owner)
     answers = {path: ok(owner.get(path)) for path in paths}
     return {"key": owner.key, "paused": paused["id"], "answers": answers}
+
+
+def fill_competition(owner):
+    course = Class(owner)
+    ok(owner.post(course.path("members/"), join_code=course.code, real_name="Åsa"), 201)
+    ok(owner.post(course.path("entries/"), player="uploaded"), 201)
+    eventually(lambda: course.lines()["uploaded"]["matches"])
+    course.close()
+    eventually(lambda: course.now()["status"] == "finished")
+    eventually(lambda: course.now()["ladder_matches"] == len(owner.matches(competition=course.id)))
+    return [course.path(rest) for rest in ("", "members/", "leaderboard/", "me/", "log/")]
 
 
 def dump(server):

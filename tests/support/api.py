@@ -96,6 +96,11 @@ def ok(response, status=200):
     return response.json()
 
 
+def whole(response):
+    """The body of an answer, streamed or not, from either kind of client."""
+    return b"".join(response) if getattr(response, "streaming", False) else response.content
+
+
 def refused(response, status, code):
     assert response.headers["Content-Type"] == "application/problem+json", response.content
     problem = json.loads(response.content)

@@ -19,6 +19,7 @@ NO_BACKGROUND_NETWORKING = (
 )
 # Each new window would load the address bar's own pages, which takes longer than most tests.
 NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
+PHONE = {"width": 360, "height": 720}
 PATIENCE_MS = 60_000  # only stops a hang; it tests no speed
 
 
@@ -86,3 +87,8 @@ def sign_in(page, username, password):
     with page.expect_navigation():
         page.locator("[name=password]").fill(password)
         page.locator("[name=password]").press("Enter")
+
+
+def fits(page):
+    """Whether nothing sticks out to the side."""
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -8,6 +8,7 @@ from django.utils import timezone
 from games.models import Job
 from games.services import clocks, workers
 from tournaments.services import running
+from tournaments.services.competitions import closing
 
 deliver = workers.run
 
@@ -17,6 +18,7 @@ def work():
     for _ in range(10_000):
         if not Job.objects.exists():
             running.sweep()
+            closing.sweep()
         job = Job.objects.order_by("due_at").first()
         if job is None:
             return

@@ -5,7 +5,7 @@ import json
 from click.testing import CliRunner
 
 from games.models import Job
-from tests.support.api import ok
+from tests.support.api import ok, whole
 from tests.support.work import deliver, work
 from tournaments.cli.verify import verify
 from tournaments.services.queueing import ADVANCE
@@ -80,7 +80,7 @@ def resign(api, match):
 
 def export(api, cup):
     """The header, then the records."""
-    return [json.loads(line) for line in b"".join(api.get(path(cup, "export.jsonl"))).splitlines()]
+    return [json.loads(line) for line in whole(api.get(path(cup, "export.jsonl"))).splitlines()]
 
 
 def run_verify(content):

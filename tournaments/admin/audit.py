@@ -1,15 +1,15 @@
 from django.db.models import QuerySet
 
 from players.admin.base import ServiceAdmin
-from players.admin.display import link_to
+from players.admin.display import link
 from players.models import Account
-from tournaments.admin.scope import visible_tournaments
+from tournaments.admin.scope import page_of, visible_with_ladders
 from tournaments.models import AuditEntry
 
 
 class AuditEntryAdmin(ServiceAdmin):
     for_organisers = True
-    list_display = ("at", "actor", "action", "player", "tournament")
+    list_display = ("at", "actor", "action", "player", "tournament", "detail")
     list_filter = ("action", "at")
     link_filters = ("tournament",)
     list_select_related = ("actor", "player", "tournament")
@@ -18,13 +18,14 @@ class AuditEntryAdmin(ServiceAdmin):
     ordering = ("-pk",)
 
     def visible_to(self, account: Account) -> QuerySet[AuditEntry]:
-        return AuditEntry.objects.filter(tournament__in=visible_tournaments(account))
+        return AuditEntry.objects.filter(tournament__in=visible_with_ladders(account))
 
     def facts(self, row: AuditEntry) -> dict[str, object]:
         return {
             "When": row.at,
-            "Who": row.actor,
+            "Who": row.actor or "The deadline",
             "Action": row.get_action_display(),
             "Player": row.player,
-            "Tournament": link_to(row.tournament),
+            "In": link(page_of(row.tournament_id, row.tournament.is_ladder), row.tournament),
+            "Detail": row.detail,
         }

@@ -28,6 +28,7 @@ def summary_for(account: Account, fault: BotFault) -> str:
 
 class BotFaultAdmin(ServiceAdmin):
     for_organisers = True
+    list_display = ("created_at", "player", "turn")
     list_filter = ("created_at",)
     search_fields = ("player__name",)
     search_help_text = "Bot"
@@ -42,7 +43,7 @@ class BotFaultAdmin(ServiceAdmin):
         def why(fault: BotFault) -> str:
             return summary_for(account_of(request), fault)
 
-        return ("created_at", "player", "turn", why)
+        return (*super().get_list_display(request), why)
 
     def facts(self, row: BotFault) -> dict[str, object]:
         return {

@@ -6,14 +6,12 @@ from django import forms
 from django.db.models import Q
 from django.forms.utils import pretty_name
 
-from games.engine.game import AnyGame
-from games.pages.forms import option_field
-from games.rules import GAMES, game_choices
 from games.services.matches import check_setup
 from players.admin.base import cleaned
 from players.common.refusals import Invalid
 from players.models import Account, Player
 from players.pages.common import Form, PlayerNameField
+from tournaments.admin.options import GameForm
 from tournaments.formats import FORMATS
 from tournaments.formats.gauntlet import Gauntlet
 from tournaments.formats.limits import MOST_MATCHES, MOST_ROUNDS, size_fault
@@ -32,17 +30,9 @@ class EntrantForm(Form):
     player = PlayerNameField()
 
 
-class OptionsForm(Form):
-    def __init__(self, game: AnyGame, data: Any) -> None:
-        super().__init__(data, prefix=game.name)
-        self.game = game
-        self.fields.update({option.name: option_field(option) for option in game.options})
-
-
-class ScheduleForm(Form):
+class ScheduleForm(GameForm):
     """The fields that decide how many matches there are."""
 
-    game = forms.ChoiceField(choices=game_choices)
     format = forms.ChoiceField(choices=[(name, pretty_name(name)) for name in FORMATS])
     seats = forms.IntegerField(initial=2, min_value=1, label="Seats at a table")
     rotations = forms.IntegerField(
@@ -70,8 +60,8 @@ class ScheduleForm(Form):
 
     formats_with_rounds = " ".join(name for name in FORMATS if FORMATS[name].has_rounds)
 
-    def __init__(self, account: Account, data: Any = None) -> None:
-        super().__init__(data)
+    def __init__(self, account: Account, data: Any = None, initial: Any = None) -> None:
+        super().__init__(data, initial)
         self.account = account
         names = invitable_names(account)
         self.fields["entrants"].choices = names  # type: ignore[attr-defined]
@@ -125,18 +115,10 @@ class NewTournamentForm(ScheduleForm):
     )
     rated = forms.BooleanField(required=False, help_text="The results move the game's ladder.")
 
-    def __init__(self, account: Account, data: Any = None) -> None:
-        super().__init__(account, data)
-        chosen = self.data.get("game")
-        self.options = {
-            name: OptionsForm(game, data if name == chosen else None)
-            for name, game in GAMES.items()
-        }
-
     def create(self) -> Tournament | None:
         """Create the tournament. None if that is refused, and the form then says why."""
-        if self.is_valid() and (options := self.options[self.cleaned_data["game"]]).is_valid():
+        if (options := self.chosen_options()) is not None:
             fields = {name: self.cleaned_data[name] for name in self.fields if name != "challenger"}
             with self.refusal_as_errors():
-                return create_tournament(self.account, options=options.cleaned_data, **fields)
+                return create_tournament(self.account, options=options, **fields)
         return None

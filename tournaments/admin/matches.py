@@ -3,18 +3,18 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
-from django.urls import reverse
 from unfold.paginator import InfinitePaginator
 
 from games.engine.shuffle import seed_hash
 from games.models import Match, Seat
+from games.models.match import MatchQuerySet
 from games.services import matches
 from games.templatetags.matches import lineup
 from players.admin.base import Button, ServiceAdmin
 from players.admin.display import badge, link, settings_in_words
-from players.models import Account
+from players.models import Account, Player
 from players.pages.common import account_of
-from tournaments.admin.scope import visible_matches
+from tournaments.admin.scope import page_of, visible_matches
 from tournaments.models import Tournament
 
 
@@ -51,20 +51,18 @@ class MatchAdmin(ServiceAdmin):
     )
 
     def visible_to(self, account: Account) -> QuerySet[Match]:
-        name = Tournament.objects.filter(pk=OuterRef("tournament_id")).values("name")
+        name = Tournament.with_ladders.filter(pk=OuterRef("tournament_id")).values("name")
         rows = visible_matches(account).with_players().defer("seed", "snapshot", "moves")
         return rows.annotate(tournament_name=Subquery(name))
 
     def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Match], search_term: str
+        self, request: HttpRequest, queryset: MatchQuerySet, search_term: str
     ) -> tuple[QuerySet[Match], bool]:
-        for word in search_term.replace("\0", "").split()[:10]:
-            queryset = queryset.filter(
-                Q(pk__istartswith=word)
-                | Q(pk__in=Seat.objects.filter(player__name__icontains=word).values("match"))
-                | Q(tournament_id__in=Tournament.objects.filter(name__icontains=word).values("pk"))
-            )
-        return queryset, False
+        """A ladder's matches are listed only for whoever names it, or searches."""
+        words = search_term.replace("\0", "").split()[:10]
+        if not words and "tournament_id" not in request.GET:
+            return queryset.listed(), False
+        return queryset.filter(*map(_fitting, words)), False
 
     @admin.display(description="Players")
     def seated(self, match: Match) -> str:
@@ -84,8 +82,7 @@ class MatchAdmin(ServiceAdmin):
     def tournament(self, match: Any) -> str | None:
         if match.tournament_id is None:
             return None
-        url = reverse("admin:tournaments_tournament_change", args=[match.tournament_id])
-        return link(url, match.tournament_name)
+        return link(page_of(match.tournament_id, match.in_ladder), match.tournament_name)
 
     def facts(self, row: Match) -> dict[str, object]:
         return {
@@ -111,3 +108,14 @@ class MatchAdmin(ServiceAdmin):
     def cancel(self, request: HttpRequest, match: Match) -> str:
         matches.cancel(account_of(request), match.pk)
         return "Cancelled the match."
+
+
+def _fitting(word: str) -> Q:
+    """A player's whole name means that player alone. Any other word may be part of a name."""
+    if player := Player.objects.filter(name=word.lower()).first():
+        return Q(pk__in=player.seats.values("match"))
+    return (
+        Q(pk__istartswith=word)
+        | Q(pk__in=Seat.objects.filter(player__name__icontains=word).values("match"))
+        | Q(tournament_id__in=Tournament.with_ladders.filter(name__icontains=word).values("pk"))
+    )

@@ -1,15 +1,34 @@
 """What an account sees in the dashboard: an admin all of it, an organiser its own tournaments."""
 
+from uuid import UUID
+
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from games.models import BotFault, Match
 from games.models.match import MatchQuerySet
 from players.models import Account
-from tournaments.models import Tournament
+from tournaments.models import Competition, Tournament
 
 
 def visible_tournaments(account: Account) -> QuerySet[Tournament]:
-    return Tournament.objects.all() if account.is_superuser else account.tournaments.all()
+    return visible_with_ladders(account).filter(is_ladder=False)
+
+
+def visible_with_ladders(account: Account) -> QuerySet[Tournament]:
+    tournaments = Tournament.with_ladders.all()
+    return tournaments if account.is_superuser else tournaments.filter(organiser=account)
+
+
+def visible_competitions(account: Account) -> QuerySet[Competition]:
+    competitions = Competition.objects.select_related("organiser", "ladder", "final")
+    return competitions if account.is_superuser else competitions.filter(organiser=account)
+
+
+def page_of(tournament_id: UUID, is_ladder: bool) -> str:
+    """A ladder is shown on its competition's page."""
+    model = "competition" if is_ladder else "tournament"
+    return reverse(f"admin:tournaments_{model}_change", args=[tournament_id])
 
 
 def visible_matches(account: Account) -> MatchQuerySet:

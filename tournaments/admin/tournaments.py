@@ -5,30 +5,26 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
-from django.urls import URLPattern, path
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
 from games.engine.shuffle import seed_hash
-from players.admin.base import Button, ServiceAdmin, cleaned
+from players.admin.base import Button, cleaned
 from players.admin.display import admin_url, badge, settings_in_words
 from players.models import Account
 from players.pages.common import account_of
 from tournaments.admin.forms import EntrantForm, NewTournamentForm, ScheduleForm, invitable_names
 from tournaments.admin.progress import progress_of
 from tournaments.admin.scope import visible_tournaments
+from tournaments.admin.setups import SetupAdmin
 from tournaments.models import Tournament, TournamentStatus
 from tournaments.services import entries, organising
 
 
-class TournamentAdmin(ServiceAdmin):
-    for_organisers = True
+class TournamentAdmin(SetupAdmin):
     list_display = ("name", "state", "progress", "game", "format", "organiser", "created_at")
     list_filter = ("status", "game", "format", "rated")
     list_select_related = ("organiser",)
-    search_fields = ("name", "organiser__username")
     search_help_text = "Tournament or organiser"
-    ordering = ("-created_at",)
     detail_template = "admin/dashboard/tournament.html"
     buttons = (
         Button("start"),
@@ -97,24 +93,15 @@ class TournamentAdmin(ServiceAdmin):
             "log": row.log.select_related("actor", "player").order_by("-pk")[:8],
         }
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return self.has_view_permission(request)
-
-    def get_urls(self) -> list[URLPattern]:
-        size = self.admin_site.admin_view(require_POST(self.size_view))
-        return [path("size/", size, name="tournaments_tournament_size"), *super().get_urls()]
-
-    def add_view(self, request: HttpRequest) -> HttpResponse:
+    def form_view(self, request: HttpRequest, row: Tournament | None) -> HttpResponse:
         form = NewTournamentForm(account_of(request), request.POST or None)
         if tournament := form.create():
             messages.success(request, f"Created {tournament}. Start it when everyone is entered.")
             return redirect(admin_url(tournament))
-        template = "admin/dashboard/new_tournament.html"
-        return self.page(request, template, title="New tournament", form=form)
+        return self.form_page(request, "admin/dashboard/tournament_form.html", form, row)
 
-    def size_view(self, request: HttpRequest) -> HttpResponse:
-        size = ScheduleForm(account_of(request), request.POST).size()
-        return HttpResponse(size, content_type="text/plain; charset=utf-8")
+    def size_of(self, request: HttpRequest) -> str:
+        return ScheduleForm(account_of(request), request.POST).size()
 
     def start(self, request: HttpRequest, tournament: Tournament) -> str:
         return f"Started {organising.start(account_of(request), tournament.pk, timezone.now())}."

@@ -49,19 +49,21 @@ class CsvQuery(Input):
     )
 
 
-class StandingsCsv(Results, Download):
+class Spreadsheet(Download):
     query_class = CsvQuery
 
+    def spreadsheet(self, text: str, name: str) -> HttpResponse:
+        content = text.encode(EXCEL_ENCODING if self.query["excel"] else "utf-8")
+        return HttpResponse(content, f"{CSV}; charset=utf-8", headers=self.saved_as(name))
+
+
+class StandingsCsv(Results, Spreadsheet):
     @operation("get_standings_csv", returns=OpenApiTypes.STR, media_types=[CSV], refuses=[NotFound])
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """The standings for a spreadsheet. No name in it can act as a formula."""
         tournament = self.settled(id)
         names = {player.name: player.display_name for player in tournament.players}
-        text = standings_csv(tournament.standings(), names)
-        content = text.encode(EXCEL_ENCODING if self.query["excel"] else "utf-8")
-        return HttpResponse(
-            content, f"{CSV}; charset=utf-8", headers=self.saved_as(f"standings-{id}.csv")
-        )
+        return self.spreadsheet(standings_csv(tournament.standings(), names), f"standings-{id}.csv")
 
 
 class Export(Results, Download):

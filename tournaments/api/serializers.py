@@ -70,6 +70,7 @@ class TournamentSerializer(serializers.Serializer[Tournament]):
     disqualified = serializers.SerializerMethodField()
     open_entry = serializers.BooleanField()
     move_seconds = serializers.FloatField()
+    bot_seconds = serializers.FloatField(allow_null=True, help_text="In a competition's final.")
     status = serializers.ChoiceField(TournamentStatus.choices)
     progress = serializers.SerializerMethodField(
         help_text="In matches. `total` falls when a gauntlet stops early or an entrant leaves."

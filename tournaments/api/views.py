@@ -19,6 +19,7 @@ from players.common.refusals import Forbidden, LimitReached, NotFound, Refusal
 from players.models import Account
 from players.refusals import NoConsent
 from tournaments.api.serializers import AuditEntrySerializer, NewTournament, TournamentSerializer
+from tournaments.api.waiting import StatusEndpoint
 from tournaments.models import Entry, Tournament, TournamentStatus
 from tournaments.refusals import AlreadyEntered, TooFewEntrants, WrongStatus
 from tournaments.services import access, entries, organising
@@ -73,11 +74,11 @@ class Tournaments(Endpoint):
         return self.show(TournamentSerializer, tournament, 201)
 
 
-class TournamentDetail(Endpoint):
+class TournamentDetail(StatusEndpoint):
     @operation("get_tournament", returns=TournamentSerializer, refuses=[NotFound])
     def get(self, request: Request, id: UUID) -> Response:
-        """One tournament, with its progress."""
-        return self.show(TournamentSerializer, access.get_tournament(id))
+        """One tournament, with its progress. `wait` waits for a change of `status`."""
+        return self.show(TournamentSerializer, self.once_changed(access.get_tournament, id))
 
 
 class Entries(Endpoint):

@@ -1,5 +1,6 @@
 import uuid
 from functools import cached_property
+from typing import ClassVar
 
 from django.db import models
 from django.db.models import Q
@@ -29,6 +30,11 @@ class Deals(models.TextChoices):
     DUPLICATE = "duplicate"
 
 
+class WithoutLadders(models.Manager["Tournament"]):
+    def get_queryset(self) -> models.QuerySet["Tournament"]:
+        return super().get_queryset().filter(is_ladder=False)
+
+
 class Tournament(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     name = models.CharField(max_length=100)
@@ -42,9 +48,13 @@ class Tournament(models.Model):
     deals = models.CharField(max_length=10, choices=Deals, default=Deals.FRESH)
     open_entry = models.BooleanField(default=False)
     move_seconds = models.FloatField(default=30)
+    bot_seconds = models.FloatField(null=True, help_text="For an upload's move, in a competition.")
     seed = models.CharField(max_length=200)
     chosen_seed = models.BooleanField(default=False)
     rated = models.BooleanField(default=False, help_text="Its results move the game's ladder.")
+    is_ladder = models.BooleanField(
+        default=False, help_text="It holds a competition's matches, and has no format or standings."
+    )
 
     status = models.CharField(
         max_length=10, choices=TournamentStatus, default=TournamentStatus.OPEN, db_index=True
@@ -55,6 +65,9 @@ class Tournament(models.Model):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
+
+    with_ladders: ClassVar[models.Manager["Tournament"]] = models.Manager()
+    objects: ClassVar[WithoutLadders] = WithoutLadders()
 
     class Meta:
         constraints = [
@@ -142,7 +155,7 @@ class Tournament(models.Model):
 
 
 class Scoreboard(models.Model):
-    """A tournament's `contest`, in a row of its own so that lists need not load it."""
+    """A tournament's `contest` or a ladder's ratings, apart so that lists need not load it."""
 
     tournament = models.OneToOneField(Tournament, models.CASCADE, primary_key=True)
     state = models.JSONField(default=dict)
@@ -166,6 +179,9 @@ class Entry(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
     status = models.CharField(max_length=12, choices=EntryStatus, default=EntryStatus.ACTIVE)
     version = models.PositiveIntegerField(null=True, help_text="Its active upload at the start.")
+    digest = models.CharField(
+        max_length=64, blank=True, help_text="A ladder enters a player once for each piece of code."
+    )
     forfeits_in_a_row = models.PositiveSmallIntegerField(default=0)
     seconds_thought = models.FloatField(default=0, help_text="In matches between hosted bots.")
     dropping = models.BooleanField(
@@ -174,7 +190,9 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "entries"
-        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="enter_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "player", "digest"], name="entered_once")
+        ]
 
     def __str__(self) -> str:
         return f"{self.player} in {self.tournament}"

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from games.engine.shuffle import seed_hash
-from games.pages.listing import list_matches, newest_matches, page_of
+from games.pages.listing import newest_matches, page_of
 from tournaments.models import EntryStatus, Tournament
 from tournaments.pages.heat_map import heat_map_of
 from tournaments.pages.rounds import rounds_of
@@ -20,7 +20,7 @@ def all_tournaments(request: HttpRequest) -> HttpResponse:
 
 
 def show(request: HttpRequest, id: UUID) -> HttpResponse:
-    tournaments = Tournament.objects.select_related("organiser", "scoreboard")
+    tournaments = Tournament.objects.select_related("organiser", "scoreboard", "competition")
     tournament = get_object_or_404(tournaments.defer("scoreboard__state"), pk=id)
     tables_shown = None if "every-table" in request.GET else TABLES_SHOWN
     # The template caches its results by the scoreboard's revision, and only then calls these.
@@ -37,9 +37,3 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "matches": newest_matches().filter(tournament_id=id)[:LATEST_MATCHES],
     }
     return render(request, "tournaments/tournament.html", context)
-
-
-def matches(request: HttpRequest, id: UUID) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=id)
-    own = newest_matches().filter(tournament_id=id)
-    return list_matches(request, own, f"Matches of {tournament.name}")

@@ -16,6 +16,7 @@ from tournaments.services.queueing import (
     PLAY_BATCH,
     request_advance,
     request_batch,
+    request_competition_step,
     waiting_batches,
 )
 
@@ -31,7 +32,7 @@ def play_batch(batch: str, lease: Lease) -> None:
         rotation.play(_keep_going(tournament, lease), lease)
         if not rotation.is_over or not lease.has_time() or lease.is_interrupted():
             break
-    if _store(tournament.pk, batch, played):
+    if _store(tournament.pk, batch, played) and not tournament.is_ladder:
         request_advance(tournament.pk)
 
 
@@ -58,6 +59,8 @@ def _keep_going(tournament: Tournament, lease: Lease) -> Callable[[], bool]:
 
 def _others_wait(tournament: Tournament) -> bool:
     waiting = Job.objects.filter(queue=Queue.BULK).claimable()
+    if tournament.is_ladder:  # Its batches take turns, so that no slow bot holds up the rest.
+        return waiting.exists()
     own = [str(target) for target in (tournament.pk, *waiting_batches(tournament))]
     return waiting.exclude(target__in=own).exists()
 
@@ -67,7 +70,7 @@ def _store(tournament_id: UUID, batch: str, played: Sequence[HostedRotation]) ->
     """Store the rotations that are over, and the progress of the others. False if none is over."""
     # Another worker may have played some of them too, or a cancellation removed them.
     waiting = set(_waiting(batch).select_for_update().values_list("pk", flat=True))
-    tournament = Tournament.objects.get(pk=tournament_id)
+    tournament = Tournament.with_ladders.get(pk=tournament_id)
     gone, is_running = tournament.gone, tournament.status == TournamentStatus.RUNNING
     valid = [
         rotation
@@ -86,6 +89,8 @@ def _store(tournament_id: UUID, batch: str, played: Sequence[HostedRotation]) ->
     update_rows([r.row for r in valid], ["stage", "outcomes", "milliseconds", "progress"])
     if is_running and len(finished) < len(waiting):
         request_batch(tournament, UUID(batch))
+    if tournament.is_ladder:  # No sweep looks at a ladder, so this must commit with the results.
+        request_competition_step(tournament)
     return bool(finished)
 
 

@@ -18,6 +18,7 @@ def new_matches(
         match = Match(
             id=scheduled.id,
             tournament_id=tournament.pk,
+            in_ladder=tournament.is_ladder,
             game=tournament.game,
             options=tournament.options,
             move_seconds=tournament.move_seconds,

@@ -14,7 +14,7 @@ from tournaments.standings.outcome import Outcome
 
 class HostedRotation:
     def __init__(self, tournament: Tournament, row: Rotation, gone: set[int]) -> None:
-        self.row = row
+        self.row, self.bot_seconds = row, tournament.bot_seconds
         self.missing = row.missing(gone)
         self.matches = new_matches(tournament, row, self.missing)
         self.faults: list[list[Fault]] = [[] for _ in self.matches]
@@ -34,7 +34,7 @@ class HostedRotation:
         for match, faults, lineup in zip(self.matches, self.faults, lineups, strict=True):
             if match.referee.to_move is None:
                 continue
-            thinking = hosting.play(match, keep_going, lease)
+            thinking = hosting.play(match, keep_going, lease, self.bot_seconds)
             faults += thinking.faults
             for entrant, seconds in zip(lineup, thinking.seconds, strict=True):
                 self.seconds[entrant] += seconds

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -20,7 +20,7 @@ from tournaments.formats import FORMATS
 from tournaments.formats.swiss import Swiss
 from tournaments.models import AuditAction, Deals, Scoreboard, Stage, Tournament, TournamentStatus
 from tournaments.refusals import TooFewEntrants
-from tournaments.services import attendance, batches, entries, results
+from tournaments.services import attendance, batches, entries, results, statuses
 from tournaments.services.access import check_manager, check_status, get_tournament, locked
 from tournaments.services.queueing import request_advance
 
@@ -36,7 +36,7 @@ logger = logging.getLogger(__name__)
 
 def check_organiser(account: Account) -> None:
     if not account.may_organise:
-        raise Forbidden("Only an organiser can create a tournament.")
+        raise Forbidden("Only an organiser can create a tournament or a competition.")
 
 
 def create_tournament(
@@ -69,13 +69,24 @@ def create_tournament(
     players = find_players(entrants, field="entrants")
     for player in players.values():
         bots.check_playable(player)
-    unfinished = organiser.tournaments.filter(ended_at=None)
-    with room_for_one_more(organiser, open_tournaments=unfinished):
-        tournament.save(force_insert=True)
-        Scoreboard.objects.create(tournament=tournament)
+    with room_for_a_tournament(organiser):
+        store_new(tournament)
         entries.admit(organiser, tournament, [players[name] for name in entrants], field="entrants")
-        tournament.log.create(actor=organiser, action=AuditAction.CREATE, at=tournament.created_at)
     return tournament
+
+
+def room_for_a_tournament(organiser: Account) -> AbstractContextManager[None]:
+    """A transaction in which it may open one more. An open competition counts as one."""
+    unfinished = Tournament.with_ladders.filter(organiser=organiser, ended_at=None)
+    return room_for_one_more(organiser, open_tournaments=unfinished)
+
+
+def store_new(tournament: Tournament) -> None:
+    tournament.save(force_insert=True)
+    Scoreboard.objects.create(tournament=tournament)
+    tournament.log.create(
+        actor=tournament.organiser, action=AuditAction.CREATE, at=tournament.created_at
+    )
 
 
 def start(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
@@ -85,16 +96,21 @@ def start(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
             bots.check_playable(player)
     with _doing(AuditAction.START, by, tournament_id, now) as tournament:
         entries.pin_versions(tournament)
-        format, entered = tournament.contest.format, len(tournament.ordered_entries)
-        if entered < (fewest := format.fewest_entrants()):
-            raise TooFewEntrants(f"It takes {fewest} entrants to start, and it has {entered}.")
-        if isinstance(format, Swiss):
-            tournament.rounds = format.rounds
-        format.start()
-        results.store_contest(tournament)
-        tournament.status, tournament.started_at = TournamentStatus.RUNNING, now
-        request_advance(tournament.pk)
+        begin(tournament, now)
     return tournament
+
+
+def begin(tournament: Tournament, now: datetime) -> None:
+    """Make the first draw of a locked, open tournament. The caller saves its row."""
+    format, entered = tournament.contest.format, len(tournament.ordered_entries)
+    if entered < (fewest := format.fewest_entrants()):
+        raise TooFewEntrants(f"It takes {fewest} entrants to start, and it has {entered}.")
+    if isinstance(format, Swiss):
+        tournament.rounds = format.rounds
+    format.start()
+    results.store_contest(tournament)
+    tournament.status, tournament.started_at = TournamentStatus.RUNNING, now
+    request_advance(tournament.pk)
 
 
 def pause(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
@@ -139,9 +155,11 @@ def _doing(
     with locked(tournament_id) as tournament:
         check_manager(by, tournament)
         check_status(tournament, *ALLOWED_WHEN[act])
+        statuses.announce(tournament_id)  # first, as a clock should start last
         yield tournament
         tournament.save()
         tournament.log.create(actor=by, action=act, at=now)
+        statuses.end_its_competition(tournament)
     logger.info("Tournament %s is %s", tournament.pk, tournament.status)
 
 

@@ -11,6 +11,7 @@ from games.services import jobs, store
 from tournaments.models import Entry, Stage, Tournament
 
 ADVANCE = "tournaments.advance"
+ADVANCE_COMPETITION = "tournaments.advance_competition"
 PLAY_BATCH = "tournaments.play_batch"
 
 
@@ -23,8 +24,13 @@ def request_advance(tournament_id: UUID) -> None:
     jobs.request(ADVANCE, tournament_id, queue, organiser_id, brief=True)
 
 
-def request_batch(tournament: Tournament, batch: UUID) -> None:
-    jobs.request(PLAY_BATCH, batch, Queue.BULK, tournament.organiser_id)
+def request_competition_step(ladder: Tournament) -> None:
+    jobs.request(ADVANCE_COMPETITION, ladder.pk, Queue.BULK, ladder.organiser_id, brief=True)
+
+
+def request_batch(tournament: Tournament, batch: UUID, *, first: bool = False) -> None:
+    """With `first`, its next slice of time comes before the organiser's other batches."""
+    jobs.request(PLAY_BATCH, batch, Queue.BULK, tournament.organiser_id, brief=first)
 
 
 def waiting_batches(tournament: Tournament) -> list[UUID]:

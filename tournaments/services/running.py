@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games.services.leases import Lease
 from tournaments.models import Stage, Tournament, TournamentStatus
-from tournaments.services import attendance, dropping, live, ratings, results, scheduling
+from tournaments.services import attendance, dropping, live, ratings, results, scheduling, statuses
 from tournaments.services.access import locked
 from tournaments.services.queueing import request_advance
 
@@ -87,4 +87,6 @@ def _finish(tournament: Tournament, lease: Lease) -> None:
         latest.status, latest.ended_at = TournamentStatus.FINISHED, now
         latest.save()
         attendance.forget(latest)
+        statuses.announce(latest.pk)
+        statuses.end_its_competition(latest)
     logger.info("Tournament %s is %s", latest.pk, latest.status)

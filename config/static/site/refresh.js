@@ -1,39 +1,54 @@
 // Keeps a page current: fetches it again and swaps in the parts marked `data-live` that changed.
 // `data-refresh` gives the seconds between fetches, and the server leaves it out to stop them.
 
-const FOCUSABLE = "a, button, summary, [tabindex]";
+import { warnOfServer, warnOfSession, withdrawWarning } from "./warning.js";
 
-const shown = new Map(liveParts(document).map((part) => [part.id, part.innerHTML]));
+const FOCUSABLE = "a, button, select, summary, [tabindex]";
+
+const shown = new Map(liveParts(document).map((part) => [part.id, contentOf(part)]));
 
 function liveParts(page) {
   return [...page.querySelectorAll("[data-live]")];
 }
 
-/** Replaces a part's content, keeping the reader's focus, scrolling and opened details. */
+/** Without CSRF tokens, as those differ every time. */
+function contentOf(part) {
+  return part.innerHTML.replaceAll(/name="csrfmiddlewaretoken" value="\w+"/g, "");
+}
+
+/** Replaces a part's content, keeping the reader's focus, choices, scrolling and opened details. */
 function swap(part, fresh) {
   const all = (selector) => [...part.querySelectorAll(selector)];
   const focused = all(FOCUSABLE).indexOf(document.activeElement);
-  const scrolled = all(".scroll").map((box) => box.scrollLeft);
+  const scrolled = all(".scroll").map((box) => [box.scrollLeft, box.scrollTop]);
   const opened = all("details").map((details) => details.open);
+  const chosen = new Map(all("select").map((select) => [select.name, select.value]));
   part.replaceChildren(...fresh.childNodes);
   all("details").forEach((details, n) => (details.open = opened[n] ?? details.open));
-  all(".scroll").forEach((box, n) => (box.scrollLeft = scrolled[n] ?? 0));
+  all(".scroll").forEach((box, n) => box.scrollTo(...(scrolled[n] ?? [0, 0])));
+  for (const option of all("select option")) {
+    if (option.value === chosen.get(option.closest("select").name)) option.selected = true;
+  }
   all(FOCUSABLE)[focused]?.focus({ preventScroll: true });
 }
 
-function pauseOf(page) {
-  return Number(page.querySelector("[data-refresh]")?.dataset.refresh);
-}
+const pauseOf = (page) => Number(page.querySelector("[data-refresh]")?.dataset.refresh);
+
+const isSignedIn = (page) => Boolean(page.querySelector("[data-signed-in]"));
 
 /** Resolves to the next pause. */
 async function refresh() {
   const response = await fetch(location.href);
-  if (!response.ok) return pause;
+  if (!response.ok) throw new Error(`The server answered with status ${response.status}.`);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (isSignedIn(document) && !isSignedIn(page)) warnOfSession();
+  else withdrawWarning();
+  if (response.redirected) return pause;
   for (const fresh of liveParts(page)) {
-    if (shown.get(fresh.id) === fresh.innerHTML) continue;
-    shown.set(fresh.id, fresh.innerHTML);
-    swap(document.getElementById(fresh.id), fresh);
+    const part = document.getElementById(fresh.id);
+    if (!part || shown.get(fresh.id) === contentOf(fresh)) continue;
+    shown.set(fresh.id, contentOf(fresh));
+    swap(part, fresh);
   }
   return pauseOf(page);
 }
@@ -41,6 +56,9 @@ async function refresh() {
 let pause = pauseOf(document);
 while (pause) {
   await new Promise((resolve) => setTimeout(resolve, pause * 1000));
-  // A server that is restarting is simply asked again.
-  if (!document.hidden) pause = await refresh().catch(() => pause);
+  try {
+    if (!document.hidden) pause = await refresh();
+  } catch {
+    warnOfServer();
+  }
 }

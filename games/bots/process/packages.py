@@ -100,6 +100,15 @@ def digest_of_upload(name: str, content: bytes) -> str:
         return digest_of(file)
 
 
+def files_of_upload(name: str, content: bytes) -> Iterator[tuple[str, Path]]:
+    """The name and the place of each of its files, unzipped. They are gone after the last."""
+    with scratch_folder() as folder:
+        (file := folder / name).write_bytes(content)
+        with confined(file) as package:
+            root = package.root or package.folder
+            yield from ((str(each.relative_to(root)), each) for each in files_in(root))
+
+
 def _search(name: str, place: Path, stack: ExitStack) -> Package:
     """Look into each single folder or zip, until there is something to run."""
     unpacker, root = Unpacker(), place

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import DataError
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
-from rest_framework.pagination import CursorPagination
+from rest_framework.pagination import Cursor, CursorPagination
 
 from players.common.api.inputs import Input
 from players.common.refusals import Invalid
@@ -23,7 +23,35 @@ class Pagination(CursorPagination):
             return super().paginate_queryset(queryset, request, view)
         except (NotFound, ValidationError, ValueError, OverflowError, DataError):
             # A made-up cursor fails in many ways, as DRF hands it to the database unchecked.
-            raise Invalid({"cursor": ["Not a cursor of this list. Follow `next`."]}) from None
+            raise _bad_cursor() from None
+
+
+class ListPagination(Pagination):
+    """Pages of a list in memory. The cursor is a position in it."""
+
+    offset_cutoff = 1_000_000
+
+    def paginate_queryset(self, queryset: Any, request: Any, view: Any = None) -> list[Any]:
+        self.base_url, self.size = request.build_absolute_uri(), self.get_page_size(request) or 0
+        try:
+            cursor = self.decode_cursor(request)
+        except NotFound:
+            raise _bad_cursor() from None
+        self.start, self.count = cursor.offset if cursor else 0, len(queryset)
+        return list(queryset[self.start : self.start + self.size])
+
+    def get_next_link(self) -> str | None:
+        return self._link(self.start + self.size) if self.start + self.size < self.count else None
+
+    def get_previous_link(self) -> str | None:
+        return self._link(max(0, self.start - self.size)) if self.start else None
+
+    def _link(self, start: int) -> str:
+        return self.encode_cursor(Cursor(start, reverse=False, position=None))
+
+
+def _bad_cursor() -> Invalid:
+    return Invalid({"cursor": ["Not a cursor of this list. Follow `next`."]})
 
 
 class PageQuery(Input):

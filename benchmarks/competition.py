@@ -1,0 +1,126 @@
+"""A competition: how soon a new bot is rated, and what ten times the members cost."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, closing
+from statistics import median
+from typing import Any
+
+from benchmarks.deployment import PASSWORD, Client, Deployment, deployed, wait_until
+from benchmarks.figures import compare, milliseconds
+from tournaments.formats.matchmaking import ROUGH_MARGIN
+
+BOTS, NEW_VERSIONS = 30, 7
+SIZES, VERSIONS = (30, 300), 10
+BOT = """def choose(view, legal_moves, rng):  # version {number}
+    plays = [move for move in legal_moves if move.startswith("play")]
+    if plays and rng.random() > {slips}:
+        return plays[0]
+    return "draw" if "draw" in legal_moves and len(view["hand"]) > {quits_at} else "quit"
+"""
+
+
+def bot(number: int) -> str:
+    return BOT.format(number=number, slips=number % 7 / 50, quits_at=2 + number % 3)
+
+
+class Course:
+    def __init__(self, server: Deployment) -> None:
+        self.server = server
+        self.made = server.admin().post("competitions/", name="Class", game="lama", seats=2)
+        self.path = f"competitions/{self.made['id']}/"
+        self.keys: dict[str, str] = {}
+
+    def ask(self, path: str) -> Any:
+        with closing((client := self.server.admin()).connection):
+            return client.get(self.path + path)
+
+    def join(self, name: str) -> None:
+        fields = {"username": name, "password": PASSWORD, "join_code": self.made["join_code"]}
+        self.keys[name] = self.server.admin().post("accounts/", **fields)["key"]
+        student = Client(self.server.port, self.keys[name])
+        student.post("players/", name=name, uploads=True)
+        student.post(f"{self.path}entries/", player=name)
+
+    def upload(self, name: str, number: int) -> None:
+        Client(self.server.port, self.keys[name]).upload(name, bot(number))
+
+    def margins(self) -> dict[tuple[str, int], float]:
+        """Of the members' versions that count and have a rating."""
+        lines = self.ask("leaderboard/?limit=500")["results"]
+        rated = (line for line in lines if line["version"] and line["rating"] is not None)
+        return {(line["player"], line["version"]): line["high"] - line["rating"] for line in rated}
+
+    def seconds_until_rated(self, versions: list[tuple[str, int]], since: float) -> list[float]:
+        """Until all have a rating, and until all have a rough one."""
+        times = []
+        for most in (sys.maxsize, ROUGH_MARGIN + 0.05):
+
+            def is_reached(most: float = most) -> bool:
+                margins = self.margins()
+                return all(each in margins and margins[each] <= most for each in versions)
+
+            wait_until(is_reached, step=0.5)
+            times.append(time.monotonic() - since)
+        return times
+
+    def is_idle(self) -> bool:
+        metrics = self.server.admin().open("GET", "/metrics").read().decode().splitlines()
+        return all(line.endswith(" 0.0") for line in metrics if line.startswith("kortbord_jobs{"))
+
+
+def rating_times(production: bool) -> None:
+    with deployed(production=production, KORTBORD_UPLOADS="true") as server:
+        course, names = Course(server), [f"student-{number}" for number in range(BOTS)]
+        for name in names:
+            course.join(name)
+        began = time.monotonic()
+        for number, name in enumerate(names):
+            course.upload(name, number)
+        first, rough = course.seconds_until_rated([(name, 1) for name in names], began)
+        print(
+            f"{BOTS} uploads at once: all rated after {first:.0f} s, all to ±30 after {rough:.0f} s"
+        )
+
+        times = []  # The ladder is still busy, settling the others' ranks.
+        for number, name in enumerate(names[:NEW_VERSIONS], BOTS):
+            began = time.monotonic()
+            course.upload(name, number)
+            times.append(course.seconds_until_rated([(name, 2)], began))
+        for what, seconds in zip(("a first rating", "±30"), zip(*times, strict=True), strict=True):
+            print(
+                f"one upload to {what}: median {median(seconds):.1f} s, worst {max(seconds):.1f} s"
+            )
+        began = time.monotonic()
+        wait_until(course.is_idle, step=1)
+        matches = course.ask("")["ladder_matches"]
+        print(f"idle {time.monotonic() - began:.0f} s later, after {matches:,} matches", flush=True)
+
+
+def large_classes(production: bool) -> None:
+    with ExitStack() as stack:
+        server = stack.enter_context(deployed(production=production, KORTBORD_UPLOADS="true"))
+        server.workers.terminate()  # or they would start to play these made-up bots
+        command = [sys.executable, "-m", "benchmarks.made_up_class", *map(str, (VERSIONS, *SIZES))]
+        small, large = json.loads(subprocess.check_output(command, env=server.env))
+        compare(f"a refit, {SIZES[1]} members against {SIZES[0]}", large["ms"], small["ms"], "ms")
+        compare("its peak memory", large["mb"], small["mb"], "MB")
+        client = server.admin()
+
+        def page_time(made: dict[str, Any]) -> float:
+            client.headers = {"Cookie": f"sessionid={made['session']}"}
+            return milliseconds(lambda: client.open("GET", f"/competitions/{made['id']}/").read())
+
+        samples = [(page_time(large), page_time(small)) for _ in range(21)]
+        ours, reference = map(median, zip(*samples, strict=True))
+        compare("a member's page", ours, reference, "ms")
+        print(f"the web process then has {server.web.memory_info().rss >> 20} MB")
+
+
+def main() -> None:
+    rating_times(production=False)
+    for production in (False, True):
+        print("production" if production else "embedded")
+        large_classes(production)

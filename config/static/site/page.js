@@ -1,0 +1,35 @@
+// What every page does, on the site and in the dashboard.
+
+const RESEND_MS = 5000;
+const MOMENT = { day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit" };
+
+/** A moment in the reader's zone, which the attribute `zone` has it name. */
+class LocalTime extends HTMLElement {
+  connectedCallback() {
+    const moment = new Date(this.getAttribute("datetime"));
+    const zoned = moment.toLocaleString("en-GB", { ...MOMENT, timeZoneName: "short" });
+    this.textContent = this.hasAttribute("zone") ? zoned : moment.toLocaleString("en-GB", MOMENT);
+    this.title = zoned;
+  }
+}
+customElements.define("local-time", LocalTime);
+
+// The server carries out a form once for each showing of its page. Back is another showing.
+let showing, lastSent;
+addEventListener("pageshow", () => {
+  showing = Math.random().toString(36).slice(2);
+  lastSent = null;
+  document.querySelector("[aria-invalid=true]")?.focus();
+});
+
+document.addEventListener("formdata", ({ formData }) => {
+  if (showing && formData.has("csrfmiddlewaretoken")) formData.set("showing", showing);
+});
+
+// A second click would abandon the first one's upload, or its answer.
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
+  const button = event.submitter ?? event.target;
+  if (lastSent?.button === button && event.timeStamp - lastSent.at < RESEND_MS) event.preventDefault();
+  else lastSent = { button, at: event.timeStamp };
+});

@@ -1,0 +1,116 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from players.admin.base import Button
+from players.admin.display import admin_url, badge, link_to, settings_in_words
+from players.models import Account, VersionStatus
+from players.pages.common import account_of, site_url
+from tournaments.admin.competition_form import CompetitionForm, FinalForm, final_in_words
+from tournaments.admin.scope import visible_competitions
+from tournaments.admin.setups import SetupAdmin
+from tournaments.models import Competition
+from tournaments.services.competitions import closing, members, organising
+from tournaments.services.competitions.board import Board
+
+
+class CompetitionAdmin(SetupAdmin):
+    list_display = ("name", "state", "joined", "game", "organiser", "closes_at")
+    list_filter = ("status", "game")
+    search_help_text = "Competition or organiser"
+    detail_template = "admin/dashboard/competition.html"
+    buttons = (
+        Button(
+            "close",
+            question="Close {0} now?",
+            consequence="Handing in ends for good, and the final starts.",
+            confirm="Close it and start the final",
+        ),
+        Button(
+            "cancel",
+            question="Cancel {0}?",
+            consequence="All play stops for good. The results so far and the code stay.",
+            confirm="Cancel the competition",
+        ),
+        Button(
+            "replace_link",
+            question="Replace the link to {0}?",
+            consequence="The old link stops working. Those who have joined stay.",
+            confirm="Replace the link",
+        ),
+        Button(
+            "remove",
+            route="<str:username>/",
+            question="Remove {username} from {0}?",
+            consequence="Their bot and its results leave the ladder. They keep their account, "
+            "and can join again unless you replace the link.",
+            confirm="Remove the member",
+        ),
+    )
+
+    def visible_to(self, account: Account) -> QuerySet[Competition]:
+        return visible_competitions(account).annotate(joined=Count("members"))
+
+    @admin.display(description="Status", ordering="status")
+    def state(self, competition: Competition) -> str:
+        return badge(competition.status)
+
+    @admin.display(description="Members", ordering="joined")
+    def joined(self, competition: Any) -> int:
+        return int(competition.joined)
+
+    def facts(self, row: Competition) -> dict[str, object]:
+        return {
+            "Status": self.state(row),
+            "Organiser": row.organiser,
+            "Deadline": row.closes_at or "None",
+            "Game": row.get_game_display(),
+            **settings_in_words(row.options),
+            "Seats at a table": row.seats,
+            "Seconds for a move": f"{row.bot_seconds:g}",
+            "Most members": row.max_members,
+            "Ladder matches": f"{row.ladder.finished_matches:,}",
+            "Final": link_to(row.final),
+            "Created": row.created_at,
+        }
+
+    def detail_context(self, request: HttpRequest, row: Competition) -> dict[str, Any]:
+        board = Board(row)
+        lines = {line.player.pk: line for line in board.lines if line.version}
+        tried = set(row.submissions.values_list("member", flat=True))
+        return {
+            "is_own": row.organiser_id == request.user.pk,
+            "link": site_url(request) + row.join_path,
+            "members": [(m, lines.get(m.player_id or 0), m.pk in tried) for m in board.members],
+            "checking": row.submissions.filter(status=VersionStatus.CHECKING).count(),
+            "final_size": lines and final_in_words(len(lines), row.seats, row.final_rotations),
+            "log": row.ladder.log.select_related("actor", "player").order_by("-pk")[:8],
+        }
+
+    def form_view(self, request: HttpRequest, row: Competition | None) -> HttpResponse:
+        form = CompetitionForm(request.POST or None, row)
+        if saved := form.save(account_of(request)):
+            done = f"Saved {saved}." if row else f"Created {saved}. Share its link."
+            messages.success(request, done)
+            return redirect(admin_url(saved))
+        return self.form_page(request, "admin/dashboard/competition_form.html", form, row)
+
+    def size_of(self, request: HttpRequest) -> str:
+        return FinalForm(request.POST).size()
+
+    def close(self, request: HttpRequest, competition: Competition) -> str:
+        return f"Closed {closing.close(account_of(request), competition.pk)}."
+
+    def cancel(self, request: HttpRequest, competition: Competition) -> str:
+        return f"Cancelled {organising.cancel(account_of(request), competition.pk)}."
+
+    def replace_link(self, request: HttpRequest, competition: Competition) -> str:
+        organising.replace_join_code(account_of(request), competition.pk)
+        return "Replaced the link."
+
+    def remove(self, request: HttpRequest, competition: Competition, username: str) -> str:
+        members.remove(account_of(request), competition.pk, username)
+        return f"Removed {username}."

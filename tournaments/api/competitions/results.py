@@ -1,0 +1,73 @@
+"""A competition's results: for everybody, for a member, and for the organiser to keep."""
+
+from uuid import UUID
+
+from django.http import HttpResponse, StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api.versions import BYTES
+from players.api.endpoint import Download, Endpoint
+from players.common.api.pagination import ListPagination, PageQuery
+from players.common.api.schema import operation
+from players.common.refusals import Forbidden, NotFound
+from tournaments.api.competitions.serializers import LineSerializer, ReviewSerializer
+from tournaments.api.results import CSV, Results, Spreadsheet
+from tournaments.refusals import NotAMember
+from tournaments.services.competitions import downloads
+from tournaments.services.competitions.access import get_competition, get_member
+from tournaments.services.competitions.board import Board
+from tournaments.services.competitions.review import Review
+
+
+class Leaderboard(Endpoint):
+    query_class = PageQuery
+    pagination_class = ListPagination
+
+    @operation("get_competition_leaderboard", returns=LineSerializer(many=True), refuses=[NotFound])
+    def get(self, request: Request, id: UUID) -> Response:
+        """The ladder's ratings of the versions that count and of the house bots, best first."""
+        return self.page(LineSerializer, Board(get_competition(id)).lines)
+
+
+class OwnReview(Endpoint):
+    public_methods = ()
+
+    @operation("get_review", returns=ReviewSerializer, refuses=[Forbidden, NotAMember, NotFound])
+    def get(self, request: Request, id: UUID) -> Response:
+        """For a member: your versions, whether the latest is better, and your results."""
+        member = get_member(competition := get_competition(id), self.caller.manager())
+        return self.show(ReviewSerializer, Review(Board(competition), member))
+
+
+class ResultsCsv(Results, Spreadsheet):
+    public_methods = ()
+
+    @operation(
+        "get_results_csv",
+        returns=OpenApiTypes.STR,
+        media_types=[CSV],
+        refuses=[Forbidden, NotFound],
+    )
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """For its organiser: a row for every member, with the final's and the ladder's results."""
+        if (competition := get_competition(id)).final_id:
+            competition.final = self.settled(competition.final_id)
+        text = downloads.results_csv(self.caller.manager(), competition)
+        return self.spreadsheet(text, f"results-{id}.csv")
+
+
+class Sources(Download):
+    public_methods = ()
+
+    @operation(
+        "get_sources",
+        returns=OpenApiTypes.BINARY,
+        media_types=[BYTES],
+        refuses=[Forbidden, NotFound],
+    )
+    def get(self, request: Request, id: UUID) -> StreamingHttpResponse:
+        """For its organiser: a folder for every member, with the version in `results.csv`."""
+        pieces = downloads.sources_zip(self.caller.manager(), get_competition(id))
+        return StreamingHttpResponse(pieces, BYTES, headers=self.saved_as(f"sources-{id}.zip"))

@@ -1,0 +1,20 @@
+from django.urls import path
+
+from tournaments.api.competitions import members, results, views
+
+urlpatterns = [
+    path("accounts/", members.Accounts.as_view()),
+    path("competitions/", views.Competitions.as_view()),
+    path("competitions/<uuid:id>/", views.CompetitionDetail.as_view()),
+    path("competitions/<uuid:id>/close/", views.Close.as_view()),
+    path("competitions/<uuid:id>/cancel/", views.Cancel.as_view()),
+    path("competitions/<uuid:id>/join-code/", views.JoinCode.as_view()),
+    path("competitions/<uuid:id>/log/", views.Log.as_view()),
+    path("competitions/<uuid:id>/members/", members.Members.as_view()),
+    path("competitions/<uuid:id>/members/<str:username>/", members.MemberDetail.as_view()),
+    path("competitions/<uuid:id>/entries/", members.Entries.as_view()),
+    path("competitions/<uuid:id>/me/", results.OwnReview.as_view()),
+    path("competitions/<uuid:id>/leaderboard/", results.Leaderboard.as_view()),
+    path("competitions/<uuid:id>/results.csv/", results.ResultsCsv.as_view(), name="results-csv"),
+    path("competitions/<uuid:id>/sources.zip/", results.Sources.as_view(), name="sources-zip"),
+]

@@ -1,0 +1,122 @@
+from collections.abc import Callable
+from uuid import UUID
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api.inputs import GameName
+from players.api.endpoint import Endpoint
+from players.common.api.inputs import Choice, Input
+from players.common.api.pagination import PageQuery
+from players.common.api.schema import Handler, operation
+from players.common.refusals import Forbidden, LimitReached, NotFound
+from players.models import Account
+from players.refusals import NoSandbox, UploadsOff
+from tournaments.api.competitions.serializers import (
+    CompetitionActSerializer,
+    CompetitionChanges,
+    CompetitionSerializer,
+    NewCompetition,
+)
+from tournaments.api.waiting import StatusEndpoint
+from tournaments.models import Competition, CompetitionStatus
+from tournaments.refusals import WrongStatus
+from tournaments.services.competitions import access, closing, organising
+from tournaments.services.organising import check_organiser
+
+
+class CompetitionQuery(PageQuery):
+    game = GameName(required=False)
+    status = Choice(CompetitionStatus.choices, required=False)
+
+
+class Competitions(Endpoint):
+    query_class = CompetitionQuery
+
+    @operation("list_competitions", returns=CompetitionSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Competitions, newest first."""
+        found = Competition.objects.filter(**self.filters("game", "status"))
+        found = found.select_related("organiser", "ladder").order_by("-created_at", "pk")
+        return self.page(CompetitionSerializer, found)
+
+    @operation(
+        "create_competition",
+        body=NewCompetition,
+        examples={"A class": {"name": "AI 101", "game": "lama", "seats": 2, "bot_seconds": 1}},
+        returns=CompetitionSerializer,
+        status=201,
+        refuses=[Forbidden, UploadsOff, NoSandbox, LimitReached],
+    )
+    def post(self, request: Request) -> Response:
+        """For organisers. Its members join at the page `/join/{join_code}/`, or with the code."""
+        check_organiser(organiser := self.caller.manager())
+        competition = organising.create_competition(organiser, **NewCompetition.read(request.data))
+        return self.show(CompetitionSerializer, competition, 201)
+
+
+class CompetitionDetail(StatusEndpoint):
+    @operation("get_competition", returns=CompetitionSerializer, refuses=[NotFound])
+    def get(self, request: Request, id: UUID) -> Response:
+        """One competition. `wait` waits for a change of `status`."""
+        return self.show(CompetitionSerializer, self.once_changed(access.get_competition, id))
+
+    @operation(
+        "edit_competition",
+        body=CompetitionChanges,
+        examples={"Move the deadline": {"closes_at": "2099-05-31T23:59:00+02:00"}},
+        returns=CompetitionSerializer,
+        refuses=[Forbidden, NotFound, WrongStatus],
+    )
+    def patch(self, request: Request, id: UUID) -> Response:
+        """Change it, up to its deadline."""
+        by, changes = self.caller.manager(), CompetitionChanges.read(request.data)
+        return self.show(CompetitionSerializer, organising.edit(by, id, **changes))
+
+
+class Control(Endpoint):
+    def apply(self, service: Callable[[Account, UUID], Competition], id: UUID) -> Response:
+        Input.read(self.request.data)
+        return self.show(CompetitionSerializer, service(self.caller.manager(), id))
+
+
+def control(name: str) -> Callable[[Handler], Handler]:
+    refusals = [Forbidden, NotFound, WrongStatus]
+    return operation(name, body=Input, returns=CompetitionSerializer, refuses=refusals)
+
+
+class Close(Control):
+    @control("close_competition")
+    def post(self, request: Request, id: UUID) -> Response:
+        """Bring the deadline forward to now: the versions are frozen, and the final starts."""
+        return self.apply(closing.close, id)
+
+
+class Cancel(Control):
+    @control("cancel_competition")
+    def post(self, request: Request, id: UUID) -> Response:
+        """Stop the ladder or the final for good."""
+        return self.apply(organising.cancel, id)
+
+
+class JoinCode(Control):
+    @control("replace_join_code")
+    def post(self, request: Request, id: UUID) -> Response:
+        """Make a new join code. The old link stops working, and the members stay."""
+        return self.apply(organising.replace_join_code, id)
+
+
+class Log(Endpoint):
+    public_methods = ()
+    query_class = PageQuery
+
+    @operation(
+        "get_competition_log",
+        returns=CompetitionActSerializer(many=True),
+        refuses=[Forbidden, NotFound],
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        """For its organiser and admins: who did what, oldest first."""
+        access.check_manager(self.caller.manager(), competition := access.get_competition(id))
+        log = competition.ladder.log.select_related("actor", "player").order_by("pk")
+        return self.page(CompetitionActSerializer, log)

@@ -1,0 +1,25 @@
+from collections.abc import Callable
+from typing import TypeVar
+from uuid import UUID
+
+from games.api.polling import PollingEndpoint, WaitQuery
+from tournaments.models import Competition, Tournament
+from tournaments.services import statuses
+
+Watched = TypeVar("Watched", Tournament, Competition)
+
+
+class StatusEndpoint(PollingEndpoint):
+    """One whose `?wait=` waits for a change of status."""
+
+    query_class = WaitQuery
+
+    def once_changed(self, find: Callable[[UUID], Watched], id: UUID) -> Watched:
+        """What is over will not change again, and so is shown at once."""
+        self.poll.watch(statuses.topic_of(id))
+        found = find(id)
+        if self.poll.first_run:
+            self.poll.status = found.status
+        if found.status == self.poll.status and not found.is_over:
+            self.wait_for_news(self.query["wait"])
+        return found

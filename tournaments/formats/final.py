@@ -1,0 +1,46 @@
+"""The schedule of a competition's final."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from tournaments.formats import FORMATS
+from tournaments.formats.limits import MOST_MATCHES
+from tournaments.formats.schedule import Plan
+
+MOST_ROTATIONS = 10_000
+
+MATCHES_EACH = 2000
+"""What each finalist plays, roughly, unless the organiser chooses the rotations."""
+
+
+class Final(NamedTuple):
+    format: str
+    plan: Plan
+
+    @property
+    def matches(self) -> int:
+        return FORMATS[self.format](self.plan).total_matches()
+
+    @property
+    def matches_each(self) -> int:
+        return round(self.matches * self.plan.seats / self.plan.entrants)
+
+    def with_rotations(self, rotations: int) -> "Final":
+        return Final(self.format, replace(self.plan, rotations=rotations))
+
+
+def plan_final(entrants: int, seats: int, rotations: int | None) -> Final:
+    """A round robin if a tournament may be that large, and otherwise Swiss, cut down to fit."""
+    plan = Plan(entrants=entrants, seats=min(seats, entrants), rotations=1)
+    round_robin = Final("round_robin", plan)
+    if (
+        final := round_robin.with_rotations(rotations or _enough(round_robin))
+    ).matches <= MOST_MATCHES:
+        return final
+    # Twice the usual rounds, as every rank matters here and not just the first.
+    swiss = Final("swiss", replace(plan, rounds=2 * (entrants - 1).bit_length()))
+    return swiss.with_rotations(min(rotations or _enough(swiss), MOST_MATCHES // swiss.matches))
+
+
+def _enough(one_rotation: Final) -> int:
+    return max(1, round(MATCHES_EACH / one_rotation.matches_each))

@@ -1,0 +1,165 @@
+from datetime import datetime
+from typing import Self
+
+from django.db import models
+from django.db.models import OuterRef, Q, Subquery
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+
+from games.engine.options import Options
+from games.rules import game_choices
+from players.models import Account, Player, Version, VersionStatus
+from tournaments.formats.limits import MOST_ENTRANTS
+from tournaments.models.tournament import Tournament
+
+LEAST_BOT_SECONDS = 0.05
+LONGEST_DESCRIPTION = 10_000
+
+
+class CompetitionStatus(models.TextChoices):
+    OPEN = "open"
+    FINAL = "final"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+def new_join_code() -> str:
+    """Without the characters that look alike, as it may be copied from a slide."""
+    return get_random_string(16, "abcdefghjkmnpqrstuvwxyz23456789")
+
+
+class Competition(models.Model):
+    """Members hand in bots, a ladder rates those until the deadline, and a final ranks them."""
+
+    ladder = models.OneToOneField(
+        Tournament,
+        models.PROTECT,
+        primary_key=True,
+        related_name="+",
+        help_text="It has the same id, and holds the lock, the log and the matches.",
+    )
+    name = models.CharField(max_length=100)
+    description = models.TextField(blank=True)
+    organiser = models.ForeignKey(Account, models.PROTECT, related_name="competitions")
+    game = models.CharField(max_length=40, choices=game_choices)
+    options = models.JSONField()
+    seats = models.PositiveSmallIntegerField()
+    bot_seconds = models.FloatField("seconds for a move")
+    max_members = models.PositiveSmallIntegerField("most members", default=MOST_ENTRANTS)
+    closes_at = models.DateTimeField("deadline", null=True)
+    final_rotations = models.PositiveIntegerField("rotations in the final", null=True)
+    join_code = models.CharField(max_length=16, unique=True, default=new_join_code)
+
+    status = models.CharField(
+        max_length=10, choices=CompetitionStatus, default=CompetitionStatus.OPEN, db_index=True
+    )
+    final = models.OneToOneField(Tournament, models.PROTECT, null=True, related_name="competition")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=~Q(status="open") | Q(final=None), name="no_final_while_open"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def join_path(self) -> str:
+        return reverse("join-competition", args=[self.join_code])
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in (CompetitionStatus.FINISHED, CompetitionStatus.CANCELLED)
+
+    @property
+    def is_open(self) -> bool:
+        return self.is_open_at(timezone.now())
+
+    def is_open_at(self, moment: datetime) -> bool:
+        """The deadline holds from its very moment, though a worker changes the status later."""
+        in_time = self.closes_at is None or moment < self.closes_at
+        return self.status == CompetitionStatus.OPEN and in_time
+
+    @property
+    def complete_options(self) -> Options:
+        return self.ladder.complete_options
+
+    @property
+    def submissions(self) -> "models.QuerySet[Submission]":
+        return Submission.objects.filter(member__competition=self)
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def with_versions(self) -> Self:
+        """Give each its `version` and `digest`."""
+        ready = Submission.objects.filter(member=OuterRef("pk"), status=VersionStatus.READY)
+        return self.annotate(
+            version=Subquery(ready.values("version__number")[:1]),
+            digest=Subquery(ready.values("version__digest")[:1]),
+        )
+
+
+class Member(models.Model):
+    competition = models.ForeignKey(
+        Competition, models.CASCADE, related_name="members", db_index=False
+    )
+    account = models.ForeignKey(Account, models.PROTECT, related_name="memberships")
+    real_name = models.CharField(max_length=200, blank=True, help_text="For the organiser alone.")
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="memberships")
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    version: int | None
+    """The one that counts: that of its latest ready submission."""
+    digest: str | None
+
+    objects = MemberQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["competition", "account"], name="join_once")]
+
+    def __str__(self) -> str:
+        return self.account.username
+
+
+class Submission(models.Model):
+    """A version that was entered before the deadline."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="submissions", db_index=False)
+    version = models.ForeignKey(Version, models.PROTECT, related_name="submissions")
+    at = models.DateTimeField(help_text="When it was handed in, or last gone back to.")
+    status = models.CharField(
+        max_length=10, choices=VersionStatus, help_text="Ready only if it plays this game."
+    )
+
+    class Meta:
+        ordering = ["-at", "-version_id"]
+        constraints = [models.UniqueConstraint(fields=["member", "version"], name="submit_once")]
+
+    def __str__(self) -> str:
+        return str(self.version)
+
+
+class Rivalry(models.Model):
+    """How often one of a ladder's entrants finished ahead of, level with and behind a later one."""
+
+    ladder = models.ForeignKey(Tournament, models.CASCADE, related_name="rivalries", db_index=False)
+    first = models.PositiveIntegerField()
+    second = models.PositiveIntegerField()
+    ahead = models.PositiveIntegerField(default=0)
+    level = models.PositiveIntegerField(default=0)
+    behind = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "rivalries"
+        indexes = [models.Index(fields=["ladder", "second"], name="rivalry_by_second")]
+        constraints = [
+            models.UniqueConstraint(fields=["ladder", "first", "second"], name="one_rivalry")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.first} against {self.second}"

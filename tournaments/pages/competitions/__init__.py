@@ -1,0 +1,1 @@
+"""A competition on the site: following it, joining it and handing in."""

@@ -1,0 +1,63 @@
+"""The page that a join link leads to, for a newcomer and for an existing account."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from players.common.refusals import Refusal
+from players.pages.common import Form, caller_of, error_page
+from players.pages.forms import SignUpForm
+from players.pages.sessions import sign_in_newcomer
+from tournaments.models import Competition
+from tournaments.refusals import WrongJoinCode
+from tournaments.services.competitions import members
+from tournaments.services.competitions.access import find_member
+
+
+class JoinForm(Form):
+    real_name = forms.CharField(
+        required=False,
+        max_length=200,
+        label="Your name",
+        help_text="As the organiser knows you. Nobody else sees it.",
+        widget=forms.TextInput({"autocomplete": "name"}),
+    )
+
+
+class NewcomerForm(JoinForm, SignUpForm):
+    field_order = ["real_name", "username"]
+
+
+@never_cache
+@sensitive_post_parameters()
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    try:
+        competition = members.invited_to(code)
+    except WrongJoinCode:
+        detail = "It is mistyped, or has been replaced. Ask the organiser for the link."
+        return error_page(request, 404, "This link does not work", detail)
+    account = caller_of(request).account
+    if find_member(competition, account):
+        return redirect("competition-hand-in", competition.pk)
+    form = (JoinForm if account else NewcomerForm)(request.POST or None)
+    if form.is_valid():
+        with form.refusal_as_errors():
+            if account:
+                members.join(account, competition.pk, code, **form.cleaned_data)
+            else:
+                address = request.META["REMOTE_ADDR"]
+                key, _ = members.sign_up(**form.cleaned_data, address=address, join_code=code)
+                sign_in_newcomer(request, key)
+            return redirect("competition-hand-in", competition.pk)
+    context = {"competition": competition, "form": form, "obstacle": _obstacle(competition)}
+    return render(request, "competitions/join.html", context)
+
+
+def _obstacle(competition: Competition) -> str | None:
+    try:
+        members.check_room(competition)
+    except Refusal as refusal:
+        return refusal.detail
+    return None

@@ -1,0 +1,1 @@
+"""Competitions: joining and handing in, the ladder, the deadline and the final."""

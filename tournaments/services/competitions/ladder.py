@@ -1,0 +1,103 @@
+"""Keeping a competition's ladder supplied with rotations, for as long as they teach it anything."""
+
+import random
+import uuid
+from collections.abc import Sequence
+
+from games.services import jobs
+from players.common.statements import insert_rows, lock_rows
+from tournaments.formats.estimate import ANCHOR
+from tournaments.formats.matchmaking import Batch, Contender, Matchmaker, Need
+from tournaments.models import Competition, Entry, Rotation, Stage, Tournament
+from tournaments.services.competitions.board import Board
+from tournaments.services.queueing import PLAY_BATCH, request_batch
+
+
+def schedule(competition: Competition) -> None:
+    """Add the batches that a locked, open competition needs now, and drop what it does not."""
+    ladder, board = competition.ladder, _with_everyone_entered(competition)
+    contenders = {
+        line.player.name: Contender(
+            entrant=line.entrant.position,
+            estimate=line.entrant.estimate,
+            matches=line.entrant.matches,
+            seconds=line.entrant.seconds,
+            is_house_bot=line.player.is_house_bot,
+        )
+        for line in board.lines
+        if line.entrant.position is not None
+    }
+    waiting = _trim(ladder, {each.entrant for each in contenders.values()})
+    if all(each.is_house_bot for each in contenders.values()):
+        return
+    matchmaker = Matchmaker(
+        contenders=list(contenders.values()),
+        anchor=contenders[ANCHOR],
+        seats=competition.seats,
+        rng=random.Random(f"{ladder.seed}:{ladder.scheduled_rotations}"),
+    )
+    playing = {row.entrants[0] for row in waiting if not row.progress}
+    slow = {_slowest_in(row) for row in waiting if row.progress}
+    _queue(ladder, matchmaker.next_batches(playing, slow))
+
+
+def _with_everyone_entered(competition: Competition) -> Board:
+    board = Board(competition)
+    new = [line for line in board.lines if line.entrant.position is None]
+    if not new or not any(line.version for line in board.lines):
+        return board
+    Entry.objects.bulk_create(
+        Entry(
+            tournament=competition.ladder,
+            player=line.player,
+            version=line.version,
+            digest=line.digest,
+        )
+        for line in sorted(new, key=lambda line: line.player.pk)
+    )
+    return Board(competition)
+
+
+def _trim(ladder: Tournament, contenders: set[int]) -> list[Rotation]:
+    """Drop the waiting rotations that are no longer wanted, and return the others.
+
+    Those are any with a replaced version, and the rest of a batch that a slow bot holds up.
+    """
+    rotations = ladder.rotation_set.filter(stage=Stage.WAITING)
+    lock_rows(rotations)
+    waiting = list(rotations)
+    outdated = [row for row in waiting if not contenders.issuperset(row.entrants)]
+    held_up = {row.batch for row in waiting if row.progress}
+    dropped = {*outdated, *(row for row in waiting if row.batch in held_up and not row.progress)}
+    rotations.filter(pk__in=[row.pk for row in dropped]).delete()
+    jobs.interrupt(PLAY_BATCH, {row.batch for row in outdated})
+    return [row for row in waiting if row not in dropped]
+
+
+def _slowest_in(rotation: Rotation) -> int:
+    """The entrant that has thought longest in a rotation that was put down."""
+    seconds = zip(rotation.progress["seconds"], dict.fromkeys(rotation.entrants), strict=True)
+    return int(max(seconds)[1])
+
+
+def _queue(ladder: Tournament, batches: Sequence[Batch]) -> None:
+    """A batch's `round` is the number of rotations before it, so no deal is ever dealt twice."""
+    for batch in batches:
+        batch_id, before = uuid.uuid4(), ladder.scheduled_rotations
+        insert_rows(
+            [
+                Rotation(
+                    tournament=ladder,
+                    leg=0,
+                    round=before,
+                    table=0,
+                    number=number,
+                    entrants=table,
+                    batch=batch_id,
+                )
+                for number, table in enumerate(batch.tables)
+            ]
+        )
+        ladder.scheduled_rotations += len(batch.tables)
+        request_batch(ladder, batch_id, first=batch.need == Need.FIRST_RATING)
+    ladder.save(update_fields=["scheduled_rotations"])

@@ -1,0 +1,135 @@
+"""Joining a competition, entering a player in it, and being removed from it."""
+
+from uuid import UUID
+
+from django.core.files import File
+
+from games.refusals import TakesNoUploads
+from games.services import uploads
+from players.common.refusals import NotFound
+from players.common.statements import lock_rows
+from players.models import UPLOADS, Account, Player, Version
+from players.refusals import NoConsent
+from players.services import accounts
+from players.services.keys import IssuedKey
+from players.services.limits import joining_rate, signup_rate
+from players.services.players import create_player, find_players
+from tournaments.models import AuditAction, Competition, Member
+from tournaments.refusals import (
+    AlreadyEntered,
+    AlreadyMember,
+    CompetitionFull,
+    WrongJoinCode,
+    WrongStatus,
+)
+from tournaments.services.competitions import submissions
+from tournaments.services.competitions.access import (
+    check_manager,
+    check_open,
+    get_member,
+    hold_uploads,
+    locked,
+)
+from tournaments.services.queueing import request_competition_step
+
+
+def invited_to(join_code: str) -> Competition:
+    invitations = Competition.objects.select_related("organiser", "ladder")
+    if competition := invitations.filter(join_code=join_code.lower()).first():
+        return competition
+    raise WrongJoinCode
+
+
+def check_room(competition: Competition) -> None:
+    check_open(competition)
+    if competition.members.count() >= competition.max_members:
+        raise CompetitionFull(f"The competition is full, with {competition.max_members:,} members.")
+
+
+def sign_up(
+    username: str, password: str, address: str, join_code: str, real_name: str = ""
+) -> tuple[IssuedKey, Competition]:
+    """Create an account and join with it, both or neither, whether or not sign-up is open."""
+    try:
+        competition = invited_to(join_code)
+    except WrongJoinCode:
+        signup_rate(address).spend()
+        raise
+    joining_rate(address).spend()
+    account = accounts.applicant(username, password)
+    with locked(competition.pk):
+        key = accounts.store_account(account)
+        join(account, competition.pk, join_code, real_name)
+    return key, competition
+
+
+def join(account: Account, competition_id: UUID, join_code: str, real_name: str = "") -> Member:
+    with locked(competition_id) as competition:
+        if invited_to(join_code) != competition:
+            raise WrongJoinCode
+        if competition.members.filter(account=account).exists():
+            raise AlreadyMember
+        check_room(competition)
+        competition.members.create(account=account, real_name=real_name)
+        competition.ladder.log.create(actor=account, action=AuditAction.JOIN)
+        return get_member(competition, account)
+
+
+def enter(account: Account, competition_id: UUID, name: str) -> Member:
+    """Make a player the member's own for good. Its active version counts, and each later one."""
+    with locked(competition_id) as competition:
+        member = get_member(competition, account)
+        check_open(competition)
+        player = find_players([name], field="player")[name]
+        if player.owner_id != account.pk:
+            raise NoConsent(f"{player} is not your player.")
+        if not player.takes_uploads:
+            raise TakesNoUploads(f"{player} was not created to take uploads. Make a new player.")
+        if member.player:
+            raise AlreadyEntered(f"You have entered {member.player}, and a member has one player.")
+        lock_rows(Player.objects.filter(pk=player.pk))
+        lock_rows(Account.objects.filter(pk=account.pk))
+        player.refresh_from_db()
+        member.player = player
+        member.save()
+        submissions.submit_present_versions(member, player)
+        competition.ladder.log.create(actor=account, action=AuditAction.ENTER, player=player)
+        request_competition_step(competition.ladder)
+        return get_member(competition, account)
+
+
+def hand_in(
+    account: Account, competition: Competition, player: str, file: "File[bytes]", note: str
+) -> Version:
+    """Make and enter the player if need be, and upload a version of it."""
+    _ensure_entered(account, competition.pk, player)
+    version = uploads.hand_in(account, player, file, note, competition.game)
+    if not competition.submissions.filter(version=version).exists():
+        raise WrongStatus(f"Version {version.number} came after the deadline, and does not count.")
+    return version
+
+
+def remove(by: Account, competition_id: UUID, username: str) -> None:
+    """Take a member out, and its bots' results out of everybody's ratings."""
+    with locked(competition_id) as competition:
+        check_manager(by, competition)
+        found = competition.members.filter(account__username__iexact=username)
+        hold_uploads(found)
+        if (member := found.first()) is None:
+            raise NotFound(f"There is no member named {username!r}.")
+        check_open(competition)
+        competition.ladder.log.create(
+            actor=by, action=AuditAction.REMOVE, player=member.player, detail=str(member)
+        )
+        member.delete()
+        request_competition_step(competition.ladder)
+
+
+def _ensure_entered(account: Account, competition_id: UUID, name: str) -> None:
+    with locked(competition_id) as competition:
+        check_open(competition)
+        if (player := get_member(competition, account).player) and player.name == name:
+            return
+        if not account.players.filter(name=name, bot=UPLOADS).exists():
+            create_player(account, name, uploads=True)
+        enter(account, competition_id, name)

@@ -1,0 +1,25 @@
+"""A competition's next step. It may be taken at any time, any number of times."""
+
+from uuid import UUID
+
+from games.services.leases import Lease
+from tournaments.models import CompetitionStatus
+from tournaments.services.competitions import closing, ladder, ratings
+from tournaments.services.competitions.access import locked
+from tournaments.services.queueing import request_competition_step
+
+
+def advance(competition_id: str, lease: Lease) -> None:
+    """The job: close if it is time, count and rate, then play on or start the final."""
+    pk = UUID(competition_id)
+    with locked(pk) as competition:
+        closing.close_if_due(competition)
+        ratings.count(competition)
+    is_rated = ratings.refit(pk)
+    with locked(pk) as competition:
+        if not is_rated:
+            request_competition_step(competition.ladder)
+        elif competition.status == CompetitionStatus.OPEN:
+            ladder.schedule(competition)
+        else:
+            closing.start_final(competition)
