@@ -1,10 +1,12 @@
 from collections.abc import Callable
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.sessions import middleware as sessions
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
 from django.middleware import common
+from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
 from config import errors
@@ -70,3 +72,17 @@ class PageRefusals(MiddlewareMixin):
         if isinstance(error, OperationalError | InterfaceError):
             error = errors.database_refusal(error)
         return errors.page_response(request, error) if isinstance(error, Refusal) else None
+
+
+def explain_sign_in(get_response: GetResponse) -> GetResponse:
+    """Tell whoever sent a form, and is asked to sign in instead, that it was not carried out."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        was_anonymous = is_form(request) and not request.user.is_authenticated
+        response = get_response(request)
+        sign_in_pages = (reverse("sign-in"), reverse("admin:login")) if was_anonymous else ()
+        if response.get("Location", "").startswith(sign_in_pages):
+            messages.error(request, "Your session had ended, so nothing was done.")
+        return response
+
+    return middleware

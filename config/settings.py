@@ -11,6 +11,7 @@ from config.dashboard import settings as dashboard
 # Kortbord
 
 OPEN_SIGNUP = env.flag("KORTBORD_OPEN_SIGNUP")
+CONTACT = env.text("KORTBORD_CONTACT") or "this server's operator"
 BOTS_DIR = env.existing_folder("KORTBORD_BOTS_DIR")
 BOT_POOL_BYTES = env.count("KORTBORD_BOT_POOL_MB", 2048) << 20
 UPLOADS = env.flag("KORTBORD_UPLOADS")
@@ -86,6 +87,7 @@ AUTHENTICATION_BACKENDS = ["players.services.logins.ThrottledBackend"]
 AUTH_USER_MODEL = "players.Account"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
 ]
@@ -122,6 +124,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "config.web.bodies.admit_large_bodies",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "config.middleware.explain_sign_in",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
@@ -188,13 +191,17 @@ REST_FRAMEWORK = {
 
 SPECTACULAR_SETTINGS = {
     "TITLE": "Kortbord",
-    "DESCRIPTION": "Play LAMA and Idiot, and run bot tournaments.",
+    "DESCRIPTION": "Play LAMA and Idiot, and run bot tournaments and competitions. "
+    "[The guide](/guide/) shows how to bring a bot. To try a route here, make a key on "
+    "[your account's page](/account/) and give it to Authorize.",
     "VERSION": version("kortbord"),
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_PATCH": False,
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
+    # A page cannot set the session's cookie, so a box for it in the docs would do nothing.
+    "AUTHENTICATION_WHITELIST": ["players.api.authentication.KeyAuthentication"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},

@@ -54,6 +54,7 @@ class JobAdmin(ServiceAdmin):
         frames = "\n".join(frame.strip() for frame in FRAME.findall(row.error))
         return {
             "State": self.state(row),
+            "Target": row.target,
             "Queue": f"{row.queue}: {row.get_queue_display().lower()}",
             "Attempts": row.attempts,
             "Created": row.created_at,

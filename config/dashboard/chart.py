@@ -20,15 +20,14 @@ class Span(NamedTuple):
     bars: int
     step: timedelta
     step_name: str
-    time_format: str
 
 
 SPANS = {
     span.name: span
     for span in (
-        Span("hour", 30, Pace.PERIOD, "2 minutes", "H:i"),
-        Span("day", 24, timedelta(hours=1), "hour", "H:i"),
-        Span("month", 30, timedelta(days=1), "day", "j M"),
+        Span("hour", 30, Pace.PERIOD, "2 minutes"),
+        Span("day", 24, timedelta(hours=1), "hour"),
+        Span("month", 30, timedelta(days=1), "day"),
     )
 }
 

@@ -42,6 +42,7 @@ NAVIGATION = [
         _list("Bot faults", "bug_report", "games_botfault"),
         _list("Audit log", "history", "tournaments_auditentry"),
         _list("Accounts", "group", "players_account", permission=_is_admin),
+        _list("Account log", "manage_history", "players_accountevent", permission=_is_admin),
         _list("Players", "smart_toy", "players_player", permission=_is_admin),
         _list("Keys", "key", "players_key", permission=_is_admin),
         _list("Jobs", "manufacturing", "games_job", permission=_is_admin),

@@ -1,5 +1,9 @@
+from typing import Any
+
+from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from unfold.forms import AuthenticationForm
 from unfold.sites import UnfoldAdminSite
 
@@ -26,3 +30,9 @@ class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
     def has_permission(self, request: HttpRequest) -> bool:
         account = request.user
         return isinstance(account, Account) and account.is_active and account.may_organise
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        return {**super().each_context(request), "contact": settings.CONTACT}
+
+    def password_change(self, request: HttpRequest) -> HttpResponse:
+        return redirect("change-password")

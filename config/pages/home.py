@@ -6,7 +6,7 @@ from django.shortcuts import render
 
 from games.engine.game import AnyGame
 from games.models import MatchStatus
-from games.pages.forms import NewMatchForm, remote_names
+from games.pages.forms import NewMatchForm, seatable_players
 from games.pages.listing import newest_matches
 from games.rules import GAMES
 from players.models import Account
@@ -38,5 +38,5 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def _with_forms(account: Account) -> list[tuple[AnyGame, NewMatchForm]]:
-    names = remote_names(account)
-    return [(game, NewMatchForm(game, account, names)) for game in GAMES.values()]
+    own = seatable_players(account)
+    return [(game, NewMatchForm(game, account, own)) for game in GAMES.values()]

@@ -41,6 +41,7 @@ def read(documents: Iterator[Document], selection: Selection) -> Overview:
             row | {"display_name": names.get(row["player"])} for row in header["standings"]
         ],
         "display_names": names,
+        "contest": None,
     }
     if tournament["seed"] is None:  # It is not over, so only its records can be checked.
         return _records(documents, take) | overview
@@ -49,6 +50,7 @@ def read(documents: Iterator[Document], selection: Selection) -> Overview:
     contest = rerun.contest
     return overview | {
         "checked": True,
+        "contest": contest,
         "disqualified": tournament["disqualified"],
         "verdicts": contest.verdicts(),
         "rounds": rounds_of(contest, None),

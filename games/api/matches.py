@@ -122,6 +122,19 @@ class Join(Endpoint):
         return self.show(MatchSerializer, matches.join(self.caller, id, name))
 
 
+class Leave(Endpoint):
+    @operation(
+        "leave_match",
+        body=Input,
+        returns=MatchSerializer,
+        refuses=[NotSeated, NotFound, NotCancellable],
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Give back your seats in a match that is still waiting."""
+        Input.read(request.data)
+        return self.show(MatchSerializer, matches.leave(self.caller, id))
+
+
 class Cancel(Endpoint):
     @operation(
         "cancel_match",

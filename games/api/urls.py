@@ -9,6 +9,7 @@ urlpatterns = [
     path("matches/", matches.Matches.as_view()),
     path("matches/<uuid:id>/", matches.MatchDetail.as_view()),
     path("matches/<uuid:id>/join/", matches.Join.as_view()),
+    path("matches/<uuid:id>/leave/", matches.Leave.as_view()),
     path("matches/<uuid:id>/cancel/", matches.Cancel.as_view()),
     path("matches/<uuid:id>/record/", matches.MatchRecord.as_view()),
     path("matches/<uuid:id>/moves/", moves.MatchMoves.as_view()),

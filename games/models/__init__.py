@@ -3,7 +3,7 @@ from games.models.count import EndedCount
 from games.models.job import Job, Queue, WorkerTime
 from games.models.match import BotFault, Checkpoint, Ending, Match, MatchStatus, Seat
 from games.models.sandbox import SandboxProof
-from games.models.web import Heartbeat, Wakeup
+from games.models.web import Heartbeat, Outage, Wakeup
 
 __all__ = [
     "Absence",
@@ -15,6 +15,7 @@ __all__ = [
     "Job",
     "Match",
     "MatchStatus",
+    "Outage",
     "Queue",
     "SandboxProof",
     "Seat",

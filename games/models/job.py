@@ -53,7 +53,7 @@ class Job(models.Model):
         constraints = [models.UniqueConstraint(fields=["task", "target"], name="one_job_a_target")]
 
     def __str__(self) -> str:
-        return f"{self.task} {self.target}"
+        return self.task
 
 
 class WorkerTime(models.Model):

@@ -150,7 +150,7 @@ class Match(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.game} {self.id}"
+        return f"{self.get_game_display()} match"
 
     @cached_property
     def players(self) -> list[Player | None]:
@@ -273,4 +273,4 @@ class BotFault(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return f"turn {self.turn} of {self.match_id}"
+        return f"fault at turn {self.turn}"

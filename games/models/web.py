@@ -13,6 +13,16 @@ class Heartbeat(models.Model):
         return self.at.isoformat()
 
 
+class Outage(models.Model):
+    """A long gap between heartbeats."""
+
+    start = models.DateTimeField()
+    end = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.start} to {self.end}"
+
+
 class Wakeup(models.Model):
     """A message to the long polls that wait on any of its topics."""
 

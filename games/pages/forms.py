@@ -14,7 +14,7 @@ from games.engine.game import AnyGame
 from games.engine.options import ChoiceOption, FlagOption, NumberOption, Option
 from games.models import Match
 from games.services import loading, matches
-from players.models import Account
+from players.models import UPLOADS, Account, Player
 from players.pages.common import Form, PlayerNameField
 from players.services.caller import Caller
 from players.services.players import create_player
@@ -23,16 +23,18 @@ OPEN_SEAT = "?"  # no player's name
 FIRST_OPPONENT = "careful"
 
 
-def remote_names(account: Account) -> list[str]:
-    return list(account.players.filter(bot="").order_by("pk").values_list("name", flat=True))
+def seatable_players(account: Account) -> list[Player]:
+    return list(account.players.exclude(bot=UPLOADS, version=None).order_by("pk"))
 
 
 class SeatForm(Form):
     """Asks whom to play as. A person who has no player yet names one, and it is made."""
 
-    def __init__(self, account: Account, names: Sequence[str], *args: Any, **kwargs: Any) -> None:
+    def __init__(self, account: Account, own: Sequence[Player], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        names = [player.name for player in own if not player.is_hosted]
         self.account, self.names = account, names
+        self.bots = [*BUILT_INS, *(player.name for player in own if player.is_hosted)]
         self.fields["player"] = (
             forms.ChoiceField(label="Play as", choices=[(name, name) for name in names])
             if names
@@ -56,10 +58,24 @@ class NewMatchForm(SeatForm):
     def __init__(self, game: AnyGame, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, auto_id=f"{game.name}-%s", **kwargs)
         self.game = game
-        self._seats = {f"seat_{n}": _seat_field(game, n) for n in range(1, game.seats[-1])}
+        self._seats = {
+            f"seat_{n}": _seat_field(game, n, self.bots) for n in range(1, game.seats[-1])
+        }
         self._options = {f"option_{option.name}": option for option in game.options}
         self.fields.update(self._seats)
         self.fields.update({name: option_field(option) for name, option in self._options.items()})
+
+    def start_from(self, match: Match) -> None:
+        """Offer this match's options and opponents again. A person's seat is left open."""
+        names = match.player_names
+        own = next((seat for seat, name in enumerate(names) if name in self.names), 0)
+        others = (
+            name if name in self.bots else OPEN_SEAT for name in names[own + 1 :] + names[:own]
+        )
+        self.initial = dict(zip(self._seats, others, strict=False))
+        self.initial |= {f"option_{name}": value for name, value in match.options.items()}
+        if self.names:
+            self.initial["player"] = names[own]
 
     def further_seats(self) -> list[forms.BoundField]:
         return [self[name] for name in self._seats][1:]
@@ -78,9 +94,9 @@ class NewMatchForm(SeatForm):
         )
 
 
-def _seat_field(game: AnyGame, seat: int) -> forms.Field:
+def _seat_field(game: AnyGame, seat: int, bots: Sequence[str]) -> forms.Field:
     needed = seat < game.seats[0]
-    choices = [*((name, f"{name} (bot)") for name in BUILT_INS), (OPEN_SEAT, "An open seat")]
+    choices = [*((name, f"{name} (bot)") for name in bots), (OPEN_SEAT, "An open seat")]
     return forms.ChoiceField(
         label="Against" if seat == 1 else f"Opponent {seat}",
         choices=choices if needed else [("", "Nobody"), *choices],

@@ -5,28 +5,33 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
 
 from games.engine.shuffle import seed_hash
 from games.models import Match, MatchStatus
 from games.pages.drawings import drawing_of
-from games.pages.forms import JoinForm, remote_names
+from games.pages.forms import JoinForm, seatable_players
 from games.pages.replay import REEL_LENGTH, can_replay
 from games.services import matches, moves
 from players.pages.common import account_action, account_of, caller_of, refusal_as_message
 
 
+@never_cache
 def show(request: HttpRequest, id: UUID) -> HttpResponse:
     match, caller = get_object_or_404(Match.objects.with_players(), pk=id), caller_of(request)
+    seats = moves.seats_of(caller, match)
     context = {
         "match": match,
         "drawing": drawing_of(match.game),
         "replay": can_replay(match),
         "reel_length": REEL_LENGTH,
         "seed_hash": seed_hash(match.seed),
-        "seated": bool(moves.seats_of(caller, match)),
+        "seated": bool(seats),
+        "has_forfeited": any(forfeit["seat"] in seats for forfeit in match.forfeits),
     }
     if caller.account and match.status == MatchStatus.WAITING:
-        context["join_form"] = JoinForm(caller.account, remote_names(caller.account))
+        context["join_form"] = JoinForm(caller.account, seatable_players(caller.account))
         context["may_cancel"] = caller.account.manages(match.creator_id)
     return render(request, "games/match.html", context)
 
@@ -34,7 +39,7 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
 @account_action
 def join(request: HttpRequest, id: UUID) -> HttpResponse:
     account = account_of(request)
-    form = JoinForm(account, remote_names(account), request.POST)
+    form = JoinForm(account, seatable_players(account), request.POST)
     if form.is_valid():
         with form.refusal_as_errors():
             form.join(id)
@@ -47,6 +52,14 @@ def join(request: HttpRequest, id: UUID) -> HttpResponse:
 def resign(request: HttpRequest, id: UUID) -> HttpResponse:
     with refusal_as_message(request):
         moves.resign(caller_of(request), id, None)
+    return redirect(reverse("match", args=[id], query={"move": "last"}))
+
+
+@account_action
+def leave(request: HttpRequest, id: UUID) -> HttpResponse:
+    with refusal_as_message(request):
+        matches.leave(caller_of(request), id)
+        messages.success(request, "You have left the match.")
     return redirect("match", id)
 
 

@@ -1,15 +1,20 @@
 from django.urls import path
 
-from games.pages import games, hand_in, match, replay, versions
+from games.pages import games, guide, hand_in, match, replay, versions
 
 urlpatterns = [
     path("games/<slug:game>/rules/", games.rules, name="rules"),
+    path("games/<slug:game>/ladder/", games.ladder, name="ladder"),
     path("games/<slug:game>/play/", games.play, name="play"),
+    path("games/<slug:game>/play/<uuid:again>/", games.play, name="play-again"),
+    path("guide/", guide.guide, name="guide"),
     path("matches/<uuid:id>/", match.show, name="match"),
     path("matches/<uuid:id>/join/", match.join, name="join"),
+    path("matches/<uuid:id>/leave/", match.leave, name="leave"),
     path("matches/<uuid:id>/resign/", match.resign, name="resign"),
     path("matches/<uuid:id>/cancel/", match.cancel, name="cancel"),
     path("matches/<uuid:id>/reels/<int:number>/", replay.reel, name="reel"),
+    path("matches/<uuid:id>/views/<int:first>/", replay.views, name="views"),
     path("hand-in/", hand_in.hand_in, name="hand-in"),
     path("players/<slug:name>/versions/", versions.show, name="versions"),
     path("players/<slug:name>/versions/<int:number>/use/", versions.activate, name="use-version"),

@@ -13,7 +13,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.models import Heartbeat, Match, MatchStatus
+from games.models import Heartbeat, Match, MatchStatus, Outage
 from games.services import loading, store
 from players.common.statements import Slot, compiled_once, update_rows
 
@@ -22,6 +22,8 @@ OUTAGE = timedelta(seconds=3)
 """A gap between heartbeats that is longer than this, either way, restarts the clocks."""
 STEP_SECONDS = 0.1
 """So does a jump of the system clock that is longer than this."""
+LONG_OUTAGE = timedelta(seconds=30)
+"""One that is remembered, so that it does not count in a tournament's pace."""
 LOCK_WAIT_SECONDS = 0.1
 TIME_TO_RECONNECT = timedelta(seconds=5)
 MATCHES_A_COMMIT = 50
@@ -51,6 +53,8 @@ class Timekeeper:
                 if before is not None:
                     logger.info("Clocks restart, %.1f s after the last beat", gap.total_seconds())
                 store.restart_clocks(TIME_TO_RECONNECT, outage=max(gap, timedelta(0)))
+            if gap > LONG_OUTAGE:
+                Outage.objects.create(start=heartbeat.at, end=now)
             heartbeat.at = timezone.now()  # or a slow restart would look like the next outage
             update_rows([heartbeat], ["at"])
         earlier, self._last_beat, self._offset = self._last_beat, now, offset

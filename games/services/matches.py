@@ -11,7 +11,7 @@ from games.engine.record import Record, record
 from games.engine.shuffle import new_seed
 from games.models import Match, MatchStatus, Seat
 from games.models.match import MatchQuerySet
-from games.refusals import NoOpenSeat, NotCancellable, RecordSealed
+from games.refusals import NoOpenSeat, NotCancellable, NotSeated, RecordSealed
 from games.rules import get_game
 from games.services import bots, loading, store
 from players.common.refusals import Forbidden, Invalid
@@ -77,6 +77,18 @@ def join(caller: Caller, match_id: UUID, name: str) -> Match:
         if _bots_could_play_on(seated) and match.creator:
             check_room(match.creator, bot_matches=_left_to_bots(match.creator))
         store.take_open_seat(match, player)
+    return match
+
+
+def leave(caller: Caller, match_id: UUID) -> Match:
+    """Give back the seats of the caller's players, before the match starts."""
+    with loading.locked(match_id) as match:
+        own = [p.pk for p in match.players if p and (caller.plays_as(p) or caller.owns(p))]
+        if not own:
+            raise NotSeated("You hold no seat in this match.")
+        if match.status != MatchStatus.WAITING:
+            raise NotCancellable(f"The match is {match.status}, so it is too late to leave it.")
+        store.vacate_seats(match, own)
     return match
 
 

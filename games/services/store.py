@@ -5,7 +5,7 @@ after every wait, so call it last in the transaction: the turn then has its whol
 """
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -58,6 +58,12 @@ def take_open_seat(match: Match, player: Player) -> None:
         match.versions = _active_versions(match)
         update_rows([match], ["versions"])
         save_positions([match])
+
+
+def vacate_seats(match: Match, player_ids: Collection[int]) -> None:
+    """Open these players' seats in a waiting match again."""
+    Seat.objects.filter(match=match, player__in=player_ids).update(player=None, listed_at=None)
+    match.players = [None if p and p.pk in player_ids else p for p in match.players]
 
 
 def save_positions(matches: Sequence[Match]) -> None:

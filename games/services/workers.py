@@ -51,9 +51,11 @@ def run(job: Job) -> None:
     try:
         import_string(settings.JOBS[job.task])(job.target, leases.Lease(job.pk, claim))
     except leases.LeaseLost:
-        logger.warning("Job %s took too long and has gone to another worker", job)
+        logger.warning(
+            "Job %s %s took too long and has gone to another worker", job.task, job.target
+        )
     except Exception:
-        logger.exception("Job %s failed on attempt %d", job, attempt)
+        logger.exception("Job %s %s failed on attempt %d", job.task, job.target, attempt)
         held.update(
             claim=None,
             error=redact(traceback.format_exc()),

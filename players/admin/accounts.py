@@ -7,12 +7,11 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from players.admin.base import Button, ServiceAdmin, cleaned
+from players.admin.base import Button, ServiceAdmin
 from players.admin.display import admin_url, badge
-from players.models import Account
+from players.models import Account, Role
 from players.pages.common import Form, account_of
 from players.services import administration
-from players.services.administration import Role
 
 
 class RoleForm(Form):
@@ -56,7 +55,7 @@ class AccountAdmin(ServiceAdmin):
 
     @admin.display
     def role(self, account: Account) -> str:
-        return str(Role.of(account).label)
+        return str(account.role.label)
 
     @admin.display(ordering="is_active")
     def status(self, account: Account) -> str:
@@ -72,7 +71,8 @@ class AccountAdmin(ServiceAdmin):
 
     def detail_context(self, request: HttpRequest, row: Account) -> dict[str, Any]:
         return {
-            "form": RoleForm(initial={"role": Role.of(row)}),
+            "form": RoleForm(initial={"role": row.role}),
+            "log": row.log.select_related("actor").order_by("-pk")[:8],
             "players": row.players.order_by("name"),
             "keys": row.keys.select_related("player").order_by("-pk"),
         }
@@ -94,7 +94,7 @@ class AccountAdmin(ServiceAdmin):
         )
 
     def set_role(self, request: HttpRequest, account: Account) -> str:
-        role = cleaned(RoleForm(request.POST))["role"]
+        role = RoleForm(request.POST).data_or_refusal()["role"]
         administration.set_role(account_of(request), account.pk, role)
         return f"{account} now has the role {role}."
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar
 
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import DateTimeField, QuerySet
@@ -15,19 +14,9 @@ from django.urls import URLPattern, path
 from unfold.admin import ModelAdmin
 
 from players.admin.display import admin_url, time_column
-from players.common.refusals import Invalid
 from players.models import Account
 from players.pages.common import account_of, refusal_as_message
 from players.templatetags.moments import moment
-
-
-def cleaned(form: forms.Form) -> dict[str, Any]:
-    """The data of a form too small for a page of its own. Its errors become a refusal."""
-    if not form.is_valid():
-        raise Invalid(
-            {str(field.label): list(map(str, field.errors)) for field in form if field.errors}
-        )
-    return form.cleaned_data
 
 
 @dataclass(frozen=True)
@@ -151,10 +140,14 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
             request,
             "admin/dashboard/confirm.html",
             title=button.question.format(row, **parts),
-            button=button,
+            consequence=self.consequence_of(button, row, **parts),
+            confirm=button.confirm,
             original=row,
             back=self.url_after_button(row),
         )
+
+    def consequence_of(self, button: Button, row: Any, **parts: str) -> str:
+        return button.consequence
 
     def url_after_button(self, row: Any) -> str:
         return admin_url(row)

@@ -9,7 +9,7 @@ from players.services.keys import revoke_key
 
 
 class KeyAdmin(ServiceAdmin):
-    list_display = ("key", "account", "plays_as", "created_at", "action")
+    list_display = ("key", "label", "account", "plays_as", "created_at", "last_used_at", "action")
     list_select_related = ("account", "player")
     search_fields = ("prefix", "account__username", "player__name")
     search_help_text = "Key, account or player"
@@ -39,7 +39,9 @@ class KeyAdmin(ServiceAdmin):
         return {
             "Account": link_to(row.account),
             "For": self.plays_as(row),
+            "Label": row.label,
             "Created": row.created_at,
+            "Last used": row.last_used_at or "No use noted",
             "Action": self.action(row),
         }
 

@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.forms import model_to_dict
 from django.http import HttpRequest
 
-from players.admin.base import Button, ServiceAdmin, cleaned
+from players.admin.base import Button, ServiceAdmin
 from players.admin.display import link_to, settings_in_words
 from players.models import Key, Player
 from players.pages.common import account_of
@@ -53,5 +53,5 @@ class PlayerAdmin(ServiceAdmin):
         return {"form": form, "keys": Key.objects.filter(player=row).select_related("player")}
 
     def save_profile(self, request: HttpRequest, player: Player) -> str:
-        update_player(account_of(request), player, **cleaned(ProfileForm(request.POST)))
+        update_player(account_of(request), player, **ProfileForm(request.POST).data_or_refusal())
         return f"Saved {player}."

@@ -1,5 +1,6 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -22,6 +23,11 @@ class Credentials(Input):
     password = Text(max_length=1000, trim_whitespace=False)
 
 
+@extend_schema_serializer(component_name="Credentials")
+class NewKeyRequest(Credentials):
+    label = Text(required=False, allow_blank=True, max_length=100, help_text="Its use.")  # type: ignore[assignment]
+
+
 class KeyQuery(PageQuery):
     account = Text(required=False, help_text="For admins: another account's keys.")
     player = PlayerName(required=False, help_text="This player's key, not the account's own.")
@@ -32,7 +38,9 @@ class KeySerializer(serializers.Serializer[Key]):
     prefix = serializers.CharField(help_text="The key's start, to recognise it by.")
     username = serializers.CharField(source="account.username")
     player = serializers.CharField(source="player.name", allow_null=True)
+    label = serializers.CharField()  # type: ignore[assignment]
     created_at = serializers.DateTimeField()
+    last_used_at = serializers.DateTimeField(allow_null=True, help_text="To within a minute.")
 
 
 class NewKeySerializer(KeySerializer):
@@ -60,7 +68,7 @@ class Keys(Endpoint):
 
     @operation(
         "create_key",
-        body=Credentials,
+        body=NewKeyRequest,
         examples=EXAMPLES,
         returns=NewKeySerializer,
         status=201,
@@ -68,7 +76,7 @@ class Keys(Endpoint):
     )
     def post(self, request: Request) -> Response:
         """Trade a username and password for a new account key."""
-        key = accounts.sign_in(request, **Credentials.read(request.data))
+        key = accounts.sign_in(request, **NewKeyRequest.read(request.data))
         return self.show(NewKeySerializer, key.stored, 201, secret=key.secret)
 
 

@@ -15,6 +15,12 @@ class Refusal(Exception):
         self.extra = extra
         super().__init__(self.detail)
 
+    @property
+    def in_words(self) -> str:
+        """For a page, whose reader does not know the API's names for fields."""
+        faults = [fault for each in self.extra.get("errors", {}).values() for fault in each]
+        return " ".join(faults) or self.detail
+
 
 class Invalid(Refusal):
     """A field is missing, unknown or wrong; `errors` says which."""

@@ -3,6 +3,13 @@ from typing import ClassVar
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils import timezone
+
+
+class Role(models.TextChoices):
+    MEMBER = "member"
+    ORGANISER = "organiser"
+    ADMIN = "admin"
 
 
 class AccountManager(UserManager["Account"]):
@@ -23,8 +30,40 @@ class Account(AbstractUser):
         constraints = [models.UniqueConstraint(Lower("username"), name="username_any_case")]
 
     @property
+    def role(self) -> Role:
+        if self.is_superuser:
+            return Role.ADMIN
+        return Role.ORGANISER if self.is_organiser else Role.MEMBER
+
+    @property
     def may_organise(self) -> bool:
         return self.is_organiser or self.is_superuser
 
     def manages(self, owner_id: int | None) -> bool:
         return self.is_superuser or self.pk == owner_id
+
+
+class AccountAction(models.TextChoices):
+    CREATE = "create"
+    SET_ROLE = "set_role", "Change the role"
+    ACTIVATE = "activate"
+    DEACTIVATE = "deactivate"
+    REVOKE_KEY = "revoke_key", "Revoke a key"
+    EDIT_PLAYER = "edit_player", "Edit a player"
+    RESET_LINK = "reset_link", "Make a reset link"
+    SET_PASSWORD = "set_password", "Set the password"
+
+
+class AccountEvent(models.Model):
+    """Who did what to an account, written in the transaction that did it."""
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="log")
+    actor = models.ForeignKey(
+        Account, models.PROTECT, null=True, related_name="+", help_text="Empty for a command."
+    )
+    action = models.CharField(max_length=12, choices=AccountAction)
+    detail = models.TextField(blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.get_action_display()}: {self.account}"

@@ -69,7 +69,9 @@ class Key(models.Model):
     player = models.OneToOneField(Player, models.CASCADE, null=True, related_name="key")
     digest = models.CharField(max_length=64, unique=True)
     prefix = models.CharField(max_length=12, help_text="The key's start, to recognise it by.")
+    label = models.CharField(max_length=100, blank=True, help_text="What it is for.")
     created_at = models.DateTimeField(default=timezone.now)
+    last_used_at = models.DateTimeField("last used", null=True, help_text="To within a minute.")
 
     def __str__(self) -> str:
         return f"{self.prefix}…"

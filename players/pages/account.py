@@ -1,20 +1,34 @@
+from collections.abc import Mapping
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.forms import model_to_dict
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from players.models import Player
-from players.pages.common import account_action, account_of, refusal_as_message
-from players.pages.forms import NewPlayerForm, ProfileForm
+from players.models import Key, Player
+from players.pages.common import (
+    account_action,
+    account_of,
+    ask_first,
+    confirmed_action,
+    refusal_as_message,
+    site_url,
+)
+from players.pages.forms import NewKeyForm, NewPlayerForm, ProfileForm
 from players.services import keys, players
 
 
 def show_key(request: HttpRequest, secret: str, player: Player | None = None) -> HttpResponse:
     """Show a new key in the answer to its POST. For a redirect it would have to be stored."""
-    response = render(request, "players/new_key.html", {"secret": secret, "player": player})
+    response = render(
+        request,
+        "players/new_key.html",
+        {"secret": secret, "player": player, "site": site_url(request)},
+    )
     response.shows_a_secret = True  # type: ignore[attr-defined]
     return response
 
@@ -22,58 +36,86 @@ def show_key(request: HttpRequest, secret: str, player: Player | None = None) ->
 @never_cache
 @login_required
 def overview(request: HttpRequest) -> HttpResponse:
-    account = account_of(request)
     form = NewPlayerForm(request.POST or None)
     if form.is_valid():
         with form.refusal_as_errors():
-            player, secret = players.create_player(account, **form.cleaned_data)
+            player, secret = players.create_player(account_of(request), **form.cleaned_data)
             return show_key(request, secret, player) if secret else redirect("account")
-    own = account.players.select_related("key").order_by("name")
-    context = {
-        "form": form,
-        "takes_uploads": settings.UPLOADS,
-        "players": [(player, _profile_form(player)) for player in own],
-        "keys": account.keys.filter(player=None).order_by("-pk"),
-    }
-    return render(request, "players/account.html", context)
-
-
-@account_action
-def change_player(request: HttpRequest, name: str) -> HttpResponse:
-    player, form = get_object_or_404(Player, name=name), ProfileForm(request.POST)
-    if form.is_valid():
-        with refusal_as_message(request):
-            players.update_player(account_of(request), player, **form.cleaned_data)
-            messages.success(request, f"Saved {player}.")
-    else:
-        messages.error(request, form.problems())
-    return redirect("account")
+    return _page(request, form)
 
 
 @never_cache
 @account_action
-def replace_player_key(request: HttpRequest, name: str) -> HttpResponse:
+def change_player(request: HttpRequest, name: str) -> HttpResponse:
     player = get_object_or_404(Player, name=name)
+    form = _profile_form(player, request.POST)
+    if not form.is_valid():
+        return _page(request, NewPlayerForm(), {player: form})
     with refusal_as_message(request):
-        key = keys.replace_player_key(account_of(request), player)
-        return show_key(request, key.secret, player)
+        players.update_player(account_of(request), player, **form.cleaned_data)
+        messages.success(request, f"Saved {player}.")
+    return redirect("account")
+
+
+@confirmed_action
+def replace_player_key(request: HttpRequest, name: str) -> HttpResponse:
+    """The form names the key that it replaces, so an old one cannot kill a newer key."""
+    player, account = get_object_or_404(Player, name=name), account_of(request)
+    present = account.keys.filter(player=player).first()
+    shown = str(present.pk) if present else ""
+    if request.method != "POST" and present:
+        question = f"Replace the key of {player}?"
+        return ask_first(
+            request, question, _stopping(present), "Replace", reverse("account"), replaces=shown
+        )
+    if request.POST.get("replaces", shown) != shown:
+        messages.error(request, f"The key of {player} has changed since, so it was left alone.")
+    elif request.method == "POST":
+        with refusal_as_message(request):
+            return show_key(request, keys.replace_player_key(account, player).secret, player)
     return redirect("account")
 
 
 @never_cache
 @account_action
 def create_key(request: HttpRequest) -> HttpResponse:
-    return show_key(request, keys.issue_key(account_of(request)).secret)
+    if (form := NewKeyForm(request.POST)).is_valid():
+        return show_key(request, keys.issue_key(account_of(request), **form.cleaned_data).secret)
+    messages.error(request, form.problems())
+    return redirect("account")
 
 
-@account_action
+@confirmed_action
 def revoke_key(request: HttpRequest, id: int) -> HttpResponse:
     with refusal_as_message(request):
+        if request.method != "POST":
+            key = keys.get_key(account_of(request), id)
+            question = f"Revoke the key {key.label or key}?"
+            return ask_first(request, question, _stopping(key), "Revoke", reverse("account"))
         keys.revoke_key(account_of(request), id)
         messages.success(request, "The key is revoked.")
     return redirect("account")
 
 
-def _profile_form(player: Player) -> ProfileForm:
+def _page(
+    request: HttpRequest, form: NewPlayerForm, sent: Mapping[Player, ProfileForm] | None = None
+) -> HttpResponse:
+    account = account_of(request)
+    own = account.players.select_related("key").order_by("name")
+    context = {
+        "form": form,
+        "key_form": NewKeyForm(),
+        "takes_uploads": settings.UPLOADS,
+        "players": [(player, (sent or {}).get(player) or _profile_form(player)) for player in own],
+        "keys": account.keys.filter(player=None).order_by("-pk"),
+    }
+    return render(request, "players/account.html", context)
+
+
+def _profile_form(player: Player, data: QueryDict | None = None) -> ProfileForm:
     saved = model_to_dict(player, list(ProfileForm.base_fields))
-    return ProfileForm(initial=saved, auto_id=f"player-{player.pk}-%s")
+    return ProfileForm(data, initial=saved, auto_id=f"player-{player.pk}-%s")
+
+
+def _stopping(key: Key) -> str:
+    return f"Whatever uses {key} is refused from then on. That cannot be undone."

@@ -9,13 +9,15 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_POST
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
 
-from players.common.refusals import Refusal
+from players.common.refusals import Invalid, Refusal
 from players.models import NAME_PATTERN, Account
 from players.services.caller import Caller
 
@@ -35,10 +37,21 @@ def account_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
     def guarded(request: HttpRequest, **parts: Any) -> HttpResponse:
         if request.user.is_authenticated:
             return view(request, **parts)
-        messages.error(request, "Your session had ended, so nothing was done.")
         return redirect_to_login(local_url(request, request.headers.get("Referer")) or "/")
 
     return require_POST(guarded)
+
+
+def confirmed_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a view that answers a GET with `ask_first`, and acts on a POST."""
+    return never_cache(login_required(require_http_methods(["GET", "HEAD", "POST"])(view)))
+
+
+def ask_first(
+    request: HttpRequest, question: str, consequence: str, confirm: str, back: str, **hidden: object
+) -> HttpResponse:
+    words = {"question": question, "consequence": consequence, "confirm": confirm}
+    return render(request, "confirm.html", words | {"back": back, "hidden": hidden.items()})
 
 
 def local_url(request: HttpRequest, url: str | None) -> str | None:
@@ -53,7 +66,7 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        messages.error(request, refusal.detail)
+        messages.error(request, refusal.in_words)
 
 
 class Form(forms.Form):
@@ -69,8 +82,15 @@ class Form(forms.Form):
             for field, faults in refusal.extra.get("errors", {None: [refusal.detail]}).items():
                 self.add_error(field if field in self.fields else None, faults)
 
+    def data_or_refusal(self) -> dict[str, Any]:
+        """For a form too small to have a page of its own."""
+        if not self.is_valid():
+            raise Invalid({"form": [self.problems()]})
+        return self.cleaned_data
+
     def problems(self) -> str:
-        return " ".join(str(fault) for faults in self.errors.values() for fault in faults)
+        labelled = (f"{field.label}: {fault}" for field in self for fault in field.errors)
+        return " ".join([*map(str, self.non_field_errors()), *labelled])
 
 
 class PlayerNameField(forms.RegexField):

@@ -77,3 +77,20 @@ class ProfileForm(Form):
         min_value=1, max_value=1000, label="Tournament matches at once, at most"
     )
     invitable = forms.BooleanField(required=False, label="Any organiser may enter it")
+
+
+class ChangePasswordForm(NewPasswordForm):
+    old = forms.CharField(
+        strip=False,
+        label="Your present password",
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+    field_order = ["old"]
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["password"].label = "New password"
+
+
+class NewKeyForm(Form):
+    label = forms.CharField(required=False, max_length=100, label="What is the new key for?")

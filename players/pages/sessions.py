@@ -21,7 +21,9 @@ class SignIn(LoginView):
     template_name = "players/sign_in.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(open_signup=settings.OPEN_SIGNUP, **kwargs)
+        return super().get_context_data(
+            open_signup=settings.OPEN_SIGNUP, contact=settings.CONTACT, **kwargs
+        )
 
 
 @never_cache

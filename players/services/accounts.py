@@ -1,16 +1,16 @@
 import re
 
 from django.conf import settings
-from django.contrib.auth import authenticate, password_validation
-from django.core.exceptions import ValidationError
+from django.contrib.auth import authenticate
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
 from players.common.refusals import Invalid
-from players.models import Account
+from players.models import Account, AccountAction
 from players.refusals import BadCredentials, NameTaken, SignupClosed
 from players.services.keys import IssuedKey, issue_key
 from players.services.limits import signup_rate
+from players.services.passwords import check_strength
 
 USERNAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9@.+_-]{0,149}"
 
@@ -22,7 +22,10 @@ def create_account(
     account = _unsaved(username, password)
     account.is_organiser = organiser or admin
     account.is_staff = account.is_superuser = admin
-    return store_account(account)
+    with transaction.atomic():
+        key = store_account(account)
+        account.log.create(action=AccountAction.CREATE, detail=account.role.label)
+    return key
 
 
 def sign_up(username: str, password: str, address: str) -> IssuedKey:
@@ -34,10 +37,7 @@ def sign_up(username: str, password: str, address: str) -> IssuedKey:
 
 def applicant(username: str, password: str) -> Account:
     """The unsaved account of somebody who signs up. Hashing is slow, so hold no lock."""
-    try:
-        password_validation.validate_password(password)
-    except ValidationError as error:
-        raise Invalid({"password": error.messages}) from None
+    check_strength(password)
     return _unsaved(username, password)
 
 
@@ -50,11 +50,11 @@ def store_account(account: Account) -> IssuedKey:
         raise NameTaken(f"There is already an account named {account.username!r}.") from None
 
 
-def sign_in(request: HttpRequest, username: str, password: str) -> IssuedKey:
+def sign_in(request: HttpRequest, username: str, password: str, label: str = "") -> IssuedKey:
     account = authenticate(request, username=username, password=password)
     if not isinstance(account, Account):
         raise BadCredentials
-    return issue_key(account)
+    return issue_key(account, label=label)
 
 
 def _unsaved(username: str, password: str | None) -> Account:

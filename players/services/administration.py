@@ -3,23 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import models, transaction
+from django.db import transaction
 
 from players.common.refusals import Forbidden, NotFound
-from players.models import Account
+from players.models import Account, AccountAction, Role
 from players.services.accounts import create_account
-
-
-class Role(models.TextChoices):
-    MEMBER = "member"
-    ORGANISER = "organiser"
-    ADMIN = "admin"
-
-    @classmethod
-    def of(cls, account: Account) -> "Role":
-        if account.is_superuser:
-            return cls.ADMIN
-        return cls.ORGANISER if account.is_organiser else cls.MEMBER
 
 
 @transaction.atomic
@@ -30,6 +18,7 @@ def add_account(by: Account, username: str, password: str, role: Role) -> Accoun
         username, password, organiser=role == Role.ORGANISER, admin=role == Role.ADMIN
     ).stored
     key.delete()
+    key.account.log.update(actor=by)
     return key.account
 
 
@@ -37,12 +26,15 @@ def set_role(by: Account, account_id: int, role: Role) -> None:
     with _changing(by, account_id) as account:
         account.is_organiser = role != Role.MEMBER
         account.is_staff = account.is_superuser = role == Role.ADMIN
+        account.log.create(actor=by, action=AccountAction.SET_ROLE, detail=role.label)
 
 
 def set_active(by: Account, account_id: int, active: bool) -> None:
     """Activate or deactivate an account. An inactive one's sessions, password and keys all fail."""
     with _changing(by, account_id) as account:
         account.is_active = active
+        action = AccountAction.ACTIVATE if active else AccountAction.DEACTIVATE
+        account.log.create(actor=by, action=action)
 
 
 @contextmanager

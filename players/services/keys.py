@@ -1,14 +1,19 @@
 import hashlib
 import secrets
+from contextlib import suppress
+from datetime import timedelta
 from typing import NamedTuple
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from players.common.refusals import BadKey, Forbidden, NotFound
 from players.common.statements import Slot, compiled_once
-from players.models import Account, Key, Player
+from players.models import Account, AccountAction, Key, Player
 from players.refusals import HostedPlayer
+
+USE_NOTED_EVERY = timedelta(minutes=1)
 
 
 class IssuedKey(NamedTuple):
@@ -17,16 +22,17 @@ class IssuedKey(NamedTuple):
     """The key itself. It is stored nowhere, so this is the only chance to show it."""
 
 
-def issue_key(account: Account, player: Player | None = None) -> IssuedKey:
+def issue_key(account: Account, player: Player | None = None, label: str = "") -> IssuedKey:
     secret = f"kb_{secrets.token_urlsafe(32)}"
     stored = Key.objects.create(
-        account=account, player=player, digest=_digest(secret), prefix=secret[:9]
+        account=account, player=player, digest=_digest(secret), prefix=secret[:9], label=label
     )
     return IssuedKey(stored, secret)
 
 
 def find_key(secret: str) -> Key:
     for key in _working_keys(_digest(secret)):
+        _note_use(key)
         return key
     raise BadKey
 
@@ -42,11 +48,26 @@ def replace_player_key(by: Account, player: Player) -> IssuedKey:
     return issue_key(by, player)
 
 
-def revoke_key(by: Account, key_id: int) -> None:
+def get_key(by: Account, key_id: int) -> Key:
     key = Key.objects.filter(pk=key_id).first()
     if key is None or not by.manages(key.account_id):
         raise NotFound(f"You have no key with the id {key_id}.")
+    return key
+
+
+@transaction.atomic
+def revoke_key(by: Account, key_id: int) -> None:
+    key = get_key(by, key_id)
+    key.account.log.create(actor=by, action=AccountAction.REVOKE_KEY, detail=str(key))
     key.delete()
+
+
+def _note_use(key: Key) -> None:
+    """Seldom, as it is a write. A request that only reads must not fail for it."""
+    now = timezone.now()
+    if key.last_used_at is None or abs(now - key.last_used_at) > USE_NOTED_EVERY:
+        with suppress(OperationalError):
+            Key.objects.filter(pk=key.pk).update(last_used_at=now)
 
 
 @compiled_once

@@ -2,11 +2,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.utils.module_loading import import_string
 
 from players.common.refusals import Forbidden, Invalid, NotFound
-from players.models import UPLOADS, Account, Player
+from players.models import UPLOADS, Account, AccountAction, Player
 from players.refusals import NameTaken, NoConsent
 from players.services.keys import issue_key
 from players.services.limits import room_for_one_more
@@ -56,7 +57,10 @@ def update_player(by: Account, player: Player, **profile: Any) -> None:
         go_back(player, profile.pop("version"))
     for field, value in profile.items():
         setattr(player, field, value)
-    player.save(update_fields=list(profile))
+    with transaction.atomic():
+        player.save(update_fields=list(profile))
+        if player.owner and player.owner != by:
+            player.owner.log.create(actor=by, action=AccountAction.EDIT_PLAYER, detail=player.name)
 
 
 def check_owner(by: Account, player: Player) -> None:
@@ -87,3 +91,12 @@ def check_consent(by: Account, player: Player, *, inviting: bool = False) -> Non
         return
     remedy = "Its owner can make it invitable." if inviting else "Its owner can take an open seat."
     raise NoConsent(f"{player} is somebody else's player. {remedy}")
+
+
+def enterable_by(account: Account, *, inviting: bool) -> list[str]:
+    """The names to offer: its own players and, when inviting, the others that can play."""
+    others = Q(owner=None) | Q(invitable=True, owner__is_active=True)
+    players = Player.objects.filter(Q(owner=account) | others if inviting else Q(owner=account))
+    return list(
+        players.exclude(bot=UPLOADS, version=None).order_by("name").values_list("name", flat=True)
+    )

@@ -123,3 +123,17 @@ def test_more_matches_take_no_more_queries(owner, route):
         return len(captured)
 
     assert queries() == queries() == queries()
+
+
+def test_a_guest_leaves_a_waiting_match_but_not_one_that_has_started(owner, rival):
+    match = owner.new_match("north", None, None)
+    path = f"matches/{match['id']}/"
+    refused(rival.post(f"{path}leave/"), 403, "not_seated")
+    ok(rival.post(f"{path}join/", player="east"))
+
+    assert ok(rival.east.post(f"{path}leave/"))["players"] == ["north", None, None]
+    assert rival.matches(player="east") == []
+
+    for name in ("east", "greedy"):
+        ok(rival.post(f"{path}join/", player=name))
+    refused(rival.post(f"{path}leave/"), 409, "not_cancellable")

@@ -127,7 +127,7 @@ def test_what_the_organiser_does_is_logged(course, student):
         ("organiser", "create", ""),
         ("ada", "join", ""),
         ("ada", "enter", ""),
-        ("organiser", "edit", "Deadline: none → 2099-05-31 21:59 UTC."),
+        ("organiser", "edit", "Deadline: none → 31 May 2099, 21:59 UTC."),
         ("organiser", "replace_code", ""),
         ("organiser", "remove", "ada"),
         ("organiser", "cancel", ""),

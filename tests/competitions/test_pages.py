@@ -6,6 +6,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from games.rules import GAMES
 from players.models import Key, Version
 from tests.competitions.classes import BROKEN, PLAYS, QUITS
 from tests.dashboard.browsing import press, signed_in
@@ -21,9 +22,7 @@ FORM = {
     "seats": 2,
     "bot_seconds": 1,
     "max_members": 50,
-    "lama-edition": "standard",
-    "lama-target_score": 40,
-    "lama-round_limit": 3,
+    **{f"lama-{option.name}": option.default for option in GAMES["lama"].options},
 }
 DASHBOARD = "/admin/tournaments/competition/"
 

@@ -6,10 +6,10 @@ import re
 from django.test import Client
 
 from games.models import BotFault, Job, Match
-from players.models import Account, Key, Player
+from players.models import Account, AccountEvent, Key, Player
 from tournaments.models import AuditEntry, Tournament
 
-MODELS = (Tournament, Match, BotFault, AuditEntry, Account, Player, Key, Job)
+MODELS = (Tournament, Match, BotFault, AuditEntry, Account, AccountEvent, Player, Key, Job)
 NEW_TOURNAMENT = "/admin/tournaments/tournament/add/"
 
 

@@ -1,6 +1,7 @@
 """What holds on every page: no secret, no markup from a user, and a fixed number of queries."""
 
 import html
+import re
 import traceback
 import uuid
 
@@ -124,3 +125,13 @@ def test_a_thousand_matches_take_no_more_queries_than_ten(as_admin, cup):
     few = {path: queries(path) for path in every_page()}
     copy_matches_until(1000)
     assert {path: queries(path) for path in few} == few
+
+
+def test_no_breadcrumb_is_an_id_and_every_time_has_one_format(as_admin, cup):
+    add_fault("hosted", "It raised."), park("It died.", target=str(uuid.uuid4()))
+    for path in every_page():
+        page = source(as_admin, path)
+        crumbs = re.sub("<[^>]*>", "", re.search(r"(?s)<h1.*?</h1>", page)[0])
+        assert not re.search("[0-9a-f]{8}-[0-9a-f]{4}", crumbs), path
+        words = re.sub(r"(?s)<(local-time|script|style).*?</\1>|<[^>]*>", "", page)
+        assert not re.search(r"\d:\d\d|[ap]\.m\.", words), path

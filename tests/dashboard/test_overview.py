@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from config.dashboard.chart import SPANS, finished_over_time
 from config.models import WorkerPulse
-from games.models import Job, Match
+from games.models import Job, Match, Outage
 from players.models import Account
 from tests.dashboard.browsing import at, listing, park, press, read
 from tests.support.work import let_time_pass, work
@@ -23,8 +23,11 @@ def test_it_names_the_player_that_holds_a_tournament_up(as_organiser, organiser)
     page = read(as_organiser, "/admin/")
     assert "2 of 6" in page
     assert "Waiting for sleepy: its move in 4 matches, for up to 40 min." in page
+    assert "If sleepy stays silent, its present matches alone take up to 2 h more" in page
     control(organiser, cup, "pause")
-    assert "Waiting for" not in read(as_organiser, "/admin/")
+    assert "When it was paused, it was waiting for sleepy: its move in 4" in read(
+        as_organiser, "/admin/"
+    )
 
 
 def test_and_one_that_another_tournament_keeps_busy(as_organiser, organiser):
@@ -69,13 +72,17 @@ def test_and_the_hosted_bot_that_thinks_longest(as_organiser, organiser, monkeyp
     assert "Slowest hosted bot: careful" in read(as_organiser, at(cup))
 
 
-def test_time_left_follows_the_pace_and_leaves_pauses_out(organiser):
+def test_time_left_follows_the_pace_and_leaves_pauses_and_outages_out(organiser):
     new_cup(organiser, "random", "greedy", rotations=50, start=False)
     cup, start = Tournament.objects.get(), timezone.now()
     for service, minute in ((organising.start, 0), (organising.pause, 4), (organising.resume, 54)):
         service(cup.organiser, cup.pk, start + timedelta(minutes=minute))
     Tournament.objects.update(finished_matches=25)
-    (progress,) = progress_of(Tournament.objects.all(), start + timedelta(minutes=60))
+    for since, until in [(30, 56), (58, 598)]:
+        Outage.objects.create(
+            start=start + timedelta(minutes=since), end=start + timedelta(minutes=until)
+        )
+    (progress,) = progress_of(Tournament.objects.all(), start + timedelta(minutes=602))
     assert progress.time_left == "30 min"
 
 

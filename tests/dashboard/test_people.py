@@ -17,7 +17,7 @@ def stored(username):
 def test_a_new_account_has_its_role_and_password_and_no_key(as_admin):
     assert press(as_admin, NEW_ACCOUNT, **FIELDS) == "success: Created the account newcomer."
     account = stored("newcomer")
-    assert Role.of(account) == Role.ORGANISER
+    assert account.role == Role.ORGANISER
     assert account.check_password("correct horse")
     assert not account.keys.exists()
 
@@ -86,3 +86,20 @@ def test_an_admin_edits_a_player_but_cannot_consent_for_its_owner(as_admin, owne
     assert press(as_admin, save, max_matches=0).startswith("error: Tournament matches at once")
     north = Player.objects.get(name="north")
     assert (north.display_name, north.max_matches, north.invitable) == ("North", 3, False)
+
+
+def test_what_an_admin_does_to_an_account_is_logged(as_admin, owner):
+    account, key = Account.objects.get(username="owner"), Key.objects.get(player__name="north")
+    press(as_admin, at(account, "set-role"), role="organiser")
+    press(as_admin, at(key.player, "save-profile"), max_matches=3)
+    press(as_admin, at(key, "revoke"))
+    press(as_admin, at(account, "deactivate"))
+
+    assert list(account.log.order_by("pk").values_list("actor__username", "action", "detail")) == [
+        (None, "create", "Member"),
+        ("admin", "set_role", "Organiser"),
+        ("admin", "edit_player", "north"),
+        ("admin", "revoke_key", str(key)),
+        ("admin", "deactivate", ""),
+    ]
+    assert "Deactivate by admin" in read(as_admin, at(account))

@@ -4,9 +4,11 @@ from django.test.utils import CaptureQueriesContext
 
 from games.models import Match
 from games.rules import GAMES
+from players.models import Account
 from tests.dashboard.browsing import NEW_TOURNAMENT, at, listing, press, read, source
+from tests.support.api import ok
 from tests.support.work import work
-from tests.tournaments.cups import new_cup
+from tests.tournaments.cups import control, new_cup
 from tournaments.formats import FORMATS
 from tournaments.models import AuditEntry, Tournament
 
@@ -140,10 +142,63 @@ def test_disqualifying_is_offered_only_while_it_can_be_done(as_organiser, organi
     assert ("Disqualify" in read(as_organiser, at(cup))) is not rated
 
 
-@pytest.mark.parametrize("format", ["swiss", "knockout", "round_robin"])
-def test_standings_say_when_rank_is_not_by_score(as_organiser, organiser, format):
+@pytest.mark.parametrize(
+    ("format", "words"), [("swiss", "PlayerPointsBuchholzScore"), ("knockout", "Winner")]
+)
+def test_standings_show_what_decides_the_rank(as_organiser, organiser, format, words):
     cup = new_cup(organiser, "random", "greedy", format=format)
-    assert ("not the score" in read(as_organiser, at(cup))) is (format != "round_robin")
+    work()
+    assert words in read(as_organiser, at(cup))
+    assert "The rank goes by" in read(as_organiser, at(cup))
+
+
+def test_a_whole_name_finds_that_player_alone(as_admin, owner):
+    owner.new_player("greedy2")
+    owner.new_match("greedy2", "north"), owner.new_match("greedy", "north")
+    found = [
+        as_admin.get(listing(Match), {"q": q}).context["cl"].result_list
+        for q in ("Greedy", "greed")
+    ]
+    assert list(map(len, found)) == [1, 2]
+
+
+def test_only_players_that_can_play_are_offered(as_organiser, organiser, owner, rival):
+    (
+        ok(owner.patch("players/north/", invitable=True)),
+        ok(rival.patch("players/east/", invitable=True)),
+    )
+    past = new_cup(organiser, "north", "east", "greedy")
+    control(organiser, past, "cancel")
+    Account.objects.filter(username="rival").update(is_active=False)
+
+    for path in (NEW_TOURNAMENT, at(new_cup(organiser, start=False))):
+        assert (
+            "north" in read(as_organiser, path),
+            "east" in source(as_organiser, path).replace("least", ""),
+        ) == (True, False)
+    assert "You cannot enter these again: east." in read(
+        as_organiser, NEW_TOURNAMENT, like=past["id"]
+    )
+
+
+def test_editing_keeps_a_chosen_seed_unseen_until_it_is_replaced(as_organiser, organiser):
+    cup = new_cup(organiser, *HOUSE, seed="my own", start=False)
+    assert "my own" not in source(as_organiser, at(cup, "edit"))
+    press(as_organiser, at(cup, "edit"), **filled_in(rotations=2, entrants=[]))
+    assert (Tournament.objects.get().seed, organiser.tournament(cup)["entrants"]) == (
+        "my own",
+        HOUSE,
+    )
+    press(as_organiser, at(cup, "edit"), **filled_in(secret_seed="on"))
+    assert organiser.tournament(cup)["chosen_seed"] is False
+
+
+def test_an_error_does_not_name_the_apis_field(as_organiser, organiser):
+    cup = new_cup(organiser, "random", start=False)
+    assert (
+        press(as_organiser, at(cup, "enter"), player="nobody")
+        == "error: There is no player named 'nobody'."
+    )
 
 
 def test_an_empty_list_offers_only_what_can_be_done(as_organiser):

@@ -2,7 +2,6 @@
 
 import json
 import socket
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.client import HTTPConnection
 from pathlib import Path
@@ -100,13 +99,11 @@ def test_a_chunked_body_is_read_and_a_huge_one_refused(server, new_player):
     assert "1,048,576" in refused(post(b" " * 2**20, b"{}"), 413, "body_too_large")["detail"]
 
 
-def test_a_poll_of_a_tournament_hears_of_its_new_status(server, new_player):
+def test_a_poll_of_a_tournament_hears_of_its_new_status(server, new_player, park):
     cup = server.organiser.new_tournament(new_player().name, "greedy")
     path = f"tournaments/{cup['id']}/"
-    assert ok(server.api.get(path, wait=0.2))["status"] == "running"
-    with ThreadPoolExecutor() as threads:
-        parked = threads.submit(server.api.get, path, wait=30)
-        eventually(lambda: parked.running() and ok(server.api.get(path, wait=0.5)))
-        assert not parked.done()
-        ok(server.organiser.post(f"{path}cancel/"))
-        assert ok(parked.result())["status"] == "cancelled"
+    assert ok(server.api.get(path, wait=0.1))["status"] == "running"
+    answer = park(f"{path}?wait=30")
+    settle(server)
+    ok(server.organiser.post(f"{path}cancel/"))
+    assert answer()["status"] == "cancelled"

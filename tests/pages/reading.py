@@ -26,7 +26,7 @@ class Page(HTMLParser):
             self.forms.append({"actions": actions, "method": method, "fields": {}})
         elif "formaction" in attributes:
             self.forms[-1]["actions"].append(attributes["formaction"])
-        elif tag == "input" and "name" in attributes:
+        elif tag == "input" and "name" in attributes and self.forms:
             self.forms[-1]["fields"][attributes["name"]] = attributes.get("value", "")
 
     def handle_data(self, data):

@@ -108,3 +108,46 @@ def test_nobody_manages_what_is_somebody_elses(browsing, owner, rival):
     assert "Only the owner" in send(client, "/account/players/north/key/").text
     assert "You have no key" in send(client, f"/account/keys/{key.pk}/revoke/").text
     ok(owner.north.get("turns/"))
+
+
+def test_replacing_and_revoking_ask_first_and_an_old_form_kills_no_newer_key(
+    browsing, owner, anyone
+):
+    client, path = browsing("owner"), "/account/players/north/key/"
+    revoking = read(client, f"/account/keys/{Key.objects.get(player__name='north').pk}/revoke/")
+    assert "cannot be undone" in revoking.text
+    replaces = read(client, path).forms[-1]["fields"]["replaces"]
+    ok(owner.north.get("turns/"))
+    new = key_in(send(client, path, replaces=replaces))
+
+    assert "has changed since" in send(client, path, replaces=replaces).text
+    ok(anyone.using(new).get("turns/"))
+
+
+def test_a_key_has_a_label_and_a_last_use(browsing, anyone):
+    create_account("person", PASSWORD)
+    made = ok(anyone.post("keys/", username="person", password=PASSWORD, label="Laptop"), 201)
+    assert (made["label"], made["last_used_at"]) == ("Laptop", None)
+
+    listed = ok(anyone.using(made["key"]).get("keys/"))["results"]
+
+    assert [bool(key["last_used_at"]) for key in listed] == [True, False]
+    assert ok(anyone.using(made["key"]).get("keys/"))["results"] == listed
+    assert "Laptop" in read(browsing("person"), "/account/").text
+
+
+def test_a_fault_in_a_players_settings_is_shown_where_it_was_typed(browsing, owner):
+    page = send(browsing("owner"), "/account/players/north/", max_matches=0, display_name="Kept")
+    assert sum("open" in found for tag, found in page.elements if tag == "details") == 1
+    assert "Kept" in page.values_of("value")
+
+
+def test_a_button_after_the_session_has_ended_leads_back_to_its_page(browsing):
+    answer = browsing().post("/account/keys/", headers={"Referer": "http://testserver/account/"})
+    assert answer.url == "/sign-in/?next=http%3A//testserver/account/"
+
+
+@pytest.mark.parametrize("path", ["/api/v1/games/", "/matches/"])
+def test_reading_with_an_ended_session_clears_no_cookie(client, db, path):
+    client.cookies["sessionid"] = "a" * 32
+    assert "sessionid" not in client.get(path).cookies

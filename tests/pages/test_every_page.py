@@ -34,7 +34,7 @@ def test_every_form_carries_a_csrf_token_and_is_refused_without_it(world, browsi
                 assert form["fields"]["csrfmiddlewaretoken"], path
                 actions |= {action or path for action in form["actions"]}
 
-    assert {"sign-in", "sign-out", "play", "join", "resign", "cancel", "revoke", "key"} <= {
+    assert {"sign-in", "sign-out", "play", "join", "resign", "cancel", "keys", "key"} <= {
         action.split("/")[-2] for action in actions
     }
     for action in actions:

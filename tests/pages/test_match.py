@@ -125,3 +125,22 @@ def test_a_third_game_gets_plain_pages(browsing, owner, monkeypatch):
     page = send(client, "/games/toy/play/", player="north", seat_1="greedy", option_hand_size=2)
 
     assert page.values_of("data-drawing") == ["/static/games/tables/plain.js"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_live_table_is_given_only_the_views_that_its_reader_had(
+    browsing, owner, rival, admin, anyone, game
+):
+    match = owner.new_match("north", None, game=game)
+    assert browsing("owner").get(f"/matches/{match['id']}/views/0/").status_code == 404
+    ok(rival.post(f"matches/{match['id']}/join/", player="east"))
+    readers = {None: anyone, "owner": owner, "rival": rival, "admin": admin}
+    seen = {name: [api.match(match)["view"]] for name, api in readers.items()}
+    for _ in range(5):
+        mover = (owner, rival)[anyone.match(match)["to_move"]]
+        ok(mover.move(mover.match(match)))
+        for name, api in readers.items():
+            seen[name].append(api.match(match)["view"])
+
+    for name, views in seen.items():
+        assert ok(browsing(name).get(f"/matches/{match['id']}/views/1/"))["views"] == views[1:]

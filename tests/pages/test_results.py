@@ -43,7 +43,10 @@ def test_a_bracket_ends_with_its_winner(organiser, browsing):
     page, report = play(organiser, browsing, *BOTS, format="knockout")
 
     assert "Bye: greedy" in page.text
-    assert f"Round 2 {report['standings'][0]['player']} ✓" in page.text
+    winner = report["standings"][0]["player"]
+    assert f"Final {winner} ✓" in page.text
+    assert f"{winner} wins the tournament." in page.text
+    assert f"1 {winner} Winner" in page.text
 
 
 def test_swiss_shows_every_round(organiser, browsing):
@@ -56,8 +59,8 @@ def test_swiss_shows_every_round(organiser, browsing):
 def test_a_gauntlet_shows_its_verdicts(organiser, browsing):
     page, _ = play(organiser, browsing, "careful", "random", format="gauntlet", rotations=1)
 
-    assert "Is careful better?" in page.text
-    assert "random Undecided 2" in page.text
+    assert "Is careful stronger?" in page.text
+    assert "The results do not tell careful from random, after 2 matches" in page.text
 
 
 def test_ratings_reach_the_ladder_and_the_players_chart(organiser, browsing):
@@ -66,6 +69,10 @@ def test_ratings_reach_the_ladder_and_the_players_chart(organiser, browsing):
     best = ok(organiser.get("games/lama/leaderboard/"))["results"][0]
 
     assert f"1 {best['player']} {best['rating']:.1f}" in read(browsing(), "/").text
+    assert (
+        f"1 {best['player']} {best['matches']} {best['mu']:.1f}"
+        in read(browsing(), "/games/lama/ladder/").text
+    )
     page = read(browsing(), f"/players/{best['player']}/")
     assert [tag for tag, _ in page.elements].count("circle") == 2
 

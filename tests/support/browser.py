@@ -20,7 +20,7 @@ NO_BACKGROUND_NETWORKING = (
 # Each new window would load the address bar's own pages, which takes longer than most tests.
 NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
 PHONE = {"width": 360, "height": 720}
-PATIENCE_MS = 60_000  # only stops a hang; it tests no speed
+PATIENCE_MS = 20_000  # only stops a hang; it tests no speed
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +43,8 @@ class Watch:
 
     origin: str
     faults: list = field(default_factory=list)
+    expected: list = field(default_factory=list)
+    """Parts of the errors that a test brings about on purpose."""
 
     def attach(self, context):
         context.on("console", self._console)
@@ -50,7 +52,7 @@ class Watch:
         context.on("request", self._request)
 
     def _console(self, message):
-        if message.type == "error":
+        if message.type == "error" and not any(part in message.text for part in self.expected):
             self.faults.append(f"console: {message.text} at {message.location['url']}")
 
     def _request(self, request):
@@ -75,6 +77,7 @@ def visit(browser, server):
         page.goto(path)
         return page
 
+    visit.expected = watch.expected
     yield visit
     for context in contexts:
         context.close()
@@ -92,3 +95,35 @@ def sign_in(page, username, password):
 def fits(page):
     """Whether nothing sticks out to the side."""
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def is_on_screen(locator):
+    """Whether all of it can be seen without scrolling, with nothing lying over its middle."""
+    return locator.evaluate(
+        """element => {
+          const { left, top, right, bottom } = element.getBoundingClientRect();
+          const there = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+          return top >= 0 && bottom <= innerHeight && element.contains(there);
+        }"""
+    )
+
+
+def broken_words(page):
+    """The words of ordinary length that are split over two lines."""
+    return page.evaluate(
+        """() => {
+          const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+          const words = /(?<![\\w-])[a-z]{2,10}(?![\\w-])/gi;
+          const broken = [];
+          while (texts.nextNode()) {
+            if (texts.currentNode.parentElement.closest("pre, code")) continue;
+            for (const word of texts.currentNode.data.matchAll(words)) {
+              const range = new Range();
+              range.setStart(texts.currentNode, word.index);
+              range.setEnd(texts.currentNode, word.index + word[0].length);
+              if (range.getClientRects().length > 1) broken.push(word[0]);
+            }
+          }
+          return broken;
+        }"""
+    )

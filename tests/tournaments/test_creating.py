@@ -34,7 +34,7 @@ def create(api, **fields):
         ({"rated": True, "seed": "mine"}, "rated", "chosen seed"),
         ({"rated": True, "deals": "duplicate"}, "rated", "duplicate deals"),
         ({"rated": True, "format": "gauntlet"}, "rated", "gauntlet"),
-        ({"rotations": 600_000}, "entrants", "`rotations` at 500,000"),
+        ({"rotations": 600_000}, "entrants", "with 500,000 rotations"),
     ],
 )
 def test_bad_input_names_its_cause_and_makes_nothing(organiser, fields, field, cause):

@@ -1,6 +1,9 @@
 import pytest
 
+from tests.support.work import work
+from tests.tournaments.cups import bots, control, new_cup, rows, verified
 from tests.tournaments.simulated import begin, play, play_leg, ranking
+from tournaments.models import Scoreboard
 
 
 @pytest.mark.parametrize(
@@ -71,3 +74,20 @@ def test_a_winner_with_nobody_left_to_meet_comes_first():
 def test_no_table_is_smaller_than_the_game_allows():
     leg = begin("knockout", entrants=5, seats=4, fewest_seats=3).course.open_leg
     assert (leg.byes, leg.tables) == ([0], [[1, 2, 3, 4]])
+
+
+@pytest.mark.parametrize(("draw_rules", "rank"), [(2, 3), (3, 1)])
+def test_in_mid_round_a_bye_ranks_first_unless_an_older_release_began_it(
+    organiser, draw_rules, rank
+):
+    organiser.new_player("slow")
+    hosted = bots(organiser, 3)
+    cup = new_cup(organiser, "greedy", *hosted, "slow", format="knockout", rotations=2)
+    scoreboard = Scoreboard.objects.get()
+    scoreboard.state["course"]["draw_rules"] = draw_rules
+    scoreboard.save()
+    work()
+
+    assert rows(organiser, cup)["greedy"]["rank"] == rank
+    control(organiser, cup, "cancel")
+    verified(organiser, cup)

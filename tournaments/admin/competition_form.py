@@ -7,7 +7,6 @@ from django.conf import settings
 from django.forms import model_to_dict
 
 from games.services.matches import check_setup
-from players.admin.base import cleaned
 from players.common.refusals import Invalid
 from players.models import Account
 from tournaments.admin.options import GameForm
@@ -46,10 +45,10 @@ class FinalForm(GameForm):
 
     def size(self) -> str:
         try:
-            data = cleaned(self)
-            check_setup(data["game"], {}, data["seats"], seats_field="Seats")
+            data = self.data_or_refusal()
+            check_setup(data["game"], {}, data["seats"], seats_field="seats")
         except Invalid as refusal:
-            return refusal.detail
+            return refusal.in_words
         bots = min(data["finalists"] or A_CLASS, data["max_members"])
         return final_in_words(bots, data["seats"], data["final_rotations"])
 

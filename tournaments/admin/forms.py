@@ -1,33 +1,28 @@
-"""The forms for a new tournament and a new entrant."""
+"""The forms for a tournament's settings and for a new entrant."""
 
 from typing import Any
 
 from django import forms
-from django.db.models import Q
+from django.forms import model_to_dict
 from django.forms.utils import pretty_name
 
 from games.services.matches import check_setup
-from players.admin.base import cleaned
 from players.common.refusals import Invalid
-from players.models import Account, Player
-from players.pages.common import Form, PlayerNameField
+from players.models import Account
+from players.services.players import enterable_by
 from tournaments.admin.options import GameForm
 from tournaments.formats import FORMATS
 from tournaments.formats.gauntlet import Gauntlet
 from tournaments.formats.limits import MOST_MATCHES, MOST_ROUNDS, size_fault
 from tournaments.models import Deals, Tournament
+from tournaments.services import editing
 from tournaments.services.organising import create_tournament
 
 WEEK_SECONDS = 7 * 24 * 3600
 
 
 def invitable_names(account: Account) -> list[tuple[str, str]]:
-    players = Player.objects.filter(Q(owner=None) | Q(owner=account) | Q(invitable=True))
-    return list(players.order_by("name").values_list("name", "name"))
-
-
-class EntrantForm(Form):
-    player = PlayerNameField()
+    return [(name, name) for name in enterable_by(account, inviting=True)]
 
 
 class ScheduleForm(GameForm):
@@ -49,39 +44,20 @@ class ScheduleForm(GameForm):
         max_value=MOST_ROUNDS,
         help_text="Leave it empty to have it fit the number of entrants.",
     )
-    challenger = forms.ChoiceField(
-        required=False, help_text="It is entered first, and meets each of the others."
-    )
-    entrants = forms.MultipleChoiceField(
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-        help_text="The house bots, your own players, and those whose owners allow invitations.",
-    )
 
     formats_with_rounds = " ".join(name for name in FORMATS if FORMATS[name].has_rounds)
 
-    def __init__(self, account: Account, data: Any = None, initial: Any = None) -> None:
-        super().__init__(data, initial)
-        self.account = account
-        names = invitable_names(account)
-        self.fields["entrants"].choices = names  # type: ignore[attr-defined]
-        self.fields["challenger"].choices = [("", "The first entrant"), *names]  # type: ignore[attr-defined]
-
-    def clean_entrants(self) -> list[str]:
-        names = [self.cleaned_data.get("challenger"), *self.cleaned_data["entrants"]]
-        return list(dict.fromkeys(filter(None, names)))
-
-    def size(self) -> str:
+    def size(self, entrants: set[str]) -> str:
         """How many matches it comes to, or why that cannot be said."""
         try:
-            data = cleaned(self)
+            data = self.data_or_refusal()
             given = {name: data[name] for name in ("game", "format", "seats", "rounds")}
-            check_setup(given["game"], {}, given["seats"], seats_field="Seats")
+            check_setup(given["game"], {}, given["seats"], seats_field="seats")
         except Invalid as refusal:
-            return refusal.detail
+            return refusal.in_words
         kind = FORMATS[given["format"]]
         rotations = self.cleaned_data["rotations"] or kind.default_rotations
-        plan = Tournament(**given, rotations=rotations).plan(len(self.cleaned_data["entrants"]))
+        plan = Tournament(**given, rotations=rotations).plan(len(entrants))
         format = kind(plan)
         if plan.entrants < (fewest := format.fewest_entrants()):
             return f"It takes {fewest} entrants to start, and it has {plan.entrants}."
@@ -91,8 +67,16 @@ class ScheduleForm(GameForm):
         )
 
 
-class NewTournamentForm(ScheduleForm):
+class TournamentForm(ScheduleForm):
     name = forms.CharField(max_length=100)
+    challenger = forms.ChoiceField(
+        required=False, help_text="It is entered first, and meets each of the others."
+    )
+    entrants = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="The house bots, your own players, and those whose owners allow invitations.",
+    )
     open_entry = forms.BooleanField(
         required=False, help_text="Until it starts, anyone may enter a player of their own."
     )
@@ -115,10 +99,58 @@ class NewTournamentForm(ScheduleForm):
     )
     rated = forms.BooleanField(required=False, help_text="The results move the game's ladder.")
 
-    def create(self) -> Tournament | None:
-        """Create the tournament. None if that is refused, and the form then says why."""
+    def offer(self, names: list[tuple[str, str]]) -> None:
+        self.fields["entrants"].choices = names  # type: ignore[attr-defined]
+        self.fields["challenger"].choices = [("", "The first entrant"), *names]  # type: ignore[attr-defined]
+
+    def save(self, by: Account) -> Tournament | None:
+        """None if that is refused, and the form then says why."""
         if (options := self.chosen_options()) is not None:
-            fields = {name: self.cleaned_data[name] for name in self.fields if name != "challenger"}
             with self.refusal_as_errors():
-                return create_tournament(self.account, options=options, **fields)
+                return self._store(by, self.cleaned_data | {"options": options})
         return None
+
+    def _store(self, by: Account, fields: dict[str, Any]) -> Tournament:
+        raise NotImplementedError
+
+
+class NewTournamentForm(TournamentForm):
+    def __init__(self, account: Account, data: Any, like: Tournament | None) -> None:
+        """With `like`, it starts from that one's settings and those entrants that it may invite."""
+        super().__init__(data, _as_initial(like) if like else None)
+        self.offer(offered := invitable_names(account))
+        self.left_out = [n for n in self.initial.get("entrants", []) if (n, n) not in offered]
+
+    def _store(self, by: Account, fields: dict[str, Any]) -> Tournament:
+        names = filter(None, [fields.pop("challenger"), *fields.pop("entrants")])
+        return create_tournament(by, entrants=list(dict.fromkeys(names)), **fields)
+
+
+class EditTournamentForm(TournamentForm):
+    """Entrants come and go on the tournament's page, so here they only count towards its size."""
+
+    def __init__(self, tournament: Tournament, data: Any) -> None:
+        super().__init__(data, _as_initial(tournament))
+        self.tournament = tournament
+        self.offer([(player.name, player.name) for player in tournament.players])
+        self.fields["entrants"] = forms.Field(disabled=True, required=False)
+        if tournament.chosen_seed:
+            self.fields["seed"].help_text = "Leave it empty to keep the one that was chosen."
+            self.fields["secret_seed"] = forms.BooleanField(
+                required=False, label="Replace the chosen seed with a secret one"
+            )
+
+    def _store(self, by: Account, fields: dict[str, Any]) -> Tournament:
+        del fields["entrants"]
+        if fields.pop("secret_seed", False):
+            fields["seed"] = None
+        elif not fields["seed"]:
+            del fields["seed"]
+        return editing.edit(by, self.tournament.pk, **fields)
+
+
+def _as_initial(tournament: Tournament) -> dict[str, Any]:
+    return model_to_dict(tournament, exclude=["seed"]) | {
+        "entrants": [player.name for player in tournament.players],
+        "challenger": tournament.challenger and tournament.challenger.name,
+    }

@@ -75,8 +75,9 @@ class MatchAdmin(ServiceAdmin):
     @admin.display
     def winner(self, match: Match) -> str | None:
         placings = lineup(match)
-        best = [str(each.player) for each in placings if each.place == placings[0].place]
-        return ", ".join(best) if match.result else None
+        best = [str(each) for each in placings if each.place == placings[0].place]
+        how = " (by forfeit)" if match.end_reason == "forfeit" else ""
+        return ", ".join(best) + how if match.result else None
 
     @admin.display
     def tournament(self, match: Any) -> str | None:

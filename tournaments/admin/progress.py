@@ -1,4 +1,4 @@
-"""How far tournaments have come and whom they wait for, in five queries however many they are."""
+"""How far tournaments have come and whom they wait for, in a few queries however many they are."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,15 +8,20 @@ from uuid import UUID
 
 from django.db.models import Count, Min
 
-from games.models import Match, MatchStatus, Seat
+from games.engine.referee import STRIKES_TO_FORFEIT
+from games.models import Match, MatchStatus, Outage, Seat
 from tournaments.models import (
     AuditAction,
     AuditEntry,
     Entry,
     EntryStatus,
     Tournament,
-    TournamentStatus,
 )
+
+STUCK = timedelta(minutes=1)
+"""A player that has not moved for this long, or for half of its clock, may never do so."""
+
+Span = tuple[datetime, datetime]
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Holdup:
     """How many wait for its move, or, if it is `elsewhere`, fill all its room there."""
     longest: timedelta = timedelta()
     elsewhere: bool = False
+    clock: timedelta = timedelta()
 
     @property
     def longest_in_words(self) -> str:
@@ -51,11 +57,24 @@ class ProgressReport:
 
     @property
     def time_left(self) -> str:
-        """The time to the end at the pace so far, without pauses. Empty until there is a pace."""
+        """The time to the end at the pace so far. Empty until there is a pace."""
+        return duration_in_words(seconds) if (seconds := self._seconds_left) else ""
+
+    @property
+    def time_if_stuck(self) -> str:
+        """How long the worst holdup's matches can wait for it, if that is longer than the rest."""
+        for worst in self.holdups[:1]:
+            wait = (STRIKES_TO_FORFEIT * worst.clock - worst.longest).total_seconds()
+            if worst.longest > min(STUCK, worst.clock / 2) and wait > self._seconds_left:
+                return duration_in_words(wait)
+        return ""
+
+    @property
+    def _seconds_left(self) -> float:
         finished, total = self.tournament.finished_matches, self.tournament.total_matches
         if not finished or self.tournament.is_over:
-            return ""
-        return duration_in_words(self.played_for.total_seconds() * (total - finished) / finished)
+            return 0
+        return self.played_for.total_seconds() * (total - finished) / finished
 
 
 def duration_in_words(span: timedelta | float) -> str:
@@ -68,12 +87,11 @@ def duration_in_words(span: timedelta | float) -> str:
 
 def progress_of(tournaments: Iterable[Tournament], now: datetime) -> list[ProgressReport]:
     found = {tournament.pk: ProgressReport(tournament) for tournament in tournaments}
-    log = AuditEntry.objects.filter(
-        tournament__in=found, action__in=[AuditAction.START, AuditAction.PAUSE, AuditAction.RESUME]
-    )
-    for pk, action, at in log.values_list("tournament", "action", "at"):
-        found[pk].played_for += at - now if action == AuditAction.PAUSE else now - at
-    running = [pk for pk in found if found[pk].tournament.status == TournamentStatus.RUNNING]
+    outages = list(Outage.objects.order_by("-end").values_list("start", "end")[:1000])
+    for pk, spell in _spells_of_play(list(found), now):
+        lost = sum((_overlap(spell, outage) for outage in outages), timedelta())
+        found[pk].played_for += spell[1] - spell[0] - lost
+    running = [pk for pk in found if not found[pk].tournament.is_over]
     for pk, holdup in (*_slow_to_move(running, now), *_busy_elsewhere(running)):
         found[pk].holdups.append(holdup)
     hosted = Entry.objects.filter(
@@ -86,6 +104,23 @@ def progress_of(tournaments: Iterable[Tournament], now: datetime) -> list[Progre
     return list(found.values())
 
 
+def _spells_of_play(ids: Sequence[UUID], now: datetime) -> Iterator[tuple[UUID, Span]]:
+    """From each start or resumption to the next pause."""
+    actions = [AuditAction.START, AuditAction.PAUSE, AuditAction.RESUME]
+    log = AuditEntry.objects.filter(tournament__in=ids, action__in=actions).order_by("pk")
+    since: dict[UUID, datetime] = {}
+    for pk, action, at in log.values_list("tournament", "action", "at"):
+        if action == AuditAction.PAUSE:
+            yield pk, (since.pop(pk), at)
+        else:
+            since[pk] = at
+    yield from ((pk, (at, now)) for pk, at in since.items())
+
+
+def _overlap(one: Span, other: Span) -> timedelta:
+    return max(timedelta(), min(one[1], other[1]) - max(one[0], other[0]))
+
+
 def _slow_to_move(running: Sequence[UUID], now: datetime) -> Iterator[tuple[UUID, Holdup]]:
     waits = (
         Match.objects.filter(tournament_id__in=running, status=MatchStatus.RUNNING)
@@ -94,7 +129,8 @@ def _slow_to_move(running: Sequence[UUID], now: datetime) -> Iterator[tuple[UUID
     )
     for pk, player, clock, matches, deadline in waits:
         if pk and deadline and clock:
-            yield pk, Holdup(player, matches, now - deadline + timedelta(seconds=clock))
+            whole = timedelta(seconds=clock)
+            yield pk, Holdup(player, matches, now - deadline + whole, clock=whole)
         elif pk:
             yield pk, Holdup(player, matches)
 
@@ -102,7 +138,10 @@ def _slow_to_move(running: Sequence[UUID], now: datetime) -> Iterator[tuple[UUID
 def _busy_elsewhere(running: Sequence[UUID]) -> Iterator[tuple[UUID, Holdup]]:
     """Remote entrants that other tournaments have left no room for a match."""
     entries = Entry.objects.filter(
-        tournament__in=running, status=EntryStatus.ACTIVE, player__bot=""
+        tournament__in=running,
+        tournament__started_at__isnull=False,
+        status=EntryStatus.ACTIVE,
+        player__bot="",
     )
     seats = Seat.objects.filter(
         player__in=entries.values("player"),

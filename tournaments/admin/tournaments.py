@@ -8,15 +8,21 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from games.engine.shuffle import seed_hash
-from players.admin.base import Button, cleaned
+from players.admin.base import Button
 from players.admin.display import admin_url, badge, settings_in_words
 from players.models import Account
 from players.pages.common import account_of
-from tournaments.admin.forms import EntrantForm, NewTournamentForm, ScheduleForm, invitable_names
+from tournaments.admin.forms import (
+    EditTournamentForm,
+    NewTournamentForm,
+    ScheduleForm,
+    invitable_names,
+)
 from tournaments.admin.progress import progress_of
 from tournaments.admin.scope import visible_tournaments
 from tournaments.admin.setups import SetupAdmin
 from tournaments.models import Tournament, TournamentStatus
+from tournaments.pages.taking_part import EntrantForm
 from tournaments.services import entries, organising
 
 
@@ -41,8 +47,8 @@ class TournamentAdmin(SetupAdmin):
             "disqualify",
             route="<slug:player>/",
             question="Take {player} out of {0}?",
-            consequence="Before the start, its entry just goes. After it, this disqualifies it for "
-            "good: it forfeits what it has left, and none of its matches count.",
+            consequence="This disqualifies it for good: it forfeits what it has left, and none of "
+            "its matches count.",
             confirm="Take it out",
         ),
     )
@@ -64,6 +70,7 @@ class TournamentAdmin(SetupAdmin):
             "Game": row.get_game_display(),
             **settings_in_words(row.options),
             "Format": row.get_format_display().capitalize(),
+            "Challenger": row.challenger,
             "Seats at a table": row.seats,
             "Rotations": row.rotations,
             "Rounds": row.rounds,
@@ -87,21 +94,32 @@ class TournamentAdmin(SetupAdmin):
             "progress": progress_of([row], timezone.now())[0],
             "allowed": [act for act, when in organising.ALLOWED_WHEN.items() if row.status in when],
             "may_disqualify": not entries.why_results_are_final(row),
-            "ranked_by_rounds": any("points" in s or "rounds" in s for s in standings.values()),
+            "verdicts": None if is_open else row.contest.verdicts(),
             "entries": [(entry, standings.get(entry.player.name)) for entry in ranked],
             "candidates": [name for name, _ in offered if name not in entered],
             "log": row.log.select_related("actor", "player").order_by("-pk")[:8],
         }
 
     def form_view(self, request: HttpRequest, row: Tournament | None) -> HttpResponse:
-        form = NewTournamentForm(account_of(request), request.POST or None)
-        if tournament := form.create():
-            messages.success(request, f"Created {tournament}. Start it when everyone is entered.")
-            return redirect(admin_url(tournament))
+        account, data = account_of(request), request.POST or None
+        like = self.find(request, request.GET["like"]) if "like" in request.GET else None
+        form = EditTournamentForm(row, data) if row else NewTournamentForm(account, data, like)
+        if saved := form.save(account):
+            done = f"Created {saved}. Start it when everyone is entered."
+            messages.success(request, f"Saved {saved}." if row else done)
+            return redirect(admin_url(saved))
         return self.form_page(request, "admin/dashboard/tournament_form.html", form, row)
 
     def size_of(self, request: HttpRequest) -> str:
-        return ScheduleForm(account_of(request), request.POST).size()
+        entrants = {*request.POST.getlist("entrants"), request.POST.get("challenger", "")} - {""}
+        return ScheduleForm(request.POST).size(entrants)
+
+    def consequence_of(self, button: Button, row: Tournament, **parts: str) -> str:
+        if "player" not in parts or row.started_at:
+            return button.consequence
+        if successor := entries.next_challenger(row, parts["player"]):
+            return f"It is the challenger, so {successor} takes its place. Edit chooses another."
+        return "It has not started, so only the entry goes."
 
     def start(self, request: HttpRequest, tournament: Tournament) -> str:
         return f"Started {organising.start(account_of(request), tournament.pk, timezone.now())}."
@@ -117,10 +135,12 @@ class TournamentAdmin(SetupAdmin):
         return f"Cancelled {tournament}."
 
     def enter(self, request: HttpRequest, tournament: Tournament) -> str:
-        player = cleaned(EntrantForm(request.POST))["player"]
+        player = EntrantForm(request.POST).data_or_refusal()["player"]
         entries.enter(account_of(request), tournament.pk, player)
         return f"Entered {player}."
 
     def disqualify(self, request: HttpRequest, tournament: Tournament, player: str) -> str:
+        successor = entries.next_challenger(tournament, player)
         entries.disqualify(account_of(request), tournament.pk, player, timezone.now())
-        return f"{player} is out of {tournament}."
+        done = f"{player} is out of {tournament}."
+        return f"{done} {successor} is now the challenger." if successor else done

@@ -3,7 +3,7 @@ from typing import Any, TypedDict
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from games.api.inputs import MoveSeconds, Setup
+from games.api.inputs import GameName, MoveSeconds, Setup
 from games.api.schema import AllOptionsField
 from games.engine.shuffle import seed_hash
 from players.api.inputs import PlayerName
@@ -43,6 +43,15 @@ class NewTournament(Setup):
     open_entry = Flag(required=False, help_text="Let any owner enter a player.")
     move_seconds = MoveSeconds(help_text="A remote player's time for a move; 30 unless given.")
     rated = Flag(required=False, help_text="Let the results move the game's ladder.")
+
+
+class TournamentChanges(NewTournament):
+    """`entrants` replaces them all, `options` all the options, and a null `seed` a chosen one."""
+
+    name = Text(required=False, max_length=100)
+    game = GameName(required=False)
+    format = Choice(list(FORMATS), required=False)
+    seats = WholeNumber(required=False)
 
 
 class Progress(TypedDict):
@@ -131,3 +140,4 @@ class AuditEntrySerializer(serializers.Serializer[AuditEntry]):
     actor = serializers.CharField(source="actor.username")
     action = serializers.ChoiceField(AuditAction.choices)
     player = serializers.CharField(source="player.name", allow_null=True)
+    detail = serializers.CharField(help_text="What was changed, or what followed.")

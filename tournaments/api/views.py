@@ -18,11 +18,16 @@ from players.common.api.schema import Handler, operation
 from players.common.refusals import Forbidden, LimitReached, NotFound, Refusal
 from players.models import Account
 from players.refusals import NoConsent
-from tournaments.api.serializers import AuditEntrySerializer, NewTournament, TournamentSerializer
+from tournaments.api.serializers import (
+    AuditEntrySerializer,
+    NewTournament,
+    TournamentChanges,
+    TournamentSerializer,
+)
 from tournaments.api.waiting import StatusEndpoint
 from tournaments.models import Entry, Tournament, TournamentStatus
 from tournaments.refusals import AlreadyEntered, TooFewEntrants, WrongStatus
-from tournaments.services import access, entries, organising
+from tournaments.services import access, editing, entries, organising
 
 
 class TournamentQuery(PageQuery):
@@ -79,6 +84,18 @@ class TournamentDetail(StatusEndpoint):
     def get(self, request: Request, id: UUID) -> Response:
         """One tournament, with its progress. `wait` waits for a change of `status`."""
         return self.show(TournamentSerializer, self.once_changed(access.get_tournament, id))
+
+    @operation(
+        "edit_tournament",
+        body=TournamentChanges,
+        examples={"More matches": {"rotations": 100}},
+        returns=TournamentSerializer,
+        refuses=[Forbidden, NoConsent, NotFound, WrongStatus, BotChanged, NoVersion],
+    )
+    def patch(self, request: Request, id: UUID) -> Response:
+        """Change one that has not started."""
+        by, changes = self.caller.manager(), TournamentChanges.read(request.data)
+        return self.show(TournamentSerializer, editing.edit(by, id, **changes))
 
 
 class Entries(Endpoint):

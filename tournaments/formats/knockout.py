@@ -58,8 +58,10 @@ class Knockout(Format):
         leaders = []
         if last:
             # Departures can leave a winner with nobody to meet in a final.
-            leaders = self._finishes(last)[0] if _is_final(last) else self._survivors()
+            leaders = self._finishes(last)[0] if is_final(last) else self._survivors()
         place = {entrant: position for position, entrant in enumerate(leaders)}
+        if (under_way := self.course.open_leg) and self.course.draw_rules > 2:
+            place = {entrant: 0 for entrant in under_way.byes if entrant not in self.course.gone}
         return [
             (-reached, place.get(entrant, len(place)))
             for entrant, reached in enumerate(self._rounds_reached())
@@ -67,6 +69,14 @@ class Knockout(Format):
 
     def columns(self) -> Sequence[dict[str, Any]]:
         return [{"rounds": reached} for reached in self._rounds_reached()]
+
+    def winner(self) -> int | None:
+        """None until it is over. A finalist that is disqualified hands the win to the next."""
+        if not self.course.legs or self.course.open_leg:
+            return None
+        last = self.course.legs[-1]
+        order = self._finishes(last)[0] if is_final(last) else self._survivors()
+        return next((each for each in order if each not in self.course.disqualified), None)
 
     def _table_sizes(self, remaining: int) -> list[int]:
         """As few tables as seat everyone, evenly. If they are then too small, some get a bye."""
@@ -82,7 +92,7 @@ class Knockout(Format):
         if not self.course.legs:
             return list(range(self.plan.entrants))
         last, gone = self.course.legs[-1], self.course.gone
-        if _is_final(last):
+        if is_final(last):
             return []
         through = [
             entrant for order in self._finishes(last) for entrant in order[: len(order) // 2]
@@ -111,7 +121,7 @@ class Knockout(Format):
         return reached
 
 
-def _is_final(leg: Leg) -> bool:
+def is_final(leg: Leg) -> bool:
     return len(leg.tables) == 1 and not leg.byes
 
 

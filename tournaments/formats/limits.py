@@ -29,5 +29,7 @@ def _remedies(format: str, plan: Plan) -> list[str]:
             remedies.append(f"{other} ({total:,} matches)")
     a_rotation = FORMATS[format](replace(plan, rotations=1)).total_matches()
     if rotations := MOST_MATCHES // a_rotation:
-        remedies.append(f"{format} with `rotations` at {rotations:,}")
-    return remedies or ["swiss with `rotations` at 1"]
+        remedies.append(
+            f"{format.replace('_', ' ')} with {rotations:,} rotation{'s' * (rotations > 1)}"
+        )
+    return remedies or ["swiss with 1 rotation"]

@@ -7,8 +7,9 @@ from uuid import UUID, uuid5
 
 from games.engine.seating import match_seed, seatings
 
-DRAW_RULES = 2
-"""The latest version. In 1, Swiss pairs only by swaps and forgets a round with no opponent."""
+DRAW_RULES = 3
+"""The latest version. In 1, Swiss pairs only by swaps and forgets a round with no opponent.
+Up to 2, a knockout that is stopped in mid-round ranks a bye by its score."""
 
 
 @dataclass(frozen=True, kw_only=True)

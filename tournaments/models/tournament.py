@@ -95,6 +95,11 @@ class Tournament(models.Model):
         return [entry.player for entry in self.ordered_entries]
 
     @property
+    def challenger(self) -> Player | None:
+        """In a gauntlet, the first entrant."""
+        return next(iter(self.players), None) if self.format == "gauntlet" else None
+
+    @property
     def versions(self) -> dict[str, int]:
         """The upload that each uploaded entrant plays, once it has started."""
         return {entry.player.name: entry.version for entry in self.ordered_entries if entry.version}

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
-from tournaments.formats.knockout import Knockout
+from tournaments.formats.knockout import Knockout, is_final
 from tournaments.formats.schedule import Leg
 from tournaments.formats.swiss import Swiss
 from tournaments.standings.contest import Contest
@@ -20,7 +20,7 @@ class TableEntrant(NamedTuple):
 
 
 class Round(NamedTuple):
-    number: int
+    title: str
     tables: list[list[TableEntrant]]
     table_count: int
     """How many there are, as `tables` may be only the first of them."""
@@ -38,9 +38,20 @@ def rounds_of(contest: Contest, tables_shown: int | None) -> list[Round]:
         tables = drawn if leg is course.open_leg else finished(contest, leg)
         byes = [names[entrant] for entrant in leg.byes]
         rounds.append(
-            Round(leg.round + 1, list(islice(tables, tables_shown)), len(leg.tables), byes)
+            Round(title_of(contest, leg), list(islice(tables, tables_shown)), len(leg.tables), byes)
         )
     return rounds
+
+
+def title_of(contest: Contest, leg: Leg) -> str:
+    is_knockout = isinstance(contest.format, Knockout)
+    return "Final" if is_knockout and is_final(leg) else f"Round {leg.round + 1}"
+
+
+def winner_of(contest: Contest) -> str | None:
+    """Of a knockout that is over."""
+    winner = contest.format.winner() if isinstance(contest.format, Knockout) else None
+    return None if winner is None else contest.names[winner]
 
 
 def _swiss_tables(contest: Contest, leg: Leg) -> Iterator[list[TableEntrant]]:
@@ -53,7 +64,7 @@ def _swiss_tables(contest: Contest, leg: Leg) -> Iterator[list[TableEntrant]]:
 
 def _knockout_tables(contest: Contest, leg: Leg) -> Iterator[list[TableEntrant]]:
     def sitters(finish: Sequence[tuple[int, str]]) -> list[TableEntrant]:
-        going_on = len(finish) // 2 if len(leg.tables) > 1 or leg.byes else 1
+        going_on = 1 if is_final(leg) else len(finish) // 2
         return [
             TableEntrant(contest.names[entrant], _number(score), position < going_on)
             for position, (entrant, score) in enumerate(finish)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.pages import matches, views
+from tournaments.pages import matches, taking_part, views
 from tournaments.pages.competitions import hand_in, joining
 from tournaments.pages.competitions import views as competitions
 
@@ -10,6 +10,8 @@ urlpatterns = [
     path("tournaments/", views.all_tournaments, name="tournaments"),
     path("tournaments/<uuid:id>/", views.show, name="tournament"),
     path("tournaments/<uuid:id>/matches/", matches.of_tournament, name="tournament-matches"),
+    path("tournaments/<uuid:id>/enter/", taking_part.enter, name="enter"),
+    path("tournaments/<uuid:id>/withdraw/<slug:name>/", taking_part.withdraw, name="withdraw"),
     path("competitions/", competitions.all_competitions, name="competitions"),
     path("competitions/<uuid:id>/", competitions.show, name="competition"),
     path("competitions/<uuid:id>/matches/", matches.of_tournament, name="competition-matches"),

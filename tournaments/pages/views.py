@@ -6,7 +6,9 @@ from django.shortcuts import get_object_or_404, render
 
 from games.engine.shuffle import seed_hash
 from games.pages.listing import newest_matches, page_of
+from players.pages.common import caller_of
 from tournaments.models import EntryStatus, Tournament
+from tournaments.pages import taking_part
 from tournaments.pages.heat_map import heat_map_of
 from tournaments.pages.rounds import rounds_of
 
@@ -29,6 +31,7 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "tournament": tournament,
         "seed_hash": seed_hash(tournament.seed),
         "standings": standings,
+        "contest": lambda: tournament.contest,
         "verdicts": cache(lambda: tournament.contest.verdicts()),
         "heat_map": cache(lambda: heat_map_of(tournament.contest, standings())),
         "rounds": cache(lambda: rounds_of(tournament.contest, tables_shown)),
@@ -36,4 +39,6 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "disqualified": cache(lambda: tournament.names_of(EntryStatus.DISQUALIFIED)),
         "matches": newest_matches().filter(tournament_id=id)[:LATEST_MATCHES],
     }
+    if (account := caller_of(request).account) and not tournament.is_over:
+        context |= taking_part.context_of(tournament, account)
     return render(request, "tournaments/tournament.html", context)

@@ -41,12 +41,31 @@ def admit(by: Account, tournament: Tournament, players: Sequence[Player], *, fie
     """Add players to a locked, open tournament. What is wrong is a fault of the input's `field`."""
     for player in players:
         check_consent(by, player, inviting=True)
-    everyone = [*Player.objects.filter(entries__tournament=tournament), *players]
-    fault = size_fault(tournament.format, tournament.plan(len(everyone)))
-    if fault := fault or _fairness_fault(tournament, everyone):
-        raise Invalid({field: [fault]})
+    _check_fit(
+        tournament, [*Player.objects.filter(entries__tournament=tournament), *players], field
+    )
     Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in players)
     _resize(tournament)
+
+
+def replace(by: Account, tournament: Tournament, players: Sequence[Player]) -> None:
+    """Make these a locked, open tournament's entrants, in this order, under its new settings."""
+    for player in set(players) - set(tournament.players):
+        check_consent(by, player, inviting=True)
+    _check_fit(tournament, players, "entrants")
+    tournament.entries.all().delete()
+    Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in players)
+    _resize(tournament)
+
+
+def playable(names: Sequence[str]) -> list[Player]:
+    """The players that are named as `entrants`. It may read bots' files, so hold no lock."""
+    if twice := [name for name, times in Counter(names).items() if times > 1]:
+        raise Invalid({"entrants": [f"{name} is listed more than once." for name in twice]})
+    players = find_players(names, field="entrants")
+    for player in players.values():
+        bots.check_playable(player)
+    return [players[name] for name in names]
 
 
 def pin_versions(tournament: Tournament) -> None:
@@ -72,10 +91,8 @@ def withdraw(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tour
         if entry.status == EntryStatus.ACTIVE:
             if tournament.is_over:
                 raise WrongStatus(f"The tournament is {tournament.status}.")
+            _log_leaving(by, tournament, entry, AuditAction.WITHDRAW, now)
             _leave(tournament, entry, EntryStatus.WITHDRAWN)
-            tournament.log.create(
-                actor=by, action=AuditAction.WITHDRAW, player=entry.player, at=now
-            )
     return tournament
 
 
@@ -87,10 +104,9 @@ def disqualify(by: Account, tournament_id: UUID, name: str, now: datetime) -> To
         if entry.status != EntryStatus.DISQUALIFIED:
             if reason := why_results_are_final(tournament):
                 raise WrongStatus(reason)
+            action = AuditAction.DISQUALIFY if tournament.started_at else AuditAction.REMOVE
+            _log_leaving(by, tournament, entry, action, now)
             _leave(tournament, entry, EntryStatus.DISQUALIFIED)
-            tournament.log.create(
-                actor=by, action=AuditAction.DISQUALIFY, player=entry.player, at=now
-            )
     dropping.drop_some(tournament_id)  # the next step goes on with it, if there is much
     return tournament
 
@@ -101,6 +117,21 @@ def why_results_are_final(tournament: Tournament) -> str | None:
     if tournament.is_over and tournament.rated:
         return "The tournament is finished, and has changed the ratings."
     return None
+
+
+def next_challenger(tournament: Tournament, leaving: str) -> Player | None:
+    """Who takes over, if this player is the challenger of a gauntlet that has not started."""
+    is_challenger = tournament.challenger and tournament.challenger.name == leaving.lower()
+    is_open = tournament.status == TournamentStatus.OPEN
+    return next(iter(tournament.players[1:]), None) if is_challenger and is_open else None
+
+
+def _log_leaving(
+    by: Account, tournament: Tournament, entry: Entry, action: AuditAction, now: datetime
+) -> None:
+    successor = next_challenger(tournament, entry.player.name)
+    detail = f"{successor} is now the challenger." if successor else ""
+    tournament.log.create(actor=by, action=action, player=entry.player, detail=detail, at=now)
 
 
 def _entry_of(tournament: Tournament, name: str) -> Entry:
@@ -126,6 +157,12 @@ def _leave(tournament: Tournament, entry: Entry, status: EntryStatus) -> None:
     tournament.save()
     request_advance(tournament.pk)
     interventions.forfeit(tournament.matches, [entry.player_id])
+
+
+def _check_fit(tournament: Tournament, everyone: Sequence[Player], field: str) -> None:
+    fault = size_fault(tournament.format, tournament.plan(len(everyone)))
+    if fault := fault or _fairness_fault(tournament, everyone):
+        raise Invalid({field: [fault]})
 
 
 def _resize(tournament: Tournament) -> None:

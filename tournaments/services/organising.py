@@ -1,7 +1,6 @@
 """What an organiser does: create a tournament, start it, pause it, call it off."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
@@ -15,7 +14,6 @@ from players.common.refusals import Forbidden, Invalid
 from players.common.statements import lock_rows
 from players.models import Account
 from players.services.limits import room_for_one_more
-from players.services.players import find_players
 from tournaments.formats import FORMATS
 from tournaments.formats.swiss import Swiss
 from tournaments.models import AuditAction, Deals, Scoreboard, Stage, Tournament, TournamentStatus
@@ -63,15 +61,11 @@ def create_tournament(
         chosen_seed=bool(seed),
         **settings,
     )
-    _check_settings(tournament)
-    if twice := [name for name, times in Counter(entrants).items() if times > 1]:
-        raise Invalid({"entrants": [f"{name} is listed more than once." for name in twice]})
-    players = find_players(entrants, field="entrants")
-    for player in players.values():
-        bots.check_playable(player)
+    check_settings(tournament)
+    players = entries.playable(entrants)
     with room_for_a_tournament(organiser):
         store_new(tournament)
-        entries.admit(organiser, tournament, [players[name] for name in entrants], field="entrants")
+        entries.admit(organiser, tournament, players, field="entrants")
     return tournament
 
 
@@ -169,7 +163,7 @@ def _hold_play(tournament: Tournament) -> None:
     lock_rows(tournament.matches.filter(sealed=True))
 
 
-def _check_settings(tournament: Tournament) -> None:
+def check_settings(tournament: Tournament) -> None:
     format = FORMATS[tournament.format]
     if tournament.rounds and not format.has_rounds:
         raise Invalid(

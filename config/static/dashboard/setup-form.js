@@ -1,4 +1,7 @@
-// Shows only the fields that apply, and asks the server how many matches they come to.
+// A tournament's or a competition's form. It shows only the fields that apply, and asks the server
+// how many matches they come to.
+
+import { warnOfSession, withdrawWarning } from "../site/warning.js";
 
 const form = document.getElementById("setup");
 const output = form.querySelector("output");
@@ -16,6 +19,8 @@ async function askForSize() {
   const headers = { "X-CSRFToken": body.get("csrfmiddlewaretoken") };
   body.delete("csrfmiddlewaretoken"); // or the server would remember this as a form that was sent
   const response = await fetch(form.dataset.sizeUrl, { method: "POST", body, headers });
+  if (response.redirected || response.status === 403) warnOfSession();
+  else withdrawWarning();
   return response.ok && !response.redirected ? response.text() : "";
 }
 
@@ -44,5 +49,21 @@ for (const input of form.querySelectorAll("[type=datetime-local]")) {
     if (input.value) formData.set(input.name, new Date(input.value).toISOString().slice(0, 16));
   });
 }
+
+// What was filled in survives the detour of signing in again.
+const draftKey = `draft-${location.pathname}`;
+const fields = [...form.elements].filter((field) => field.name && field.type !== "hidden");
+const draft = JSON.parse(sessionStorage.getItem(draftKey));
+const stateOf = (field) => (field.type === "checkbox" ? "checked" : "value");
+const nameOf = (field) => (field.type === "checkbox" ? `${field.name}=${field.value}` : field.name);
+sessionStorage.removeItem(draftKey);
+if (draft && /\/(sign-in|login)\//.test(document.referrer)) {
+  for (const field of fields) field[stateOf(field)] = draft[nameOf(field)] ?? field[stateOf(field)];
+}
+addEventListener("pagehide", () => {
+  const filledIn = fields.map((field) => [nameOf(field), field[stateOf(field)]]);
+  sessionStorage.setItem(draftKey, JSON.stringify(Object.fromEntries(filledIn)));
+});
+
 form.addEventListener("input", update);
 update();

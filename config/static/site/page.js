@@ -19,8 +19,17 @@ let showing, lastSent;
 addEventListener("pageshow", () => {
   showing = Math.random().toString(36).slice(2);
   lastSent = null;
-  document.querySelector("[aria-invalid=true]")?.focus();
+  const wrong = document.querySelector("[aria-invalid=true]");
+  reveal(wrong ?? document.querySelector(".errorlist"));
+  wrong?.focus({ preventScroll: true });
 });
+
+function reveal(element) {
+  element?.closest("details")?.setAttribute("open", "");
+  element?.scrollIntoView({ block: "center" });
+}
+
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 
 document.addEventListener("formdata", ({ formData }) => {
   if (showing && formData.has("csrfmiddlewaretoken")) formData.set("showing", showing);

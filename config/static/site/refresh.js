@@ -1,5 +1,6 @@
 // Keeps a page current: fetches it again and swaps in the parts marked `data-live` that changed.
 // `data-refresh` gives the seconds between fetches, and the server leaves it out to stop them.
+// A script that knows of a change sends the event `stale`.
 
 import { warnOfServer, warnOfSession, withdrawWarning } from "./warning.js";
 
@@ -52,6 +53,8 @@ async function refresh() {
   }
   return pauseOf(page);
 }
+
+document.addEventListener("stale", () => refresh().catch(warnOfServer));
 
 let pause = pauseOf(document);
 while (pause) {

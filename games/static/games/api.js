@@ -1,5 +1,7 @@
-const { id, csrf } = document.getElementById("match").dataset;
-const base = `/api/v1/matches/${id}/`;
+const base = `/api/v1/matches/${document.getElementById("match").dataset.id}/`;
+
+/** What the server refused. `code` is the API's. */
+const refusal = (message, code) => Object.assign(new Error(message), { code });
 
 export async function getJson(url, options) {
   const response = await fetch(url, options).catch(() => {
@@ -7,16 +9,21 @@ export async function getJson(url, options) {
   });
   if (response.ok) return response.json();
   const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered with status ${response.status}.`);
+  throw refusal(problem.detail ?? `The server answered with status ${response.status}.`, problem.code);
 }
 
 export const getMatch = () => getJson(base);
 
 export const getEvents = (after, wait = 0) => getJson(`${base}events/?after=${after}&wait=${wait}`);
 
+export const getViews = async (first) => (await getJson(`views/${first}/`)).views;
+
+// Read each time, as signing in again in another tab changes it.
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+
 export const postMove = (turn, move) =>
   getJson(`${base}moves/`, {
     method: "POST",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": csrf },
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
     body: JSON.stringify({ turn, move }),
   });

@@ -1,37 +1,77 @@
-// Watching or playing a match through the public API.
+// Watching or playing a match. It knows what the public API tells its reader's seat, and no more.
 
-import { getEvents, getMatch, postMove } from "./api.js";
+import { warnOfSession, withdrawWarning } from "../site/warning.js";
+import { getEvents, getMatch, getViews, postMove } from "./api.js";
 import { byId, report, sleep } from "./dom.js";
+import { Playback } from "./playback.js";
 
 // A poll for events does not return early when somebody joins, so a waiting table asks often.
 const WAIT_SECONDS = { waiting: 1, running: 25 };
 const RETRY_MS = 2000;
 const IDLE_MS = 300; // so that a server that answers without waiting is not flooded
+const QUIET_MS = 600; // after a press, so that a second one cannot move in the next turn
+const MOST_BEHIND = { playing: 300, watching: 60 };
 
-export async function follow(table, status) {
+export async function follow(table, status, wasSeated) {
   let events = [];
-  let match, shown, deadline;
+  let match, deadline, sentAt;
+  let quietUntil = 0;
 
-  function draw(legal = match.legal_moves) {
-    const hands = match.players.map((_, seat) => (seat === match.seat ? match.view?.hand : null));
-    table.show({ match, view: match.view, hands, events: events.slice(0, match.turn), legal, play });
+  const isPlaying = () => match.seat !== null && !match.forfeits.some(({ seat }) => seat === match.seat);
+  const playback = new Playback(draw, isPlaying);
+
+  function positionAt(turn, view) {
+    const hands = match.players.map((_, seat) => (seat === view?.seat ? view.hand : null));
+    return { turn, view, hands };
+  }
+
+  function draw() {
+    const { turn, ...position } = playback.current;
+    const isLatest = turn === match.turn && !position.hold;
+    const mayMove = isLatest && sentAt !== turn && performance.now() >= quietUntil;
+    table.show({ match, ...position, events: events.slice(0, turn), legal: mayMove ? match.legal_moves : [], play });
+  }
+
+  function keepQuiet() {
+    quietUntil = performance.now() + QUIET_MS;
+    setTimeout(draw, QUIET_MS + 10);
   }
 
   async function play(move) {
-    draw([]);
+    sentAt = match.turn;
+    keepQuiet();
+    draw();
     try {
-      await postMove(match.turn, move); // the poll below then brings the new position
+      await postMove(sentAt, move); // the poll below then brings the new position
       report(null);
     } catch (error) {
-      report(error);
-      draw();
+      sentAt = null;
+      if (error.code === "not_authenticated") warnOfSession();
+      else report(error);
     }
+    keepQuiet();
   }
 
   function tick() {
     const seconds = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
     const left = seconds < 120 ? `${seconds} s` : `${Math.floor(seconds / 60)} min`;
-    byId("clock").textContent = deadline ? `${left} left` : "";
+    byId("clock").textContent = match?.paused ? "Paused" : deadline ? `${left} left` : "";
+  }
+
+  /** Every position from `before` to `latest`, or null if it is better to jump there. */
+  async function stepsBetween(before, latest) {
+    const onTheClock = latest.legal_moves.length > 0 && latest.deadline !== null;
+    const behind = playback.backlog + latest.turn - before.turn;
+    if (!before.view || onTheClock || behind > MOST_BEHIND[wasSeated ? "playing" : "watching"]) return null;
+    const views = [before.view];
+    while (before.turn + views.length < latest.turn) views.push(...(await getViews(before.turn + views.length)));
+    views.splice(latest.turn - before.turn, Infinity, latest.view);
+    return views.slice(1).flatMap((view, n) => {
+      const turn = before.turn + n + 1;
+      const [event, after] = [events[turn - 1], positionAt(turn, view)];
+      if (!table.drawing.hasInterlude?.(event)) return [after];
+      return [{ ...table.drawing.interlude(positionAt(turn - 1, views[n]), event), turn }, after];
+    });
   }
 
   async function readEvents(wait) {
@@ -40,17 +80,26 @@ export async function follow(table, status) {
 
   async function catchUp() {
     await readEvents(match?.turn === events.length ? WAIT_SECONDS[status] : 0);
-    const latest = await getMatch();
+    const [before, latest, readAt] = [match, await getMatch(), performance.now()];
     if (latest.turn > events.length) await readEvents(0); // somebody moved in between
+    const steps = before && latest.turn > before.turn ? await stepsBetween(before, latest) : null;
     match = latest;
-    deadline = match.seconds_left === null ? null : performance.now() + match.seconds_left * 1000;
-    const position = JSON.stringify([match.turn, match.players, match.forfeits]);
+    deadline = match.seconds_left === null ? null : readAt + match.seconds_left * 1000;
     tick();
-    if (position === shown) return sleep(IDLE_MS);
-    shown = position;
-    draw();
+    if (wasSeated && status === "running") (match.seat === null ? warnOfSession : withdrawWarning)();
+    const differ = (...fields) => fields.some((name) => JSON.stringify(before?.[name]) !== JSON.stringify(match[name]));
+    if (before && match.status === status && differ("players", "forfeits")) document.dispatchEvent(new Event("stale"));
+    if (steps) {
+      if (before.turn === sentAt) playback.jumpTo(steps.shift());
+      playback.add(steps);
+    } else if (differ("turn", "players", "forfeits", "seat", "status")) {
+      playback.jumpTo(positionAt(match.turn, match.view));
+    } else {
+      await sleep(IDLE_MS);
+    }
   }
 
+  byId("onward").addEventListener("click", keepQuiet, { capture: true });
   setInterval(tick, 500);
   let failing = false;
   while (!match || (match.status === status && status in WAIT_SECONDS)) {
@@ -66,6 +115,7 @@ export async function follow(table, status) {
   }
   // The server draws the rest of the page for the new status: the result, or the replay.
   if (match.status !== status) {
-    location.replace(location.pathname + (match.ended_at ? `?move=${match.turn}` : ""));
+    await playback.caughtUp();
+    location.replace(location.pathname + (match.ended_at ? "?move=last" : ""));
   }
 }

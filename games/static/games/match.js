@@ -4,9 +4,9 @@ import { fromServer } from "./reels.js";
 import { replay } from "./replay.js";
 import { Table } from "./table.js";
 
-const { drawing, status, reelLength } = byId("match").dataset;
+const { drawing, status, reelLength, seated } = byId("match").dataset;
 const table = new Table(await import(drawing));
 
 const replayStored = async () => replay(table, await fromServer(Number(reelLength)));
 
-await (reelLength ? replayStored() : follow(table, status)).catch(report);
+await (reelLength ? replayStored() : follow(table, status, seated !== undefined)).catch(report);

@@ -3,54 +3,68 @@
 import { byId, report } from "./dom.js";
 
 const STEP_MS = 900;
+const HOLD_MS = 3000;
 const SETTLE_MS = 200;
 
-/** `frameAt(turn)` gives a position, and `onShow(turn, seek)` hears of each that is shown. */
+/**
+ * `frameAt(turn)` gives a position, and `onShow(turn, seek)` hears of each that is shown.
+ * A turn's interlude, such as the end of a round, is a step of its own, just before its position.
+ */
 export async function replay(table, { match, events, frameAt, onShow }) {
-  let turn, playing, settling;
+  let turn, held, playing, settling;
 
-  async function go(to) {
-    const wanted = (turn = Math.max(0, Math.min(match.turn, to)));
-    if (turn === match.turn) pause();
+  const hasInterlude = (at) => at > 0 && at <= match.turn && Boolean(table.drawing.hasInterlude?.(events[at - 1]));
+  const next = () => (held ? [turn, false] : [turn + 1, true]);
+  const previous = () => (!held && hasInterlude(turn) ? [turn, true] : [turn - 1, false]);
+  const isAtEnd = () => turn === match.turn && !held;
+
+  async function go(to, hold = false) {
+    turn = Math.max(0, Math.min(match.turn, to));
+    held = hold && to === turn && hasInterlude(turn);
+    const [wanted, wantedHeld] = [turn, held];
+    if (isAtEnd()) pause();
     byId("slider").value = turn;
-    const frame = await frameAt(wanted).catch(report);
-    if (!frame || wanted !== turn) return;
+    const frame = await frameAt(held ? turn - 1 : turn).catch(report);
+    if (!frame || wanted !== turn || wantedHeld !== held) return;
     report(null);
-    table.show({ match, ...frame, events: events.slice(0, turn), legal: [], seek });
+    const position = held ? table.drawing.interlude(frame, events[turn - 1]) : frame;
+    table.show({ match, ...position, events: events.slice(0, turn), legal: [], seek });
     onShow?.(turn, seek);
+    const address = `?move=${turn}${held ? "&held" : ""}`;
     byId("permalink").textContent = `Move ${turn} of ${match.turn}`;
-    byId("permalink").href = `?move=${turn}`;
+    byId("permalink").href = address;
     // Browsers limit how often the address may change, and a dragged slider would exceed that.
     clearTimeout(settling);
-    settling = setTimeout(() => history.replaceState(null, "", `?move=${turn}`), SETTLE_MS);
+    settling = setTimeout(() => history.replaceState(null, "", address), SETTLE_MS);
   }
 
-  function seek(to) {
+  function seek(...place) {
     pause();
-    go(to);
+    go(...place);
   }
 
   function play() {
-    playing = setInterval(() => go(turn + 1), STEP_MS);
     byId("autoplay").textContent = "Pause";
-    go(turn === match.turn ? 0 : turn + 1);
+    go(...(isAtEnd() ? [0] : next()));
+    if (!isAtEnd()) playing = setTimeout(play, held ? HOLD_MS : STEP_MS);
   }
 
   function pause() {
-    clearInterval(playing);
+    clearTimeout(playing);
     playing = null;
     byId("autoplay").textContent = "Play";
   }
 
-  byId("back").addEventListener("click", () => seek(turn - 1));
-  byId("forward").addEventListener("click", () => seek(turn + 1));
+  byId("back").addEventListener("click", () => seek(...previous()));
+  byId("forward").addEventListener("click", () => seek(...next()));
   byId("autoplay").addEventListener("click", () => (playing ? pause() : play()));
   byId("slider").addEventListener("input", (event) => seek(event.target.valueAsNumber));
   document.addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const step = { ArrowLeft: previous, ArrowRight: next }[event.key];
     if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    seek(turn + step);
+    seek(...step());
   });
-  await go(Number.parseInt(new URLSearchParams(location.search).get("move"), 10) || 0);
+  const asked = new URLSearchParams(location.search);
+  await go(asked.get("move") === "last" ? match.turn : Number.parseInt(asked.get("move"), 10) || 0, asked.has("held"));
 }

@@ -3,7 +3,11 @@
 // A game's drawing, in tables/, exports functions of a scene:
 //   seat(scene, n), centre(scene), controls(scene)   elements
 //   describe(event)                                  what a seat did: "drew a card"
-//   prompt(scene), aftermath(event, names), sheet(scene)   optional
+// It may also export:
+//   prompt(scene), aftermath(event, names), sheet(scene)   advice, what followed a move, scores
+//   heading(scene)                                   a line over the centre
+//   current(scene)                                   the events that still show on the table
+//   hasInterlude(event), interlude(before, event)    a position to hold before the next one
 //
 // A scene has the API's `match`, a `view`, `hands` by seat (null where hidden), the `events` so
 // far, the `legal` moves, `play(move)`, and `choice` with `choose(choice)` for a half-made move.
@@ -11,6 +15,10 @@
 import { byId, h, ordinal } from "./dom.js";
 
 const LOG_LENGTH = 60;
+const CALLED_OFF = {
+  expired: "The match was cancelled, as nobody took the open seat.",
+  abandoned: "The match was cancelled, as a player stopped moving.",
+};
 
 export class Table {
   constructor(drawing) {
@@ -20,6 +28,7 @@ export class Table {
   show(position, choice = null) {
     const names = seatNames(position.match.players);
     const scene = { ...position, names, choice, choose: (next) => this.show(position, next) };
+    scene.current = (scene.view && this.drawing.current?.(scene)) ?? scene.events;
     keepingFocus(byId("table"), () => byId("table").replaceChildren(...this.felt(scene)));
     keepingFocus(byId("log"), () => byId("log").replaceChildren(...this.log(scene)));
     byId("table").dataset.turn = scene.events.length;
@@ -33,20 +42,22 @@ export class Table {
   felt(scene) {
     const { names, view, match } = scene;
     const [near, ...far] = names.map((_, n) => this.seat(scene, (n + (match.seat ?? 0)) % names.length));
-    const playing = match.status === "running" && match.seat !== null;
+    const playing = scene.play && view && match.seat !== null && !match.ended_at;
     return [
       h("div", { class: "far" }, far),
+      h("p", { class: "felt-heading" }, view && this.drawing.heading?.(scene)),
       h("div", { class: "centre" }, view ? this.drawing.centre(scene) : "No cards have been dealt."),
-      h("div", { class: "near" }, near, playing && h("div", { class: "controls" }, this.drawing.controls(scene))),
+      h("div", { class: "near" }, near),
+      playing ? h("div", { class: "controls" }, this.drawing.controls(scene)) : "",
     ];
   }
 
   seat(scene, n) {
     const { match, view, events, names } = scene;
     const toMove = view?.to_move === n;
-    const place = view?.to_move === null && match.result?.places[n];
+    const place = isOver(scene) && match.result?.places[n];
     const forfeited = match.forfeits.some(({ seat, turn }) => seat === n && turn <= events.length);
-    const last = events.findLast((event) => event.seat === n);
+    const last = scene.current.findLast((event) => event.seat === n);
     return h(
       "div",
       { class: `seat${toMove ? " to-move" : ""}`, role: "group", "aria-label": names[n], "data-seat": n },
@@ -56,7 +67,7 @@ export class Table {
         h("b", {}, names[n]),
         match.seat === n && h("span", { class: "tag" }, "You"),
         forfeited && h("span", { class: "tag" }, "Forfeited"),
-        toMove && h("span", { class: "tag bright" }, "To move"),
+        toMove && h("span", { class: "tag bright turn" }, "To move"),
         place ? h("span", { class: `tag${place === 1 ? " bright" : ""}` }, ordinal(place)) : null,
       ),
       view && this.drawing.seat(scene, n),
@@ -71,21 +82,23 @@ export class Table {
   }
 
   commentary(scene) {
-    const { match, view, events, names, legal } = scene;
-    const latest = events.length ? this.sentence(events.at(-1), names) : "";
+    const { match, view, current, names, legal } = scene;
+    const latest = current.length ? this.sentence(current.at(-1), names) : "";
     const say = (headline, detail = "") => [h("b", {}, headline), " ", detail];
     if (match.status === "waiting") return say("Waiting for players.");
     if (legal.length) return say("Your turn.", this.drawing.prompt?.(scene));
-    if (view && view.to_move !== null) return latest ? [latest] : [`${names[view.to_move]} starts.`];
-    if (!match.result) return say("The match was cancelled.");
+    if (!isOver(scene)) return [latest || `${names[view.to_move]} starts.`];
+    if (!match.result) return say(CALLED_OFF[match.end_reason] ?? "The match was cancelled.");
     const winners = names.filter((_, n) => match.result.places[n] === 1);
-    return say(`${winners.join(" and ")} ${winners.length > 1 ? "share the win" : "wins"}.`, latest);
+    const headline = `${winners.join(" and ")} ${winners.length > 1 ? "share the win" : "wins"}.`;
+    const forfeits = match.forfeits.map((forfeit) => forfeitInWords(scene, forfeit));
+    return say(headline, [...forfeits, match.result.reason === "forfeit" ? "" : latest].join(" "));
   }
 
   log({ events, names, seek }) {
     const jump = (click, turn) => {
       click.preventDefault();
-      seek(turn);
+      seek(turn, true);
     };
     return events.slice(-LOG_LENGTH).reverse().map((event) => {
       const turn = event.turn + 1;
@@ -97,6 +110,14 @@ export class Table {
   }
 }
 
+const isOver = ({ view, hold }) => !view || (view.to_move === null && !hold);
+
+function forfeitInWords({ match, events, names }, { seat, turn }) {
+  const last = events[turn - 1];
+  if (last?.seat === seat && last.forced) return `${names[seat]} forfeited, as the server had to move for it.`;
+  return `${names[seat]} ${match.tournament === null ? "resigned" : "forfeited"}.`;
+}
+
 /** A player may hold several seats, which then need telling apart. */
 function seatNames(players) {
   return players.map((name, seat) => {
@@ -106,16 +127,16 @@ function seatNames(players) {
   });
 }
 
-/** Redrawing destroys the focused element, which would send a keyboard back to the page's top. */
+/**
+ * Redrawing destroys the focused element, which would send a keyboard back to the page's top.
+ * After a move the focus goes to the area and not to a button, where Enter would move again.
+ */
 function keepingFocus(area, redraw) {
   const hadFocus = area.contains(document.activeElement);
-  const key = document.activeElement?.dataset.key;
+  const { key, move } = document.activeElement?.dataset ?? {};
   redraw();
   if (!hadFocus) return;
   const buttons = [...area.querySelectorAll("button:enabled")];
-  const next =
-    area.querySelector("[data-next]") ??
-    buttons.find((button) => key && button.dataset.key === key) ??
-    area.querySelector(".near button:enabled");
-  (next ?? area).focus({ preventScroll: true });
+  const same = buttons.find(({ dataset }) => (key ? dataset.key === key : move && dataset.move === move));
+  (area.querySelector("[data-next]:enabled") ?? same ?? area).focus({ preventScroll: true });
 }

@@ -1,13 +1,11 @@
 """What an organiser does: create a competition, change it, call it off."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.utils import timezone
-from django.utils.text import capfirst
 
 from games.engine.shuffle import new_seed
 from games.services import sandboxes
@@ -23,7 +21,7 @@ from tournaments.models import (
 )
 from tournaments.models.competition import new_join_code
 from tournaments.refusals import WrongStatus
-from tournaments.services import organising
+from tournaments.services import changes, organising
 from tournaments.services.competitions import closing
 from tournaments.services.competitions.access import check_manager, check_open, check_own, locked
 
@@ -56,20 +54,16 @@ def edit(by: Account, competition_id: UUID, **fields: Any) -> Competition:
     with locked(competition_id) as competition:
         check_manager(by, competition)
         check_open(competition)
-        if fields.get("game", competition.game) != competition.game:
-            fields.setdefault("options", {})
-        before = {name: getattr(competition, name) for name in fields}
-        for name, value in fields.items():
-            setattr(competition, name, value)
+        before = changes.assign(competition, fields)
         _check_settings(competition, {n: v for n, v in fields.items() if v != before[n]})
-        changed = {n: was for n, was in before.items() if was != getattr(competition, n)}
+        changed = changes.since(competition, before)
         if (rules := changed.keys() & RULES) and competition.submissions.exists():
             raise Invalid({name: ["It is fixed, as bots have been handed in."] for name in rules})
         if changed:
             _share_with_ladder(competition)
             competition.ladder.save()
             competition.save()
-            detail = " ".join(_change_in_words(competition, *each) for each in changed.items())
+            detail = changes.in_words(competition, changed)
             competition.ladder.log.create(actor=by, action=AuditAction.EDIT, detail=detail)
     return competition
 
@@ -116,16 +110,3 @@ def _check_settings(competition: Competition, new: Mapping[str, Any]) -> None:
 def _share_with_ladder(competition: Competition) -> None:
     for name in SHARED_WITH_LADDER:
         setattr(competition.ladder, name, getattr(competition, name))
-
-
-def _change_in_words(competition: Competition, name: str, before: object) -> str:
-    label = capfirst(Competition._meta.get_field(name).verbose_name)  # type: ignore[union-attr]
-    if name == "description":
-        return f"{label} rewritten."
-    return f"{label}: {_in_words(before)} → {_in_words(getattr(competition, name))}."
-
-
-def _in_words(value: object) -> str:
-    if isinstance(value, datetime):
-        return f"{value.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
-    return "none" if value is None else str(value)

@@ -1,0 +1,61 @@
+"""Filtering matches by opponent and outcome, in the API and on the site."""
+
+from itertools import product
+
+import pytest
+
+from tests.pages.reading import read
+from tests.support.api import refused
+from tests.support.work import work
+from tests.tournaments.cups import bots, new_cup
+
+
+def outcomes_of(match, player):
+    places = match["result"]["places"]
+    own = {place for name, place in zip(match["players"], places, strict=True) if name == player}
+    return {"lost" if place > 1 else "won" if places.count(1) == 1 else "tied" for place in own}
+
+
+def test_the_filters_agree_with_the_results(organiser, client):
+    names = ["greedy", *bots(organiser, 3)]
+    cup = new_cup(organiser, *names, seats=3, rotations=8, seed="ties")
+    new_cup(organiser, "random-0", "greedy", format="gauntlet", seats=3, rotations=1)
+    work()
+    finished = organiser.matches()
+    organiser.new_match("greedy", None)
+    seen = set()
+
+    for player, opponent, outcome in product(names[:2], names[:3], ["won", "lost", "tied"]):
+        expected = {
+            match["id"]
+            for match in finished
+            if match["players"].count(opponent) > (player == opponent)
+            and outcome in outcomes_of(match, player)
+        }
+        found = organiser.matches(player=player, opponent=opponent, outcome=outcome)
+        assert sorted(match["id"] for match in found) == sorted(expected)
+        seen |= {outcome for _ in expected}
+
+    assert seen == {"won", "lost", "tied"}
+    query = {"player": "greedy", "opponent": "random-1", "outcome": "lost"}
+    page = client.get(f"/tournaments/{cup['id']}/matches/", query).context["page_obj"]
+    listed = organiser.matches(tournament=cup["id"], **query)
+    assert [str(match.pk) for match in page] == [match["id"] for match in listed][:30]
+
+
+@pytest.mark.parametrize("query", [{"opponent": "greedy"}, {"outcome": "won"}])
+def test_both_need_a_player(anyone, client, query):
+    assert "needs `player`" in refused(anyone.get("matches/", **query), 400, "invalid")["detail"]
+    assert "Say whose" in client.get("/matches/", query).text
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("player=nobody", "no player named nobody"),
+        ("tournament=7", "not a valid"),
+        ("player=%00", "Null"),
+    ],
+)
+def test_a_bad_filter_is_explained(db, client, query, words):
+    assert words in read(client, f"/matches/?{query}").text

@@ -1,0 +1,151 @@
+"""Passwords, keys and the guide, and the same pages behind a proxy that ends TLS."""
+
+import os
+import re
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.journeys.conftest import PASSWORD
+from tests.journeys.proxy import tls_proxy
+from tests.support.api import ok, refused
+from tests.support.browser import PHONE, Watch, is_on_screen, sign_in
+from tests.support.server import KORTBORD, Server
+
+pytest_plugins = ["tests.support.browser"]
+
+
+def set_password(page, password):
+    page.locator("[name=password]").fill(password)
+    page.get_by_label("The password again").fill(password)
+    page.get_by_role("button", name="Set the password").dblclick()
+    expect(page.get_by_role("status")).to_contain_text("Your new password is set")
+
+
+def use_the_key_pages(page, api):
+    page.get_by_label("Name", exact=True).fill(name := f"bot-{os.urandom(4).hex()}")
+    page.get_by_role("button", name="Create the player").dblclick()
+    first = page.locator(".secret").inner_text()
+    page.reload()
+    expect(page.locator(".secret")).to_have_text(first)
+    ok(api.using(first).get("turns/"))
+
+    page.get_by_role("link", name="Your account").click()
+    page.get_by_text(f"Settings of {name}").click()
+    expect(page.get_by_role("listitem").filter(has_text=name)).to_contain_text("last used")
+    page.get_by_role("link", name="Replace").click()
+    ok(api.using(first).get("turns/"))
+    page.get_by_role("button", name="Replace").dblclick()
+    second = page.locator(".secret").inner_text()
+    page.reload()
+    refused(api.using(first).get("turns/"), 401, "bad_key")
+    ok(api.using(second).get("turns/"))
+
+    page.get_by_role("link", name="Your account").click()
+    page.get_by_label("What is the new key for?").fill("<b>laptop</b>")
+    page.get_by_role("button", name="New key").dblclick()
+    third = page.locator(".secret").inner_text()
+    page.go_back()
+    page.reload()
+    page.get_by_role("link", name="Revoke <b>laptop</b>").click()
+    page.get_by_role("button", name="Revoke").dblclick()
+    expect(page.get_by_role("status")).to_have_text("The key is revoked.")
+    refused(api.using(third).get("keys/"), 401, "bad_key")
+
+
+def test_the_key_pages_on_a_phone(somebody, server):
+    page = somebody("/account/", viewport=PHONE)
+    page.get_by_label("Name", exact=True).fill("greedy")
+    page.get_by_role("button", name="Create the player").click()
+    expect(page.get_by_text("already a player named")).to_be_in_viewport()
+    assert is_on_screen(page.get_by_text("already a player named"))
+    use_the_key_pages(page, server.api)
+
+
+def test_signing_in_and_the_key_pages_behind_a_tls_proxy(browser, tmp_path):
+    with Server(tmp_path, KORTBORD_TLS="true", KORTBORD_TRUSTED_PROXIES="127.0.0.1") as server:
+        server.start().account("ada", "--organiser")
+        server.http.headers["X-Forwarded-Proto"] = "https"
+        with (
+            tls_proxy(server.port, tmp_path) as url,
+            browser.new_context(ignore_https_errors=True) as context,
+        ):
+            (watch := Watch(url)).attach(context)
+            page = context.new_page()
+            page.goto(server.run("account", "reset", "ada", "--url", url).stdout.strip())
+            set_password(page, PASSWORD)
+            page.get_by_role("button", name="Sign out").click()
+            page.goto(f"{url}/account/")
+            sign_in(page, "ada", PASSWORD)
+            assert {cookie["secure"] for cookie in context.cookies()} == {True}
+            use_the_key_pages(page, server.api)
+            page.goto(f"{url}/guide/")
+            expect(page.locator("#connect")).to_contain_text(f"--url {url} ")
+        assert watch.faults == []
+
+
+def test_changing_a_password_and_getting_back_in(somebody, server, visit):
+    page = somebody("/account/")
+    page.get_by_role("link", name="Change your password").click()
+    page.get_by_label("Your present password").fill(PASSWORD)
+    set_password(page, "one to forget")
+
+    link = server.run("account", "reset", page.name, "--url", server.url).stdout.strip()
+    set_password(visit(link), PASSWORD)
+
+    page.get_by_role("button", name="New key").click()
+    expect(page.get_by_role("status")).to_have_text("Your session had ended, so nothing was done.")
+    page.sign_in()
+    expect(page).to_have_url(re.compile("/account/$"))
+    visit.expected.append("status of 404")
+    expect(visit(link).get_by_role("heading")).to_have_text("This link does not work")
+
+
+def test_an_old_tabs_poll_leaves_a_newer_session_alone(somebody, server, new_player):
+    page = somebody()
+    mover = new_player()
+    match = server.organiser.new_match(mover.name, "greedy")
+    ended = {"name": "sessionid", "value": "a" * 32, "url": server.url}
+    page.context.add_cookies([ended])
+    old = page.context.new_page()
+    with old.expect_request("**wait=25"):
+        old.goto(f"/matches/{match['id']}/")
+    page.goto("/sign-in/")
+    page.sign_in()
+
+    ok(mover.move(mover.match(match), "draw"))
+
+    expect(old.locator("#log li").last).to_contain_text("drew a card")
+    page.goto("/account/")
+    expect(page.get_by_role("heading", level=1)).to_have_text(page.name)
+
+
+@pytest.mark.usefixtures("sandbox")
+def test_the_guides_commands_work_as_they_stand(somebody, server, tmp_path):
+    page = somebody("/api/docs/")
+    page.get_by_role("button", name="Authorize").first.click()
+    page.locator(".modal-ux input").fill(page.api.key)
+    page.get_by_role("button", name="Apply credentials").click()
+    page.get_by_role("button", name="Close").click()
+    page.goto(page.get_by_role("link", name="The guide").get_attribute("href"))
+    text = {pre.get_attribute("id"): pre.text_content() for pre in page.locator("pre[id]").all()}
+    (tmp_path / "bot.py").write_text(text["bot"])
+    (tmp_path / "client.py").write_text(text["client"])
+    again = "\n".join(line for line in text["create"].splitlines() if "players/" not in line)
+    offline = text["arena"].replace("careful", "careful --matches 4") + " --out site"
+    script = [text["submit"], text["create"], text["connect"], again, "python client.py", offline]
+    path = f"{KORTBORD.parent}{os.pathsep}{os.environ['PATH']}"
+
+    run = subprocess.run(
+        ["bash", "-ec", "\n".join(script)],
+        env=server.env | {"PATH": path, "KORTBORD_KEY": page.api.key, "no_proxy": "*"},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        timeout=240,
+    )
+
+    assert run.returncode == 0, run.stderr
+    assert [match["status"] for match in server.api.matches(player="my-bot")] == ["finished"] * 2
+    assert ok(server.api.get("players/my-upload/"))["version"] == 1

@@ -1,0 +1,77 @@
+"""Changing a password, and the link that resets one."""
+
+import pytest
+from click.testing import CliRunner
+
+from players import cli
+from players.models import Account
+from players.services.accounts import create_account
+from tests.pages.reading import read, send
+from tests.support.api import ok
+
+OLD, NEW = "the old passphrase", {"password": "the new passphrase", "again": "the new passphrase"}
+
+
+@pytest.fixture(autouse=True)
+def ada(db, monkeypatch):
+    monkeypatch.setattr(cli, "migrate", lambda: None)
+    return create_account("Ada", OLD)
+
+
+def reset(*arguments):
+    return CliRunner().invoke(cli.account, ["reset", *arguments])
+
+
+def has_password(password):
+    return Account.objects.get(username="Ada").check_password(password)
+
+
+def test_a_change_needs_the_old_one_and_ends_other_sessions_but_no_key(browsing, anyone, ada):
+    here, elsewhere = browsing("Ada"), browsing("Ada")
+    assert "not your password" in send(here, "/account/password/", old="guess", **NEW).text
+    assert has_password(OLD)
+
+    send(here, "/account/password/", old=OLD, **NEW)
+
+    assert has_password(NEW["password"])
+    assert [each.get("/account/").status_code for each in (here, elsewhere)] == [200, 302]
+    ok(anyone.using(ada.secret).get("keys/"))
+
+
+def test_guessing_the_old_one_is_limited(browsing, settings):
+    settings.LIMITS = settings.LIMITS | {"FAILED_LOGINS": 1}
+    client = browsing("Ada")
+    send(client, "/account/password/", old="guess", **NEW)
+    assert "failed sign-ins" in send(client, "/account/password/", old=OLD, **NEW).text
+
+
+def test_a_link_works_once_and_is_logged(browsing):
+    link = reset("ada", "--url", "https://cards.example/").stdout.strip()
+    path, client = link.removeprefix("https://cards.example"), browsing()
+    assert "too short" in send(client, path, password="a", again="a").text
+
+    assert "Your players and keys" in send(client, path, **NEW).text
+
+    assert (has_password(NEW["password"]), browsing().get(path).status_code) == (True, 404)
+    log = Account.objects.get().log.order_by("pk").values_list("action", "actor__username")
+    assert list(log) == [("create", None), ("reset_link", None), ("set_password", "Ada")]
+
+
+def test_a_link_that_is_old_altered_or_for_an_inactive_account_does_not_work(browsing, settings):
+    path = reset("ada").stdout.strip().removeprefix("http://localhost:8000")
+    other = create_account("other", OLD).stored.account
+    assert browsing().get(path).status_code == 200
+    assert browsing().get(f"/reset/{other.pk}/{path.split('/')[3]}/").status_code == 404
+    Account.objects.update(is_active=False)
+    assert browsing().get(path).status_code == 404
+    assert "is deactivated" in reset("ada").stderr
+    Account.objects.update(is_active=True)
+    settings.PASSWORD_RESET_TIMEOUT = -1
+    assert browsing().get(path).status_code == 404
+    assert "no account named 'nobody'" in reset("nobody").stderr
+
+
+@pytest.mark.parametrize("path", ["/sign-in/", "/admin/login/"])
+def test_sign_in_says_whom_to_ask(browsing, settings, path):
+    settings.CONTACT = "Ms Berg, in room 12,"
+    assert "Ask Ms Berg, in room 12, for a link" in read(browsing(), path).text
