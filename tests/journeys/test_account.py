@@ -127,7 +127,7 @@ def test_the_guides_commands_work_as_they_stand(somebody, server, tmp_path):
     page.get_by_role("button", name="Authorize").first.click()
     page.locator(".modal-ux input").fill(page.api.key)
     page.get_by_role("button", name="Apply credentials").click()
-    page.get_by_role("button", name="Close").click()
+    page.get_by_role("button", name="Close", exact=True).click()
     page.goto(page.get_by_role("link", name="The guide").get_attribute("href"))
     text = {pre.get_attribute("id"): pre.text_content() for pre in page.locator("pre[id]").all()}
     (tmp_path / "bot.py").write_text(text["bot"])
