@@ -40,10 +40,13 @@ def made_up(members: int, versions: int) -> Competition:
         player = account.players.create(name=name, bot=UPLOADS, version=versions)
         member = competition.members.create(account=account, player=player)
         for number in range(1, versions + 1):
-            fields = {"player": player, "digest": str(number)}
+            fields = {"player": player, "fingerprint": str(number)}
             version = Version.objects.create(number=number, size=0, status="ready", **fields)
             member.submissions.create(
-                version=version, at=version.created_at, status=VersionStatus.READY
+                version=version,
+                first_at=version.created_at,
+                at=version.created_at,
+                status=VersionStatus.READY,
             )
             entries.append(Entry(tournament=ladder, version=number, **fields))
     Entry.objects.bulk_create(entries)

@@ -44,6 +44,7 @@ class Sending:
         self._row = SentForm.objects.filter(page=self.page, form=self.form)
         self._cipher = Fernet(urlsafe_b64encode(_sign("answer", form)))
         self._session = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+        self._user = request.user
 
     def earlier_answer(self) -> HttpResponse | None:
         """None if it is to be carried out now. Its answer must then be kept or forgotten."""
@@ -82,15 +83,17 @@ class Sending:
         return None
 
     def _restored(self, encrypted: bytes) -> HttpResponse | None:
-        """None after a sign-out, as the next person at that browser must not see it."""
+        """None once the session has ended, as the next person at that browser must not see it."""
         answer = json.loads(self._cipher.decrypt(encrypted))
         if self._session not in answer["sessions"]:
             return None
         headers = answer["headers"]
         if "Location" in headers:
             response: HttpResponse = HttpResponseRedirect(headers["Location"], headers=headers)
-        else:
+        elif self._user.is_authenticated:
             response = HttpResponse(answer["text"], headers=headers)
+        else:
+            return None
         for cookie in answer["cookies"]:
             response.cookies.load(cookie)
         return response

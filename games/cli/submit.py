@@ -10,7 +10,7 @@ import click
 
 from games.bots.bot import BadBot
 from games.bots.process.folders import files_in, refuse_links
-from games.bots.process.packages import digest_of_upload
+from games.bots.process.uploads import digests_of
 from games.cli.options import url_option
 from games.client.errors import ClientError, Refused
 from games.client.transport import Json, Transport
@@ -48,7 +48,7 @@ def submit(
     """Upload BOT, a file, a folder or a zip, as a new version, and print its check's report."""
     try:
         file = _packed(bot)
-        digest_of_upload(*file)  # so that no player is made for what holds no bot
+        digests_of(*file)  # so that no player is made for what holds no bot
         with closing(Transport(url, key, _log)) as server:
             competition_path = f"competitions/{competition}/"
             if competition:

@@ -13,7 +13,7 @@ from django.shortcuts import redirect, render
 from games.rules import game_choices
 from games.services import sandboxes, uploads
 from players.common.refusals import Refusal
-from players.models import UPLOADS
+from players.models import UPLOADS, Player
 from players.pages.common import Form, PlayerNameField, account_of
 
 FIRST_BOT = "def choose(view, legal_moves, rng):\n    return legal_moves[0]\n"
@@ -24,7 +24,6 @@ class HandInForm(Form):
     code = forms.CharField(
         required=False,
         strip=False,
-        initial=FIRST_BOT,
         label="Paste Python",
         widget=forms.Textarea({"class": "code", "spellcheck": "false", "autocapitalize": "off"}),
     )
@@ -52,13 +51,18 @@ class HandInForm(Form):
 def hand_in(request: HttpRequest) -> HttpResponse:
     account = account_of(request)
     latest = account.players.filter(bot=UPLOADS).order_by("pk").last()
-    initial = {"player": request.GET.get("player", latest)}
+    initial = {"player": request.GET.get("player", latest), "code": starter_for(latest)}
     form = HandInForm(request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
         with form.refusal_as_errors():
             version = uploads.hand_in(account, form.cleaned_data.pop("player"), **form.cleaned_data)
             return redirect("versions", version.player.name)
     return render(request, "games/hand_in.html", context_of(form))
+
+
+def starter_for(player: Player | None) -> str:
+    """Nothing once it has a version, as one stray click would replace that with the starter."""
+    return "" if player and player.versions.exists() else FIRST_BOT
 
 
 def context_of(form: HandInForm) -> dict[str, Any]:

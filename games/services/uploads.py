@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Sum
 
 from games.bots.bot import BadBot
-from games.bots.process.packages import digest_of_upload
+from games.bots.process.uploads import Digests, digests_of
 from games.models import Queue
 from games.refusals import TakesNoUploads
 from games.services import checks, jobs, sandboxes
@@ -24,7 +24,7 @@ from players.services.versions import version_chosen
 class Accepted(NamedTuple):
     name: str
     content: bytes
-    digest: str
+    digests: Digests
 
 
 def most_bytes() -> int:
@@ -88,7 +88,7 @@ def _accept(by: Account, file: "File[bytes]") -> Accepted:
     upload_rate(by).spend()
     name, content = str(file.name), file.read()
     try:
-        return Accepted(name, content, digest_of_upload(name, content))
+        return Accepted(name, content, digests_of(name, content))
     except BadBot as error:
         raise Invalid({"file": [str(error)]}) from None
 
@@ -101,7 +101,8 @@ def _store(by: Account, player: Player, file: Accepted, note: str, game: str) ->
         number=player.versions.count() + 1,
         file_name=file.name,
         size=len(file.content),
-        digest=file.digest,
+        digest=file.digests.digest,
+        fingerprint=file.digests.fingerprint,
         note=note,
         game=game,
     )

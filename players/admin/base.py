@@ -15,7 +15,7 @@ from unfold.admin import ModelAdmin
 
 from players.admin.display import admin_url, time_column
 from players.models import Account
-from players.pages.common import account_of, refusal_as_message
+from players.pages.common import account_of, is_confirmed, refusal_as_message
 from players.templatetags.moments import moment
 
 
@@ -129,7 +129,8 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
         self, request: HttpRequest, object_id: str, button: Button, **parts: str
     ) -> HttpResponse:
         row = self.find(request, object_id)
-        if request.method == "POST":
+        consequence = self.consequence_of(button, row, **parts)
+        if is_confirmed(request, consequence):
             with refusal_as_message(request):
                 messages.success(request, getattr(self, button.name)(request, row, **parts))
             return redirect(self.url_after_button(row))
@@ -140,7 +141,7 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
             request,
             "admin/dashboard/confirm.html",
             title=button.question.format(row, **parts),
-            consequence=self.consequence_of(button, row, **parts),
+            consequence=consequence,
             confirm=button.confirm,
             original=row,
             back=self.url_after_button(row),

@@ -19,6 +19,9 @@ class Version(models.Model):
     file_name = models.CharField(max_length=255)
     size = models.PositiveIntegerField(help_text="In bytes, as it was uploaded.")
     digest = models.CharField(max_length=64)
+    fingerprint = models.CharField(
+        max_length=64, blank=True, help_text="The same for the same code, however packed."
+    )
     note = models.CharField(max_length=200, blank=True)
     game = models.CharField(max_length=40, blank=True, help_text="What it is checked in, or all.")
     setups = models.JSONField(

@@ -15,6 +15,7 @@ from players.pages.common import (
     account_of,
     ask_first,
     confirmed_action,
+    is_confirmed,
     refusal_as_message,
     site_url,
 )
@@ -59,18 +60,13 @@ def change_player(request: HttpRequest, name: str) -> HttpResponse:
 
 @confirmed_action
 def replace_player_key(request: HttpRequest, name: str) -> HttpResponse:
-    """The form names the key that it replaces, so an old one cannot kill a newer key."""
+    """The question names the key, so an old answer to it cannot kill a newer one."""
     player, account = get_object_or_404(Player, name=name), account_of(request)
     present = account.keys.filter(player=player).first()
-    shown = str(present.pk) if present else ""
-    if request.method != "POST" and present:
+    if present and not is_confirmed(request, consequence := _stopping(present)):
         question = f"Replace the key of {player}?"
-        return ask_first(
-            request, question, _stopping(present), "Replace", reverse("account"), replaces=shown
-        )
-    if request.POST.get("replaces", shown) != shown:
-        messages.error(request, f"The key of {player} has changed since, so it was left alone.")
-    elif request.method == "POST":
+        return ask_first(request, question, consequence, "Replace", reverse("account"))
+    if request.method == "POST":
         with refusal_as_message(request):
             return show_key(request, keys.replace_player_key(account, player).secret, player)
     return redirect("account")

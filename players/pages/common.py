@@ -12,10 +12,11 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 
 from players.common.refusals import Invalid, Refusal
 from players.models import NAME_PATTERN, Account
@@ -31,15 +32,17 @@ def account_of(request: HttpRequest) -> Account:
 
 
 def account_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Make a view take only a signed-in POST. Signing in leads back to the form's own page."""
+    """Make a view act only on a signed-in POST. Signing in leads back to the form's own page."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **parts: Any) -> HttpResponse:
+        if request.method != "POST":  # It was typed or reloaded, or signing in has led here.
+            return redirect("account" if request.path.startswith(reverse("account")) else "home")
         if request.user.is_authenticated:
             return view(request, **parts)
         return redirect_to_login(local_url(request, request.headers.get("Referer")) or "/")
 
-    return require_POST(guarded)
+    return guarded
 
 
 def confirmed_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -47,11 +50,16 @@ def confirmed_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
     return never_cache(login_required(require_http_methods(["GET", "HEAD", "POST"])(view)))
 
 
+def is_confirmed(request: HttpRequest, consequence: str) -> bool:
+    """Whether this POST agrees to what would follow now. The question may have been an old one."""
+    return request.method == "POST" and request.POST.get("consequence", consequence) == consequence
+
+
 def ask_first(
-    request: HttpRequest, question: str, consequence: str, confirm: str, back: str, **hidden: object
+    request: HttpRequest, question: str, consequence: str, confirm: str, back: str
 ) -> HttpResponse:
     words = {"question": question, "consequence": consequence, "confirm": confirm}
-    return render(request, "confirm.html", words | {"back": back, "hidden": hidden.items()})
+    return render(request, "confirm.html", words | {"back": back})
 
 
 def local_url(request: HttpRequest, url: str | None) -> str | None:

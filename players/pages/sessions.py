@@ -2,9 +2,9 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -24,6 +24,11 @@ class SignIn(LoginView):
         return super().get_context_data(
             open_signup=settings.OPEN_SIGNUP, contact=settings.CONTACT, **kwargs
         )
+
+
+class SignOut(LogoutView):
+    def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        return redirect("home")
 
 
 @never_cache

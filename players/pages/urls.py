@@ -1,4 +1,3 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from players.pages import account, passwords, sessions
@@ -6,7 +5,7 @@ from players.pages import account, passwords, sessions
 urlpatterns = [
     path("sign-in/", sessions.SignIn.as_view(), name="sign-in"),
     path("sign-up/", sessions.sign_up, name="sign-up"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("sign-out/", sessions.SignOut.as_view(), name="sign-out"),
     path("account/", account.overview, name="account"),
     path("account/password/", passwords.change, name="change-password"),
     path("reset/<int:id>/<slug:token>/", passwords.reset, name="reset-password"),

@@ -87,7 +87,11 @@ def find_players(names: Iterable[str], *, field: str) -> dict[str, Player]:
 
 def check_consent(by: Account, player: Player, *, inviting: bool = False) -> None:
     """Refuse unless the player is the account's own, a house bot, or invited and invitable."""
-    if player.is_house_bot or player.owner_id == by.pk or (inviting and player.invitable):
+    if player.is_house_bot or player.owner_id == by.pk:
+        return
+    if inviting and player.invitable:
+        if player.owner and not player.owner.is_active:
+            raise NoConsent(f"The account that owns {player} is deactivated.")
         return
     remedy = "Its owner can make it invitable." if inviting else "Its owner can take an open seat."
     raise NoConsent(f"{player} is somebody else's player. {remedy}")

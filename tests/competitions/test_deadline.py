@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from games.models import Job
+from games.services.checks import CHECK_VERSION
 from tests.competitions.classes import BROKEN, PLAYS, QUITS
 from tests.support.api import ok, refused
 from tests.support.bots import write_zip
@@ -97,7 +98,7 @@ def test_cancelling_it_or_its_final_cancels_both(course, student, through):
 
 
 def test_the_downloads_have_every_member(course, student, owner, tmp_path):
-    files = {"bot.py": PLAYS, "lib/notes.txt": "å"}
+    files = {"code/bot.py": PLAYS, "report.txt": "å"}
     ada = student("ada", real_name="Ada L.")
     ok(ada.upload("ada", write_zip(tmp_path / "a.zip", files).read_bytes(), "a.zip"), 201)
     student("bob", BROKEN), student("cheat", PLAYS), student("dee", QUITS)
@@ -131,7 +132,8 @@ def test_the_downloads_have_every_member(course, student, owner, tmp_path):
     [
         (30, 2, None, "round_robin"),
         (30, 4, None, "round_robin"),
-        (30, 6, None, "swiss"),
+        (50, 4, None, "swiss"),
+        (50, 4, 1, "round_robin"),
         (300, 2, 100, "swiss"),
         (MOST_ENTRANTS, 2, 10_000, "swiss"),
     ],
@@ -139,3 +141,26 @@ def test_the_downloads_have_every_member(course, student, owner, tmp_path):
 def test_the_final_is_a_round_robin_where_that_fits(entrants, seats, rotations, format):
     final = plan_final(entrants, seats, rotations)
     assert (final.format, 0 < final.matches <= MOST_MATCHES) == (format, True)
+
+
+def test_a_member_cannot_withdraw_from_the_final(course, student):
+    ada, _ = student("ada", PLAYS), student("bob", QUITS)
+    work()
+    refused(ada.delete(f"tournaments/{course.close()['final']}/entries/ada/"), 403, "forbidden")
+
+
+def test_a_stuck_check_holds_up_the_final_only_if_it_matters_and_until_its_member_goes(
+    course, student
+):
+    ada, _ = student("ada", QUITS), student("bob", QUITS)
+    Job.objects.filter(task=CHECK_VERSION).delete()
+    ok(ada.upload("ada", PLAYS), 201)
+    course.close()
+    work()
+    assert course.now()["final"] is None
+
+    assert course.organiser.delete(course.path("members/bob/")).status_code == 204
+    work()
+
+    assert course.final()["versions"] == {"ada": 2}
+    refused(course.organiser.delete(course.path("members/ada/")), 409, "wrong_status")

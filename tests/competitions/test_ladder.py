@@ -8,10 +8,12 @@ from django.db.models import Q
 
 from games.models import Job, Match
 from tests.competitions.classes import BROKEN, PLAYS, QUITS, Class
+from tests.dashboard.browsing import signed_in
 from tests.support.api import ok
+from tests.support.bots import write_zip
 from tests.support.work import deliver, work
 from tournaments.models import Entry, Rivalry, Rotation, Scoreboard, Stage
-from tournaments.services.competitions import ratings
+from tournaments.services.competitions import ratings, review
 from tournaments.services.queueing import PLAY_BATCH
 
 
@@ -45,32 +47,36 @@ def test_it_rates_everyone_and_then_asks_for_no_work(course, student, anyone):
 def test_a_new_version_is_played_first_and_compared_with_the_last(course, student):
     ada = student("ada", QUITS)
     work()
-    ok(ada.upload("ada", PLAYS), 201)
-    work_but_play_nothing()
+    for code in (QUITS + "# never played", PLAYS):
+        ok(ada.upload("ada", code), 201)
+        work_but_play_nothing()
 
-    assert (course.lines()["ada"]["version"], course.lines()["ada"]["rating"]) == (2, None)
+    assert (course.lines()["ada"]["version"], course.lines()["ada"]["rating"]) == (3, None)
     entrants = list(Entry.objects.order_by("pk").values_list("player__name", "version"))
     waiting = Rotation.objects.filter(stage=Stage.WAITING)
-    assert {entrants[row.entrants[0]] for row in waiting} == {("ada", 2)}
+    assert {entrants[row.entrants[0]] for row in waiting} == {("ada", 3)}
     work()
-    review = course.review(ada)
-    second, first = review["versions"]
-    assert review["comparison"]["gain"] == pytest.approx(second["rating"] - first["rating"])
+    own = course.review(ada)
+    second, _, first = own["versions"]
+    assert own["comparison"]["gain"] == pytest.approx(second["rating"] - first["rating"])
 
 
-def test_the_same_code_again_buys_no_luck(course, student):
+@pytest.mark.parametrize("inside", [None, "main.py", "second try/bot.py"])
+def test_the_same_code_again_buys_no_luck(course, student, inside, tmp_path):
     ada = student("ada", PLAYS)
     work()
     before, matches = course.lines()["ada"], Match.objects.count()
 
-    ok(ada.upload("ada", PLAYS), 201)
+    zipped = inside and (write_zip(tmp_path / "a.zip", {inside: PLAYS}).read_bytes(), "a.zip")
+    ok(ada.upload("ada", *zipped or [PLAYS]), 201)
     work()
 
     assert (course.lines()["ada"], Match.objects.count()) == (before | {"version": 2}, matches)
     assert course.review(ada)["comparison"]["verdict"] == "same_code"
 
 
-def test_a_failed_version_changes_nothing_and_going_back_does(course, student):
+def test_a_failed_version_changes_nothing_and_going_back_does(course, student, monkeypatch):
+    monkeypatch.setattr(review, "NEWEST_MATCHES", 30)
     ada = student("ada", PLAYS)
     work()
     first = course.lines()["ada"]
@@ -84,6 +90,10 @@ def test_a_failed_version_changes_nothing_and_going_back_does(course, student):
     work()
     assert course.lines()["ada"]["version"] == 1
     assert course.lines()["ada"]["matches"] == first["matches"]
+    page = signed_in("ada").get(f"/competitions/{course.id}/").context
+    losses = page["review"].losses
+    assert {match.versions[match.player_names.index("ada")] for match in losses} == {1}
+    assert len(page["leaderboard"].chart.trends[0].points) == 3
 
 
 def test_a_removed_members_results_leave_the_ratings(course, student):

@@ -155,3 +155,13 @@ def test_its_ladder_cannot_be_reached_as_a_tournament(course, organiser):
     for rest in ("", "standings/", "export.jsonl", "log/"):
         refused(organiser.get(f"tournaments/{course.id}/{rest}"), 404, "not_found")
     refused(organiser.post(f"tournaments/{course.id}/pause/"), 404, "not_found")
+
+
+def test_a_real_name_is_corrected_by_its_owner_or_the_organiser(course, student, admin):
+    ada, path = student("ada", real_name="Ad"), course.path("members/ada/")
+    for caller in (student("bob"), admin):
+        refused(caller.patch(path, real_name="x"), 403, "forbidden")
+    ok(ada.patch(path, real_name="Ada"))
+    assert course.results()["ada"]["real_name"] == "Ada"
+    assert ok(course.organiser.patch(path, real_name="Ada L."))["real_name"] == "Ada L."
+    refused(course.organiser.delete(course.path("members/%00/")), 404, "not_found")

@@ -55,11 +55,14 @@ def test_and_an_existing_account(course, owner):
     assert "ZeroDivisionError" in page.text
     assert f"mine v1 You {course.lines()['mine']['matches']}" in page.text
     assert "Version 1 by opponent" in page.text
+    assert "legal_moves[0]" not in read(client, f"/competitions/{course.id}/hand-in/").html
+    assert "knows you as Ö." in send(client, f"/competitions/{course.id}/name/", real_name="Ö").text
     assert "Your competitions AI 101" in read(client, "/").text
 
 
 def test_a_link_that_does_not_work_says_why(course, client):
     assert "Ask the organiser" in Page(client.get("/join/wrong/"), 404).text
+    assert client.get("/join/%00/").status_code == 404
     course.close()
     assert "deadline has passed" in read(client, f"/join/{course.code}/").text
 
@@ -97,7 +100,7 @@ def test_secrets_stay_with_their_owners_and_text_stays_text(course, student, adm
 
     assert shown_to(Client(), public) == shown_to(signed_in("bob"), public) == set()
     assert shown_to(signed_in("admin"), public + dashboard) == set()
-    assert shown_to(signed_in("ada"), public) == {"my-secret"}
+    assert shown_to(signed_in("ada"), public) == {"my-secret", "Lovelace"}
     assert shown_to(signed_in("organiser"), public + dashboard) == {course.code, "Lovelace"}
 
 

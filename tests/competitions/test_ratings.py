@@ -73,6 +73,7 @@ def test_the_new_come_first_then_the_rough_then_the_close_and_the_sure_rest():
         contender(2, 1005, 10),
         contender(3, 1500, 80),
         Contender(entrant=4),
+        contender(5, 2000, 200, seconds=3600),
     ]
     assert [(each.entrant, need) for each, need in needs_of(field).items()] == [
         (4, Need.FIRST_RATING),

@@ -92,6 +92,14 @@ def test_each_button_does_its_work_and_is_logged(as_organiser, organiser):
     assert "organiser Disqualify greedy Cup" in log
 
 
+def test_an_old_answer_to_remove_disqualifies_nobody(as_organiser, organiser):
+    cup = new_cup(organiser, *HOUSE, start=False)
+    agreed = as_organiser.get(remove := at(cup, "disqualify/greedy")).context["consequence"]
+    control(organiser, cup, "start")
+    assert "disqualifies it for good" in as_organiser.post(remove, {"consequence": agreed}).text
+    assert organiser.tournament(cup)["disqualified"] == []
+
+
 def test_a_refusal_is_a_message(as_organiser, organiser, owner):
     cup = new_cup(organiser, "random", start=False)
     assert press(as_organiser, at(cup, "start")).startswith("error: It takes 2 entrants")
@@ -176,6 +184,8 @@ def test_only_players_that_can_play_are_offered(as_organiser, organiser, owner, 
             "north" in read(as_organiser, path),
             "east" in source(as_organiser, path).replace("least", ""),
         ) == (True, False)
+    cup = new_cup(organiser, start=False)
+    assert "is deactivated" in press(as_organiser, at(cup, "enter"), player="east")
     assert "You cannot enter these again: east." in read(
         as_organiser, NEW_TOURNAMENT, like=past["id"]
     )

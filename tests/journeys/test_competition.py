@@ -22,6 +22,7 @@ def test_from_the_link_to_the_results(server, visit):
     teacher = visit("/admin/", timezone_id="Europe/Stockholm")
     sign_in(teacher, "teacher", PASSWORD)
     link, competition = create(teacher)
+    expect(teacher.locator("#facts local-time").first).to_have_text("31 May 2099, 23:59")
     deadline = ok(server.api.get(f"competitions/{competition}/"))["closes_at"]
     assert datetime.fromisoformat(deadline) == datetime(2099, 5, 31, 21, 59, tzinfo=UTC)
 

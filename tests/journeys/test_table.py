@@ -293,3 +293,20 @@ def test_a_table_that_has_lost_its_session_or_its_server_says_so(somebody, visit
     page.sign_in()
     draw.click()
     at_turn(page, 2)
+
+
+def test_a_resumed_clock_ends_the_hold(somebody, server, new_player):
+    page, rival = somebody(), new_player()
+    page.api.new_player(page.name, invitable=True)
+    cup = server.organiser.new_tournament(page.name, rival.name, move_seconds=600)
+    match = eventually(lambda: ok(page.api.get("turns/"))["turns"])[0]
+    ok(server.organiser.post(f"tournaments/{cup['id']}/pause/"))
+    page.goto(f"/matches/{match['id']}/")
+    page.get_by_role("button", name="Quit the round").click()
+    at_turn(page, 1)
+    ok(rival.move(rival.match(match), "quit"))
+    expect(page.get_by_role("button", name="Next round")).to_be_visible()
+
+    ok(server.organiser.post(f"tournaments/{cup['id']}/resume/"))
+
+    expect(page.locator("#commentary")).to_contain_text("Your turn")

@@ -116,11 +116,11 @@ def test_replacing_and_revoking_ask_first_and_an_old_form_kills_no_newer_key(
     client, path = browsing("owner"), "/account/players/north/key/"
     revoking = read(client, f"/account/keys/{Key.objects.get(player__name='north').pk}/revoke/")
     assert "cannot be undone" in revoking.text
-    replaces = read(client, path).forms[-1]["fields"]["replaces"]
+    agreed = read(client, path).forms[-1]["fields"]["consequence"]
     ok(owner.north.get("turns/"))
-    new = key_in(send(client, path, replaces=replaces))
+    new = key_in(send(client, path, consequence=agreed))
 
-    assert "has changed since" in send(client, path, replaces=replaces).text
+    assert "have changed since" in send(client, path, consequence=agreed).text
     ok(anyone.using(new).get("turns/"))
 
 
@@ -151,3 +151,10 @@ def test_a_button_after_the_session_has_ended_leads_back_to_its_page(browsing):
 def test_reading_with_an_ended_session_clears_no_cookie(client, db, path):
     client.cookies["sessionid"] = "a" * 32
     assert "sessionid" not in client.get(path).cookies
+
+
+@pytest.mark.parametrize("path", ["/account/keys/", "/account/players/north/", "/sign-out/"])
+def test_opening_a_forms_address_leads_to_a_page_and_does_nothing(browsing, owner, path):
+    keys = Key.objects.count()
+    assert "Sign out" in read(browsing("owner"), path).text
+    assert Key.objects.count() == keys

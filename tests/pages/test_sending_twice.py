@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 
+from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
@@ -37,7 +38,7 @@ def test_one_tournament(browsing, organiser):
     assert send(**filled_in()).url == send(**filled_in()).url == at(Tournament.objects.get())
 
 
-def test_a_new_key_is_shown_again_but_is_not_stored_or_shown_after_signing_out(
+def test_a_new_key_is_shown_again_but_is_not_stored_or_shown_after_the_session(
     browsing, owner, anyone
 ):
     client = browsing("owner")
@@ -48,7 +49,7 @@ def test_a_new_key_is_shown_again_but_is_not_stored_or_shown_after_signing_out(
     assert first == second
     ok(anyone.using(first).get("turns/"))
     assert first.encode() not in bytes(SentForm.objects.get().answer)
-    client.post("/sign-out/")
+    Session.objects.all().delete()
     assert first not in send(name="west").text
 
 

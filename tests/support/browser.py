@@ -20,7 +20,7 @@ NO_BACKGROUND_NETWORKING = (
 # Each new window would load the address bar's own pages, which takes longer than most tests.
 NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
 PHONE = {"width": 360, "height": 720}
-PATIENCE_MS = 20_000  # only stops a hang; it tests no speed
+PATIENCE_MS = 60_000  # only stops a hang; it tests no speed
 
 
 @pytest.fixture(scope="module")

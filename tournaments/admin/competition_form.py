@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.forms import model_to_dict
 
 from games.services.matches import check_setup
@@ -40,7 +39,7 @@ class FinalForm(GameForm):
         max_value=MOST_ROTATIONS,
         label="Rotations at a table",
         help_text="In one, each bot takes each seat once. "
-        f"Empty makes about {MATCHES_EACH:,} matches a bot.",
+        f"Empty aims at {MATCHES_EACH:,} matches a bot.",
     )
 
     def size(self) -> str:
@@ -68,7 +67,7 @@ class CompetitionForm(FinalForm):
         help_text="In UTC. Leave it empty to close the competition yourself.",
     )
     bot_seconds = forms.FloatField(
-        initial=lambda: min(1, settings.BOT_SETTINGS.seconds),
+        initial=organising.usual_seconds,
         min_value=LEAST_BOT_SECONDS,
         label="Seconds for a move",
         help_text="A slower move is made by the server. Slow bots make the final slow.",

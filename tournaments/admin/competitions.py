@@ -7,9 +7,10 @@ from django.shortcuts import redirect
 
 from players.admin.base import Button
 from players.admin.display import admin_url, badge, link_to, settings_in_words
-from players.models import Account, VersionStatus
+from players.models import Account
 from players.pages.common import account_of, site_url
 from tournaments.admin.competition_form import CompetitionForm, FinalForm, final_in_words
+from tournaments.admin.progress import duration_in_words
 from tournaments.admin.scope import visible_competitions
 from tournaments.admin.setups import SetupAdmin
 from tournaments.models import Competition
@@ -81,11 +82,14 @@ class CompetitionAdmin(SetupAdmin):
         board = Board(row)
         lines = {line.player.pk: line for line in board.lines if line.version}
         tried = set(row.submissions.values_list("member", flat=True))
+        thinking = closing.thinking_ahead(board) if lines else []
         return {
             "is_own": row.organiser_id == request.user.pk,
             "link": site_url(request) + row.join_path,
             "members": [(m, lines.get(m.player_id or 0), m.pk in tried) for m in board.members],
-            "checking": row.submissions.filter(status=VersionStatus.CHECKING).count(),
+            "checking": closing.undecided(row).select_related("version__player"),
+            "thinking": duration_in_words(sum(seconds for seconds, _ in thinking)),
+            "slowest": thinking and (thinking[0][1], duration_in_words(thinking[0][0])),
             "final_size": lines and final_in_words(len(lines), row.seats, row.final_rotations),
             "log": row.ladder.log.select_related("actor", "player").order_by("-pk")[:8],
         }

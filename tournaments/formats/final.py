@@ -11,6 +11,8 @@ MOST_ROTATIONS = 10_000
 
 MATCHES_EACH = 2000
 """What each finalist plays, roughly, unless the organiser chooses the rotations."""
+MOST_MATCHES_EACH = 15_000
+"""What it may come to, since at large tables even one rotation with every rival is more."""
 
 
 class Final(NamedTuple):
@@ -30,13 +32,13 @@ class Final(NamedTuple):
 
 
 def plan_final(entrants: int, seats: int, rotations: int | None) -> Final:
-    """A round robin if a tournament may be that large, and otherwise Swiss, cut down to fit."""
+    """A round robin if that fits, and otherwise Swiss, cut down to fit."""
     plan = Plan(entrants=entrants, seats=min(seats, entrants), rotations=1)
-    round_robin = Final("round_robin", plan)
-    if (
-        final := round_robin.with_rotations(rotations or _enough(round_robin))
-    ).matches <= MOST_MATCHES:
-        return final
+    once = Final("round_robin", plan)
+    round_robin = once.with_rotations(rotations or _enough(once))
+    is_wanted = rotations or round_robin.matches_each <= MOST_MATCHES_EACH
+    if is_wanted and round_robin.matches <= MOST_MATCHES:
+        return round_robin
     # Twice the usual rounds, as every rank matters here and not just the first.
     swiss = Final("swiss", replace(plan, rounds=2 * (entrants - 1).bit_length()))
     return swiss.with_rotations(min(rotations or _enough(swiss), MOST_MATCHES // swiss.matches))

@@ -19,8 +19,8 @@ LEAST_DOUBT = 0.05
 """A rank is sure if fewer than this many of the others are expected on the wrong side of it."""
 MOST_MATCHES = 4000
 """For one that wins or loses nearly everything, whose margin hardly shrinks."""
-HOUSE_SECONDS = 60
-"""How long a house bot may think for the sake of its own rating."""
+MOST_SECONDS, HOUSE_SECONDS = 3600, 60
+"""How long a version, and a house bot, may think for the sake of its own rating."""
 
 SPARE_NEIGHBOURS = 2
 """Beyond those that fill a table, how many of the nearest are drawn from to settle a rank."""
@@ -61,6 +61,11 @@ class Contender:
         return self.estimate.rating if self.estimate else ANCHOR_RATING
 
     @property
+    def has_had_its_share(self) -> bool:
+        most_seconds = HOUSE_SECONDS if self.is_house_bot else MOST_SECONDS
+        return self.matches >= MOST_MATCHES or self.seconds >= most_seconds
+
+    @property
     def pace(self) -> float:
         """Seconds a match."""
         return self.seconds / max(1, self.matches)
@@ -80,7 +85,7 @@ def needs_of(contenders: Sequence[Contender]) -> dict[Contender, Need]:
     unrated = sorted(set(contenders) - rated.keys(), key=lambda c: (c.is_house_bot, c.entrant))
     rough, worth = [], {}
     for each, estimate in rated.items():
-        if each.matches >= MOST_MATCHES or (each.is_house_bot and each.seconds >= HOUSE_SECONDS):
+        if each.has_had_its_share:
             continue
         if estimate.margin > ROUGH_MARGIN:
             rough.append(each)

@@ -96,11 +96,11 @@ class Competition(models.Model):
 
 class MemberQuerySet(models.QuerySet["Member"]):
     def with_versions(self) -> Self:
-        """Give each its `version` and `digest`."""
+        """Give each its `version` and `fingerprint`."""
         ready = Submission.objects.filter(member=OuterRef("pk"), status=VersionStatus.READY)
         return self.annotate(
             version=Subquery(ready.values("version__number")[:1]),
-            digest=Subquery(ready.values("version__digest")[:1]),
+            fingerprint=Subquery(ready.values("version__fingerprint")[:1]),
         )
 
 
@@ -115,7 +115,7 @@ class Member(models.Model):
 
     version: int | None
     """The one that counts: that of its latest ready submission."""
-    digest: str | None
+    fingerprint: str | None
 
     objects = MemberQuerySet.as_manager()
 
@@ -131,6 +131,7 @@ class Submission(models.Model):
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="submissions", db_index=False)
     version = models.ForeignKey(Version, models.PROTECT, related_name="submissions")
+    first_at = models.DateTimeField()
     at = models.DateTimeField(help_text="When it was handed in, or last gone back to.")
     status = models.CharField(
         max_length=10, choices=VersionStatus, help_text="Ready only if it plays this game."

@@ -113,6 +113,11 @@ class Tournament(models.Model):
         )
 
     @property
+    def is_final(self) -> bool:
+        """Whether it is a competition's."""
+        return hasattr(self, "competition")
+
+    @property
     def is_over(self) -> bool:
         return self.status in (TournamentStatus.FINISHED, TournamentStatus.CANCELLED)
 
@@ -184,7 +189,7 @@ class Entry(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
     status = models.CharField(max_length=12, choices=EntryStatus, default=EntryStatus.ACTIVE)
     version = models.PositiveIntegerField(null=True, help_text="Its active upload at the start.")
-    digest = models.CharField(
+    fingerprint = models.CharField(
         max_length=64, blank=True, help_text="A ladder enters a player once for each piece of code."
     )
     forfeits_in_a_row = models.PositiveSmallIntegerField(default=0)
@@ -196,7 +201,9 @@ class Entry(models.Model):
     class Meta:
         verbose_name_plural = "entries"
         constraints = [
-            models.UniqueConstraint(fields=["tournament", "player", "digest"], name="entered_once")
+            models.UniqueConstraint(
+                fields=["tournament", "player", "fingerprint"], name="entered_once"
+            )
         ]
 
     def __str__(self) -> str:

@@ -17,6 +17,7 @@ from players.pages.common import (
     account_of,
     ask_first,
     confirmed_action,
+    is_confirmed,
     refusal_as_message,
 )
 from players.services.players import enterable_by
@@ -49,9 +50,9 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
 @confirmed_action
 def withdraw(request: HttpRequest, id: UUID, name: str) -> HttpResponse:
     tournament = get_object_or_404(Tournament.objects, pk=id)
-    if request.method != "POST":
+    if not is_confirmed(request, consequence := _consequence(tournament, name)):
         question, back = f"Withdraw {name} from {tournament}?", reverse("tournament", args=[id])
-        return ask_first(request, question, _consequence(tournament, name), "Withdraw", back)
+        return ask_first(request, question, consequence, "Withdraw", back)
     with refusal_as_message(request):
         entries.withdraw(account_of(request), id, name, timezone.now())
         messages.success(request, f"{name} is withdrawn.")

@@ -16,5 +16,6 @@ urlpatterns = [
     path("competitions/<uuid:id>/", competitions.show, name="competition"),
     path("competitions/<uuid:id>/matches/", matches.of_tournament, name="competition-matches"),
     path("competitions/<uuid:id>/hand-in/", hand_in.hand_in, name="competition-hand-in"),
-    path("join/<str:code>/", joining.join, name="join-competition"),
+    path("competitions/<uuid:id>/name/", joining.rename, name="competition-name"),
+    path("join/<slug:code>/", joining.join, name="join-competition"),
 ]

@@ -39,6 +39,6 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "disqualified": cache(lambda: tournament.names_of(EntryStatus.DISQUALIFIED)),
         "matches": newest_matches().filter(tournament_id=id)[:LATEST_MATCHES],
     }
-    if (account := caller_of(request).account) and not tournament.is_over:
+    if (account := caller_of(request).account) and not (tournament.is_over or tournament.is_final):
         context |= taking_part.context_of(tournament, account)
     return render(request, "tournaments/tournament.html", context)

@@ -88,6 +88,8 @@ def withdraw(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tour
         entry = _entry_of(tournament, name)
         if not by.manages(entry.player.owner_id):
             raise Forbidden(f"Only the owner of {entry.player} can withdraw it.")
+        if tournament.is_final:
+            raise Forbidden("Nobody can withdraw from a final, as that would favour some rivals.")
         if entry.status == EntryStatus.ACTIVE:
             if tournament.is_over:
                 raise WrongStatus(f"The tournament is {tournament.status}.")

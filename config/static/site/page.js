@@ -12,7 +12,8 @@ class LocalTime extends HTMLElement {
     this.title = zoned;
   }
 }
-customElements.define("local-time", LocalTime);
+// Any earlier, and the parser would add the text in UTC after it.
+document.addEventListener("DOMContentLoaded", () => customElements.define("local-time", LocalTime));
 
 // The server carries out a form once for each showing of its page. Back is another showing.
 let showing, lastSent;

@@ -4,6 +4,7 @@
 
 import { warnOfServer, warnOfSession, withdrawWarning } from "./warning.js";
 
+const RETRY_MS = 2000;
 const FOCUSABLE = "a, button, select, summary, [tabindex]";
 
 const shown = new Map(liveParts(document).map((part) => [part.id, contentOf(part)]));
@@ -54,7 +55,13 @@ async function refresh() {
   return pauseOf(page);
 }
 
-document.addEventListener("stale", () => refresh().catch(warnOfServer));
+function refreshUntilDone() {
+  refresh().catch(() => {
+    warnOfServer();
+    setTimeout(refreshUntilDone, RETRY_MS);
+  });
+}
+document.addEventListener("stale", refreshUntilDone);
 
 let pause = pauseOf(document);
 while (pause) {

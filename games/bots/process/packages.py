@@ -16,7 +16,6 @@ from players.common.scratch import scratch_folder
 ENTRY_NAMES = ("bot", "main")
 DEEPEST = 8
 MOST_LISTED = 12
-LONGEST_NAME = 200
 
 
 class FileChanged(BadBot, BotFailure):
@@ -83,30 +82,6 @@ def confined(path: Path, digest: str | None = None) -> Iterator[Package]:
             raise FileChanged(path.name)
         mark_if_program(file)
         yield Package(folder=folder, entry=file, root=folder, is_confined=True)
-
-
-def digest_of_upload(name: str, content: bytes) -> str:
-    """The digest of its code, however that was zipped. Raises `BadBot` unless it holds a bot."""
-    if not name.isprintable() or "/" in name or len(name.encode()) > LONGEST_NAME:
-        raise BadBot("Give the file a shorter, plainer name.")
-    with scratch_folder() as folder:
-        (file := folder / name).write_bytes(content)
-        if is_zip(file):
-            with opened(file) as package:
-                return digest_of(package.root or file)
-        if not is_runnable(file):
-            kinds = "a .py, .js, .mjs, .java, .jar or .zip file, nor a Linux program"
-            raise BadBot(advice_on(file) or f"{name} is neither {kinds}.")
-        return digest_of(file)
-
-
-def files_of_upload(name: str, content: bytes) -> Iterator[tuple[str, Path]]:
-    """The name and the place of each of its files, unzipped. They are gone after the last."""
-    with scratch_folder() as folder:
-        (file := folder / name).write_bytes(content)
-        with confined(file) as package:
-            root = package.root or package.folder
-            yield from ((str(each.relative_to(root)), each) for each in files_in(root))
 
 
 def _search(name: str, place: Path, stack: ExitStack) -> Package:

@@ -5,12 +5,15 @@ import { getEvents, getMatch, getViews, postMove } from "./api.js";
 import { byId, report, sleep } from "./dom.js";
 import { Playback } from "./playback.js";
 
-// A poll for events does not return early when somebody joins, so a waiting table asks often.
-const WAIT_SECONDS = { waiting: 1, running: 25 };
+// A poll for events does not return early when somebody joins or play resumes, so then it is short.
+const WAIT_SECONDS = { waiting: 1, paused: 1, running: 25 };
 const RETRY_MS = 2000;
 const IDLE_MS = 300; // so that a server that answers without waiting is not flooded
 const QUIET_MS = 600; // after a press, so that a second one cannot move in the next turn
+const AMPLE_MS = 15 * 60_000; // With less on the reader's clock, none of it goes to watching.
 const MOST_BEHIND = { playing: 300, watching: 60 };
+
+const isPressed = (match, msLeft) => match.legal_moves.length > 0 && match.deadline !== null && msLeft < AMPLE_MS;
 
 export async function follow(table, status, wasSeated) {
   let events = [];
@@ -53,6 +56,7 @@ export async function follow(table, status, wasSeated) {
   }
 
   function tick() {
+    if (playback.backlog && isPressed(match, deadline - performance.now())) playback.jumpTo(positionAt(match.turn, match.view));
     const seconds = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
     const left = seconds < 120 ? `${seconds} s` : `${Math.floor(seconds / 60)} min`;
     byId("clock").textContent = match?.paused ? "Paused" : deadline ? `${left} left` : "";
@@ -60,7 +64,7 @@ export async function follow(table, status, wasSeated) {
 
   /** Every position from `before` to `latest`, or null if it is better to jump there. */
   async function stepsBetween(before, latest) {
-    const onTheClock = latest.legal_moves.length > 0 && latest.deadline !== null;
+    const onTheClock = isPressed(latest, latest.seconds_left * 1000);
     const behind = playback.backlog + latest.turn - before.turn;
     if (!before.view || onTheClock || behind > MOST_BEHIND[wasSeated ? "playing" : "watching"]) return null;
     const views = [before.view];
@@ -79,10 +83,10 @@ export async function follow(table, status, wasSeated) {
   }
 
   async function catchUp() {
-    await readEvents(match?.turn === events.length ? WAIT_SECONDS[status] : 0);
+    await readEvents(match?.turn === events.length ? WAIT_SECONDS[match.paused ? "paused" : status] : 0);
     const [before, latest, readAt] = [match, await getMatch(), performance.now()];
     if (latest.turn > events.length) await readEvents(0); // somebody moved in between
-    const steps = before && latest.turn > before.turn ? await stepsBetween(before, latest) : null;
+    const steps = before && latest.turn > before.turn ? await stepsBetween(before, latest).catch(() => null) : null;
     match = latest;
     deadline = match.seconds_left === null ? null : readAt + match.seconds_left * 1000;
     tick();

@@ -36,6 +36,10 @@ class Joining(Input):
     )
 
 
+class Renaming(Input):
+    real_name = Text(allow_blank=True, max_length=200)
+
+
 class SignUp(Credentials, Joining):
     join_code = Text(required=False, max_length=100, help_text="A competition's, to join it too.")
 
@@ -101,6 +105,19 @@ class Members(Endpoint):
 
 
 class MemberDetail(Endpoint):
+    @operation(
+        "rename_member",
+        body=Renaming,
+        examples={"Correct it": {"real_name": "Ada Lovelace"}},
+        returns=MemberSerializer,
+        refuses=[Forbidden, NotFound],
+    )
+    def patch(self, request: Request, id: UUID, username: str) -> Response:
+        """Correct a real name: your own or, as the organiser, any member's."""
+        by, competition = self.caller.manager(), access.get_competition(id)
+        member = members.rename(by, competition, username, **Renaming.read(request.data))
+        return self.show(MemberSerializer, member)
+
     @operation(
         "remove_member", returns=None, status=204, refuses=[Forbidden, NotFound, WrongStatus]
     )

@@ -28,12 +28,12 @@ class NewCompetition(Input):
         allow_null=True,
         min_value=1,
         max_value=MOST_ROTATIONS,
-        help_text="At each table. Unless given, as many as make about 2,000 matches a bot.",
+        help_text="At each table. Unless given, it aims at 2,000 matches a bot.",
     )
     bot_seconds = Number(
         required=False,
         min_value=LEAST_BOT_SECONDS,
-        help_text="A bot's time for a move. Unless given, the most that the server allows.",
+        help_text="A bot's time for a move. 1 unless given, and at most the server's.",
     )
     max_members = WholeNumber(required=False, min_value=1, max_value=MOST_ENTRANTS)
 
@@ -110,7 +110,9 @@ class SubmissionSerializer(RatedSerializer):
 
 
 class ComparisonSerializer(serializers.Serializer[Any]):
-    previous = serializers.IntegerField(help_text="The version before the one that counts.")
+    previous = serializers.IntegerField(
+        help_text="The last rated version before the one that counts."
+    )
     verdict = serializers.ChoiceField(["better", "worse", "undecided", "same_code"])
     gain = serializers.FloatField(allow_null=True, help_text="In rating.")
     margin = serializers.FloatField(allow_null=True, help_text="Half of the gain's 95% interval.")

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
 
-from games.pages.hand_in import HandInForm, context_of
+from games.pages.hand_in import HandInForm, context_of, starter_for
 from players.pages.common import account_of, error_page, site_url
 from tournaments.models import Member
 from tournaments.pages.competitions.views import competition_or_404
@@ -23,7 +23,7 @@ class MembersForm(HandInForm):
     game = None  # type: ignore[assignment]
 
     def __init__(self, member: Member, *args: Any) -> None:
-        super().__init__(*args)
+        super().__init__(*args, initial={"code": starter_for(member.player)})
         player = self.fields["player"]
         if member.player:
             player.initial, player.disabled = member.player.name, True

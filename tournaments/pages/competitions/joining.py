@@ -1,19 +1,23 @@
 """The page that a join link leads to, for a newcomer and for an existing account."""
 
+from uuid import UUID
+
 from django import forms
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from players.common.refusals import Refusal
-from players.pages.common import Form, caller_of, error_page
+from players.pages.common import Form, account_of, caller_of, error_page
 from players.pages.forms import SignUpForm
 from players.pages.sessions import sign_in_newcomer
 from tournaments.models import Competition
+from tournaments.pages.competitions.views import competition_or_404
 from tournaments.refusals import WrongJoinCode
 from tournaments.services.competitions import members
-from tournaments.services.competitions.access import find_member
+from tournaments.services.competitions.access import find_member, get_member
 
 
 class JoinForm(Form):
@@ -53,6 +57,17 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
             return redirect("competition-hand-in", competition.pk)
     context = {"competition": competition, "form": form, "obstacle": _obstacle(competition)}
     return render(request, "competitions/join.html", context)
+
+
+@never_cache
+@login_required
+def rename(request: HttpRequest, id: UUID) -> HttpResponse:
+    competition, account = competition_or_404(id), account_of(request)
+    saved = {"real_name": get_member(competition, account).real_name}
+    if (form := JoinForm(request.POST or None, initial=saved)).is_valid():
+        members.rename(account, competition, account.username, **form.cleaned_data)
+        return redirect("competition", id)
+    return render(request, "competitions/name.html", {"competition": competition, "form": form})
 
 
 def _obstacle(competition: Competition) -> str | None:

@@ -58,17 +58,17 @@ class Leaderboard:
         submissions = competition.submissions.filter(
             status=VersionStatus.READY, member__player__name__in=names[:IN_THE_CHART]
         )
-        rated = [
-            (name, at, estimate.rating)
-            for name, digest, at in submissions.reverse().values_list(
-                "member__player__name", "version__digest", "at"
-            )
-            if (estimate := self.board.entrant_for(name, digest).estimate)
-        ]
+        fields = ("member__player__name", "version__fingerprint", "first_at", "at")
+        rated = sorted(
+            (at, name, estimate.rating)
+            for name, fingerprint, *times in submissions.values_list(*fields)
+            if (estimate := self.board.entrant_for(name, fingerprint).estimate)
+            for at in set(times)
+        )
         histories = {
             name: history
             for name in names[:IN_THE_CHART]
-            if (history := [(at, rating) for whose, at, rating in rated if whose == name])
+            if (history := [(at, rating) for at, whose, rating in rated if whose == name])
         }
         until = competition.ladder.ended_at or timezone.now()
         return chart_of(histories, until) if histories else None

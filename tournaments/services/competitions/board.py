@@ -31,7 +31,7 @@ class Line(NamedTuple):
     rank: int | None
     player: Player
     version: int | None
-    digest: str
+    fingerprint: str
     entrant: Entrant
 
 
@@ -41,15 +41,17 @@ class Board:
         # The scoreboard is read first, as entries are only ever added.
         saved = competition.ladder.scoreboard.state.get("entrants", [])
         entries = competition.ladder.entries.order_by("pk")
-        rows = list(entries.values_list("player__name", "digest", "version"))
+        rows = list(entries.values_list("player__name", "fingerprint", "version"))
         self.entrants = [Entrant(n, player, version) for n, (player, _, version) in enumerate(rows)]
         self._by_code = dict(zip((row[:2] for row in rows), self.entrants, strict=True))
         for entrant, (matches, seconds, estimate) in zip(self.entrants, saved, strict=False):
             entrant.matches, entrant.seconds = matches, seconds
             entrant.estimate = estimate and Estimate(*estimate)
 
-    def entrant_for(self, player: str, digest: str = "", version: int | None = None) -> Entrant:
-        return self._by_code.get((player, digest)) or Entrant(None, player, version)
+    def entrant_for(
+        self, player: str, fingerprint: str = "", version: int | None = None
+    ) -> Entrant:
+        return self._by_code.get((player, fingerprint)) or Entrant(None, player, version)
 
     @cached_property
     def members(self) -> list[Member]:
@@ -61,10 +63,20 @@ class Board:
         """The versions that count and the house bots: the best first, and the unrated last."""
         found = [(player, None, "") for player in Player.objects.filter(owner=None)]
         lines = [
-            Line(None, player, version, digest, self.entrant_for(player.name, digest, version))
-            for player, version, digest in (
+            Line(
+                None,
+                player,
+                version,
+                fingerprint,
+                self.entrant_for(player.name, fingerprint, version),
+            )
+            for player, version, fingerprint in (
                 *found,
-                *((m.player, m.version, m.digest) for m in self.members if m.player and m.digest),
+                *(
+                    (m.player, m.version, m.fingerprint)
+                    for m in self.members
+                    if m.player and m.fingerprint
+                ),
             )
         ]
         lines.sort(key=lambda line: line.player.name)

@@ -3,6 +3,7 @@
 import logging
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.bots.house import BUILT_INS
@@ -17,6 +18,7 @@ from tournaments.models import (
     CompetitionStatus,
     Entry,
     Stage,
+    Submission,
     Tournament,
     TournamentStatus,
 )
@@ -71,7 +73,7 @@ def stop_ladder(competition: Competition, status: CompetitionStatus) -> None:
 def start_final(competition: Competition) -> None:
     """Start a locked competition's final, if it is due. The last check to end asks again."""
     is_due = competition.status == CompetitionStatus.FINAL and not competition.final_id
-    if not is_due or competition.submissions.filter(status=VersionStatus.CHECKING).exists():
+    if not is_due or undecided(competition).exists():
         return
     finalists: list[tuple[Player, int | None]] = [
         (line.player, line.version) for line in Board(competition).lines if line.version
@@ -90,6 +92,25 @@ def start_final(competition: Competition) -> None:
     final.log.create(actor=competition.organiser, action=AuditAction.START, at=final.created_at)
     competition.final = final
     _set_status(competition, CompetitionStatus.FINAL)
+
+
+def undecided(competition: Competition) -> QuerySet[Submission]:
+    """The versions that will count if they pass the check that is under way."""
+    later = Q(at__gt=OuterRef("at")) | Q(at=OuterRef("at"), version__gt=OuterRef("version"))
+    ready = Submission.objects.filter(later, member=OuterRef("member"), status=VersionStatus.READY)
+    return competition.submissions.filter(~Exists(ready), status=VersionStatus.CHECKING)
+
+
+def thinking_ahead(board: Board) -> list[tuple[float, str]]:
+    """The seconds that each bot would think in the final, at its pace so far. The slowest first."""
+    competition, entrants = (
+        board.competition,
+        [line.entrant for line in board.lines if line.version],
+    )
+    each = final_for(len(entrants), competition.seats, competition.final_rotations).matches_each
+    return sorted(
+        ((each * e.seconds / e.matches, e.player) for e in entrants if e.matches), reverse=True
+    )
 
 
 def final_for(members: int, seats: int, rotations: int | None) -> Final:

@@ -5,7 +5,7 @@ from io import BytesIO, RawIOBase
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from games.bots.process.packages import files_of_upload
+from games.bots.process.uploads import files_of
 from games.services import uploads
 from players.models import Account, VersionStatus
 from tournaments.models import Competition, EntryStatus, Member, Submission
@@ -66,7 +66,7 @@ def _zipped(by: Account, members: list[Member]) -> Iterator[bytes]:
             archive.mkdir(str(member), 0o755)
             if submission := _to_mark(member):
                 content = uploads.source_of(by, version := submission.version)
-                for name, file in files_of_upload(version.file_name, content):
+                for name, file in files_of(version.file_name, content):
                     archive.write(file, f"{member}/{name}")
             yield outlet.take()
     yield outlet.take()

@@ -51,7 +51,7 @@ def _with_everyone_entered(competition: Competition) -> Board:
             tournament=competition.ladder,
             player=line.player,
             version=line.version,
-            digest=line.digest,
+            fingerprint=line.fingerprint,
         )
         for line in sorted(new, key=lambda line: line.player.pk)
     )

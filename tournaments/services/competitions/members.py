@@ -26,6 +26,7 @@ from tournaments.services.competitions import submissions
 from tournaments.services.competitions.access import (
     check_manager,
     check_open,
+    check_own,
     get_member,
     hold_uploads,
     locked,
@@ -109,20 +110,36 @@ def hand_in(
     return version
 
 
+def rename(by: Account, competition: Competition, username: str, real_name: str) -> Member:
+    """Correct a real name, as that member or as the organiser."""
+    if by.username.lower() != username.lower():
+        check_own(by, competition)
+    member = _named(competition, username)
+    member.real_name = real_name
+    member.save(update_fields=["real_name"])
+    return member
+
+
 def remove(by: Account, competition_id: UUID, username: str) -> None:
     """Take a member out, and its bots' results out of everybody's ratings."""
     with locked(competition_id) as competition:
         check_manager(by, competition)
-        found = competition.members.filter(account__username__iexact=username)
-        hold_uploads(found)
-        if (member := found.first()) is None:
-            raise NotFound(f"There is no member named {username!r}.")
-        check_open(competition)
+        member = _named(competition, username)
+        hold_uploads(competition.members.filter(pk=member.pk))
+        if competition.final_id or competition.is_over:
+            raise WrongStatus("It is too late for that. Disqualify its player in the final.")
         competition.ladder.log.create(
             actor=by, action=AuditAction.REMOVE, player=member.player, detail=str(member)
         )
         member.delete()
         request_competition_step(competition.ladder)
+
+
+def _named(competition: Competition, username: str) -> Member:
+    named = competition.members.with_versions().filter(account__username__iexact=username)
+    if member := username.isprintable() and named.first():
+        return member
+    raise NotFound(f"There is no member named {username!r}.")
 
 
 def _ensure_entered(account: Account, competition_id: UUID, name: str) -> None:

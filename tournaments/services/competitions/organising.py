@@ -31,10 +31,15 @@ RULES = ("game", "seats", "options")
 SHARED_WITH_LADDER = ("name", "organiser", *RULES, "bot_seconds")
 
 
+def usual_seconds() -> float:
+    """For a move. A final has millions of moves, so it is less than the server allows a bot."""
+    return min(1, settings.BOT_SETTINGS.seconds)
+
+
 def create_competition(organiser: Account, **fields: Any) -> Competition:
     organising.check_organiser(organiser)
     sandboxes.check_uploads_are_taken()
-    fields = {"options": {}, "bot_seconds": settings.BOT_SETTINGS.seconds} | fields
+    fields = {"options": {}, "bot_seconds": usual_seconds()} | fields
     competition = Competition(organiser=organiser, **fields)
     _check_settings(competition, fields)
     competition.ladder = Tournament(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from games.models import BotFault, Match
 from players.models import VersionStatus
@@ -25,7 +25,7 @@ class RatedSubmission(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """The version that counts, beside the one before it."""
+    """The version that counts, beside the last rated one before it."""
 
     previous: int
     verdict: Literal["better", "worse", "undecided", "same_code"]
@@ -66,10 +66,12 @@ class Review:
     @property
     def comparison(self) -> Comparison | None:
         ready = [(each.version, entrant) for each, entrant in self.versions if entrant]
-        if len(ready) < 2:
+        # One that was replaced before it had played will never have a rating.
+        rated = [(version, entrant) for version, entrant in ready[1:] if entrant.estimate]
+        if not rated:
             return None
-        (version, latest), (previous, before) = ready[:2]
-        if version.digest == previous.digest:
+        (version, latest), (previous, before) = ready[0], rated[0]
+        if version.fingerprint == previous.fingerprint:
             return Comparison(previous.number, "same_code")
         if not (latest.estimate and before.estimate):
             return Comparison(previous.number, "undecided")
@@ -104,13 +106,14 @@ class Review:
         if not self.entrant:
             return []
         player, version = self.entrant.player, self.entrant.version
+        in_seat = (
+            Q(own_seat=seat, **{f"versions__{seat}": version})
+            for seat in range(self.board.competition.seats)
+        )
         own = Match.objects.seating(player).filter(tournament_id=self.board.competition.pk)
-        newest = own.values_list("pk", "seats__number", "versions", "result")[:NEWEST_MATCHES]
-        lost = [
-            pk
-            for pk, seat, versions, result in newest
-            if result and versions[seat] == version and result["places"][seat] > 1
-        ]
+        played = own.annotate(own_seat=F("seats__number")).filter(Q(*in_seat, _connector=Q.OR))
+        newest = played.values_list("pk", "own_seat", "result")[:NEWEST_MATCHES]
+        lost = [pk for pk, seat, result in newest if result and result["places"][seat] > 1]
         matches = Match.objects.filter(pk__in=lost[:LOSSES]).defer("seed", "snapshot", "moves")
         return list(matches.with_players().order_by("-created_at"))
 
@@ -128,4 +131,4 @@ class Review:
         version = submission.version
         if submission.status != VersionStatus.READY:
             return None
-        return self.board.entrant_for(version.player.name, version.digest, version.number)
+        return self.board.entrant_for(version.player.name, version.fingerprint, version.number)

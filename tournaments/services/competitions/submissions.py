@@ -56,7 +56,9 @@ def note_check(version: Version, **_signal: Any) -> None:
 
 def _submit(member: Member, version: Version, at: datetime) -> None:
     fields = {"at": at, "status": _status_in(member.competition, version)}
-    member.submissions.update_or_create(version=version, defaults=fields)
+    member.submissions.update_or_create(
+        version=version, defaults=fields, create_defaults=fields | {"first_at": at}
+    )
     version.readers.add(member.competition.organiser_id)
 
 
