@@ -9,18 +9,19 @@ import hashlib
 import json
 import time
 from base64 import urlsafe_b64encode
+from contextlib import suppress
 from datetime import timedelta
 
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
-from config.errors import page_response
+from config.errors import database_refusal, page_response
 from config.middleware import is_form
 from config.models import SentForm
 from players.common.refusals import Unavailable
@@ -111,16 +112,19 @@ class ResentForms(MiddlewareMixin):
                 return answer
         except Unavailable as refusal:
             return page_response(request, refusal)
+        except (InterfaceError, OperationalError) as error:
+            return page_response(request, database_refusal(error))
         request.META[SENDING] = sending
         return None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         """What succeeds redirects, or shows a secret. Anything else may be tried again."""
         if sending := request.META.get(SENDING):
-            if "Location" in response or getattr(response, "shows_a_secret", False):
-                sending.keep(response)
-            else:
-                sending.forget()
+            with suppress(InterfaceError, OperationalError):  # The answer must still go out.
+                if "Location" in response or getattr(response, "shows_a_secret", False):
+                    sending.keep(response)
+                else:
+                    sending.forget()
         return response
 
 
@@ -132,7 +136,7 @@ def _sign(purpose: str, text: str) -> bytes:
     return salted_hmac(f"{__name__}.{purpose}", text, algorithm="sha256").digest()
 
 
-def _digest(file: "UploadedFile") -> str:
+def _digest(file: UploadedFile) -> str:
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)

@@ -24,7 +24,7 @@ from players.services import keys, players
 
 
 def show_key(request: HttpRequest, secret: str, player: Player | None = None) -> HttpResponse:
-    """Show a new key in the answer to its POST. For a redirect it would have to be stored."""
+    """Show a new key in the answer to its POST. `shows_a_secret` lets a reload show it again."""
     response = render(
         request,
         "players/new_key.html",

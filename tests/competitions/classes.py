@@ -5,7 +5,6 @@ import io
 import zipfile
 
 from tests.support.api import ok, whole
-from tests.tournaments.cups import SHORT
 
 PLAYS = """def choose(view, legal_moves, rng):
     return next((move for move in legal_moves if move.startswith("play")), "quit")
@@ -19,8 +18,9 @@ class Class:
 
     def __init__(self, organiser, **fields):
         usual = {"name": "AI 101", "game": "lama", "seats": 2, "final_rotations": 2}
+        usual["options"] = {"round_limit": 1}
         self.organiser = organiser
-        self.made = ok(organiser.post("competitions/", **usual | {"options": SHORT} | fields), 201)
+        self.made = ok(organiser.post("competitions/", **usual | fields), 201)
         self.id, self.code = self.made["id"], self.made["join_code"]
 
     def path(self, rest=""):

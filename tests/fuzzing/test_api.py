@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from tests.competitions.classes import Class
 from tests.support.api import ok
 from tests.support.bots import FIRST
 from tests.support.server import KORTBORD, Server
@@ -34,6 +35,8 @@ def test_no_request_breaks_the_server_or_its_schema(server, tmp_path):
     ok(fuzzer.upload("uploaded", FIRST), 201)
     match = fuzzer.new_match("fuzzed", "fuzzed", game="idiot")
     cup = fuzzer.new_tournament("greedy", "random", start=False)
+    course = Class(fuzzer)
+    ok(fuzzer.post(course.path("members/"), join_code=course.code), 201)
     # Real ids, so that requests get past the 404. The key's is not one, or it would be revoked.
     (tmp_path / "schemathesis.toml").write_text(f"""
         [parameters]
@@ -46,6 +49,9 @@ def test_no_request_breaks_the_server_or_its_schema(server, tmp_path):
         [[operations]]
         include-path-regex = "/tournaments/.id./"
         parameters = {{ "path.id" = "{cup["id"]}" }}
+        [[operations]]
+        include-path-regex = "/competitions/.id./($|[^c])"  # not to close or cancel it
+        parameters = {{ "path.id" = "{course.id}", "query.wait" = 0 }}
         [[operations]]
         include-path-regex = "/versions/"
         parameters = {{ "path.name" = "uploaded", "path.number" = 1 }}

@@ -10,6 +10,7 @@ from django.db import connection, transaction
 from games.models import Match
 from games.services import store
 from games.services.bots import create_house_bots
+from tests.competitions.classes import QUITS, Class
 from tests.support.api import eventually, ok
 from tests.support.server import POSTGRES_URL
 from tests.support.work import EndlessLease, work
@@ -42,6 +43,7 @@ def in_a_thread(threads, call):
 
     def is_blocked():
         with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_stat_clear_snapshot()")  # in case this is in a transaction
             cursor.execute(
                 "SELECT 1 FROM pg_stat_activity "
                 "WHERE datname = current_database() AND wait_event_type = 'Lock'"
@@ -110,3 +112,18 @@ def test_the_last_match_of_a_chosen_seed_does_not_wait_for_the_others(owner):
     assert (ok(ending.result())["seed"], owner.match(first)["seed"]) == ("shared", None)
     work()
     assert owner.match(first)["seed"] == "shared"
+
+
+def test_closing_a_competition_waits_for_an_upload_that_is_being_stored(uploads, organiser, owner):
+    create_house_bots()
+    course = Class(organiser)
+    course.join(owner, "ada")
+
+    with ThreadPoolExecutor() as threads:
+        with transaction.atomic():
+            ok(owner.upload("ada", QUITS), 201)
+            closing_it = in_a_thread(threads, course.close)
+            assert not closing_it.done()
+        assert closing_it.result()["status"] == "final"
+    work()
+    assert course.final()["versions"] == {"ada": 1}

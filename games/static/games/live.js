@@ -28,6 +28,8 @@ export async function follow(table, status, wasSeated) {
     return { turn, view, hands };
   }
 
+  const showLatest = () => playback.jumpTo(positionAt(match.turn, match.view));
+
   function draw() {
     const { turn, ...position } = playback.current;
     const isLatest = turn === match.turn && !position.hold;
@@ -56,7 +58,7 @@ export async function follow(table, status, wasSeated) {
   }
 
   function tick() {
-    if (playback.backlog && isPressed(match, deadline - performance.now())) playback.jumpTo(positionAt(match.turn, match.view));
+    if (playback.backlog && isPressed(match, deadline - performance.now())) showLatest();
     const seconds = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
     const left = seconds < 120 ? `${seconds} s` : `${Math.floor(seconds / 60)} min`;
     byId("clock").textContent = match?.paused ? "Paused" : deadline ? `${left} left` : "";
@@ -86,18 +88,20 @@ export async function follow(table, status, wasSeated) {
     await readEvents(match?.turn === events.length ? WAIT_SECONDS[match.paused ? "paused" : status] : 0);
     const [before, latest, readAt] = [match, await getMatch(), performance.now()];
     if (latest.turn > events.length) await readEvents(0); // somebody moved in between
-    const steps = before && latest.turn > before.turn ? await stepsBetween(before, latest).catch(() => null) : null;
+    const hasMoved = before && latest.turn > before.turn;
+    const steps = hasMoved && (await stepsBetween(before, latest).catch(() => null));
     match = latest;
     deadline = match.seconds_left === null ? null : readAt + match.seconds_left * 1000;
     tick();
-    if (wasSeated && status === "running") (match.seat === null ? warnOfSession : withdrawWarning)();
+    if (wasSeated && status === "running" && match.seat === null) warnOfSession();
+    else if (before?.seat !== match.seat) withdrawWarning();
     const differ = (...fields) => fields.some((name) => JSON.stringify(before?.[name]) !== JSON.stringify(match[name]));
     if (before && match.status === status && differ("players", "forfeits")) document.dispatchEvent(new Event("stale"));
     if (steps) {
       if (before.turn === sentAt) playback.jumpTo(steps.shift());
       playback.add(steps);
     } else if (differ("turn", "players", "forfeits", "seat", "status")) {
-      playback.jumpTo(positionAt(match.turn, match.view));
+      showLatest();
     } else {
       await sleep(IDLE_MS);
     }
