@@ -47,13 +47,13 @@ class MatchQuerySet(models.QuerySet["Match"]):
         """`seating`, narrowed to those against an opponent, and to an outcome for its own seat."""
         found, seats = self.seating(player), Seat.objects.filter(match=OuterRef("pk"))
         if opponent:
-            others = seats.filter(player__name=opponent)
+            others = seats.held_by(opponent)
             # Against itself, it is the seat that does not list the match.
             found = found.filter(
                 Exists(others.filter(listed_at=None) if opponent == player else others)
             )
         if outcome:
-            found = found.filter(Exists(seats.filter(player__name=player).with_outcome(outcome)))
+            found = found.filter(Exists(seats.held_by(player).with_outcome(outcome)))
         return found
 
     def listed(self) -> Self:
@@ -200,6 +200,11 @@ class Match(models.Model):
 
 
 class SeatQuerySet(models.QuerySet["Seat"]):
+    def held_by(self, name: str) -> Self:
+        """For one match's seats. Without the `+ 0`, SQLite would read all of that player's."""
+        player = Subquery(Player.objects.filter(name=name).values("pk"))
+        return self.alias(holder=F("player") + 0).filter(holder=player)
+
     def with_outcome(self, outcome: str) -> Self:
         numbers = range(max(game.seats[-1] for game in GAMES.values()))
         is_first = [Q(**{f"match__result__places__{number}": 1}) for number in numbers]

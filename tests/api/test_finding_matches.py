@@ -4,8 +4,10 @@ from itertools import product
 
 import pytest
 
+from games.models import Match
 from tests.pages.reading import read
 from tests.support.api import refused
+from tests.support.server import POSTGRES_URL
 from tests.support.work import work
 from tests.tournaments.cups import bots, new_cup
 
@@ -59,3 +61,8 @@ def test_both_need_a_player(anyone, client, query):
 )
 def test_a_bad_filter_is_explained(db, client, query, words):
     assert words in read(client, f"/matches/?{query}").text
+
+
+@pytest.mark.skipif(bool(POSTGRES_URL), reason="PostgreSQL plans by the sizes of its tables")
+def test_a_players_seats_are_gone_through_once(db):
+    assert Match.objects.between("greedy", "careful", "won").explain().count("seat_by_player") == 1
