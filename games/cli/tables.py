@@ -7,17 +7,22 @@ from rich.text import Text
 
 from games.engine.scoring import ScoreRow
 
+RANKED_BY = ("points", "buchholz", "rounds")
+"""What some formats rank by before the score."""
+
 
 def print_standings(title: str, rows: Sequence[ScoreRow]) -> None:
     table = Table(title=Text(title), title_justify="left", box=box.SIMPLE_HEAD)
     table.add_column("rank", justify="right")
     table.add_column("player", overflow="fold")
-    for heading in ("matches", "wins", "score", "95% interval"):
+    deciding = [name for name in RANKED_BY if rows and name in rows[0]]
+    for heading in (*deciding, "matches", "wins", "score", "95% interval"):
         table.add_column(heading, justify="right")
     for row in rows:
         table.add_row(
             str(row["rank"]),
             Text(row["player"]),
+            *(f"{dict(row)[name]:.4g}" for name in deciding),
             str(row["matches"]),
             f"{row['wins']:.1f}",
             "-" if row["score"] is None else f"{row['score']:.3f}",

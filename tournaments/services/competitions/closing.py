@@ -103,14 +103,11 @@ def undecided(competition: Competition) -> QuerySet[Submission]:
 
 def thinking_ahead(board: Board) -> list[tuple[float, str]]:
     """The seconds that each bot would think in the final, at its pace so far. The slowest first."""
-    competition, entrants = (
-        board.competition,
-        [line.entrant for line in board.lines if line.version],
-    )
-    each = final_for(len(entrants), competition.seats, competition.final_rotations).matches_each
-    return sorted(
-        ((each * e.seconds / e.matches, e.player) for e in entrants if e.matches), reverse=True
-    )
+    competition = board.competition
+    entrants = [line.entrant for line in board.lines if line.version]
+    final = final_for(len(entrants), competition.seats, competition.final_rotations)
+    paces = ((each.seconds / each.matches, each.player) for each in entrants if each.matches)
+    return [(final.matches_each * pace, name) for pace, name in sorted(paces, reverse=True)]
 
 
 def final_for(members: int, seats: int, rotations: int | None) -> Final:
