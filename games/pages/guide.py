@@ -1,10 +1,9 @@
 """How to bring a bot to this server."""
 
-import json
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.text import slugify
 
 from games.engine.game import AnyGame
 from games.engine.referee import Referee
@@ -18,6 +17,7 @@ SHOWN_AFTER = 5
 def guide(request: HttpRequest) -> HttpResponse:
     context = {
         "site": site_url(request),
+        "name": slugify(request.user.get_username())[:30] or "my",  # as names are shared by all
         "first_bot": FIRST_BOT,
         "takes_uploads": settings.UPLOADS,
         "seconds": settings.BOT_SETTINGS.seconds,
@@ -35,5 +35,5 @@ def _a_turn_of(game: AnyGame) -> tuple[str, str]:
         ahead.play(ahead.legal_moves()[0])
         referee = referee if ahead.to_move is None else ahead
     fields = referee.view(referee.to_move).items()
-    view = "".join(f'  "{name}": {json.dumps(value)},\n' for name, value in fields)
-    return f"{{\n{view}}}", json.dumps(referee.legal_moves())
+    view = "".join(f"    {name!r}: {value!r},\n" for name, value in fields)
+    return f"{{\n{view}}}", repr(referee.legal_moves())

@@ -147,5 +147,7 @@ def test_the_guides_commands_work_as_they_stand(somebody, server, tmp_path):
     )
 
     assert run.returncode == 0, run.stderr
-    assert [match["status"] for match in server.api.matches(player="my-bot")] == ["finished"] * 2
-    assert ok(server.api.get("players/my-upload/"))["version"] == 1
+    assert [match["status"] for match in server.api.matches(player=f"{page.name}-bot")] == [
+        "finished"
+    ] * 2
+    assert ok(server.api.get(f"players/{page.name}-upload/"))["version"] == 1

@@ -166,7 +166,7 @@ def test_the_others_moves_come_one_by_one_and_the_rounds_end_is_held(somebody):
           .observe(table, { childList: true })"""
     )
     page.get_by_role("button", name="Quit the round").dblclick()
-    at_turn(page, 4)
+    page.wait_for_function("window.seen?.has(4)")
     assert page.evaluate("[...seen].filter(Boolean)")[:4] == [1, 2, 3, 4]
     page.get_by_role("button", name="Skip").dblclick()
 
@@ -241,7 +241,7 @@ def test_a_phone_shows_the_buttons_the_hand_and_the_scores(somebody, game, oppon
 def test_resigning_shows_the_end_and_play_again_remembers(somebody):
     page = seated_at(somebody, "random", options={"edition": "party", "target_score": 25})
     page.get_by_role("button", name="Draw a card").click()
-    at_turn(page, 2)
+    expect(page.locator("#log li").last).to_contain_text("drew a card")
     page.get_by_text("Resign").click()
     page.get_by_role("button", name="Give up my seat").click()
     expect(page.locator("#commentary")).to_have_text(f"random wins. {page.name} resigned.")
