@@ -14,7 +14,8 @@ from games.engine.game import AnyGame
 from games.engine.options import ChoiceOption, FlagOption, NumberOption, Option
 from games.models import Match
 from games.services import loading, matches
-from players.models import UPLOADS, Account, Player
+from players.models import Account, Player
+from players.models.player import HAS_A_WAY_TO_PLAY
 from players.pages.common import Form, PlayerNameField
 from players.services.caller import Caller
 from players.services.players import create_player
@@ -24,7 +25,7 @@ FIRST_OPPONENT = "careful"
 
 
 def seatable_players(account: Account) -> list[Player]:
-    return list(account.players.exclude(bot=UPLOADS, version=None).order_by("pk"))
+    return list(account.players.filter(HAS_A_WAY_TO_PLAY).order_by("pk"))
 
 
 class SeatForm(Form):

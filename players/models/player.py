@@ -9,6 +9,9 @@ NAME_PATTERN = "[a-z0-9][a-z0-9_-]{0,39}"
 UPLOADS = "/uploads"
 """The `bot` of a player whose owner uploads its code. No file can have that name."""
 
+HAS_A_WAY_TO_PLAY = ~Q(bot=UPLOADS, version=None)
+"""All but an uploaded player with no ready version."""
+
 
 class Player(models.Model):
     """Whoever takes a seat: remote (it calls the API) or hosted (the workers play its `bot`)."""

@@ -8,6 +8,7 @@ from django.utils.module_loading import import_string
 
 from players.common.refusals import Forbidden, Invalid, NotFound
 from players.models import UPLOADS, Account, AccountAction, Player
+from players.models.player import HAS_A_WAY_TO_PLAY
 from players.refusals import NameTaken, NoConsent
 from players.services.keys import issue_key
 from players.services.limits import room_for_one_more
@@ -101,6 +102,4 @@ def enterable_by(account: Account, *, inviting: bool) -> list[str]:
     """The names to offer: its own players and, when inviting, the others that can play."""
     others = Q(owner=None) | Q(invitable=True, owner__is_active=True)
     players = Player.objects.filter(Q(owner=account) | others if inviting else Q(owner=account))
-    return list(
-        players.exclude(bot=UPLOADS, version=None).order_by("name").values_list("name", flat=True)
-    )
+    return list(players.filter(HAS_A_WAY_TO_PLAY).order_by("name").values_list("name", flat=True))

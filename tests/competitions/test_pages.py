@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from games.rules import GAMES
 from players.models import Key, Version
 from tests.competitions.classes import BROKEN, PLAYS, QUITS
-from tests.dashboard.browsing import press, signed_in
+from tests.dashboard.browsing import add_fault, press, signed_in
 from tests.pages.reading import MARKUP, Page, read, send
 from tests.support.api import ok
 from tests.support.work import work
@@ -151,3 +151,16 @@ def test_an_organiser_creates_and_edits_one(organiser, account):
     assert Competition.objects.get().ladder.log.last().detail == "Name: AI 102 → AI 103."
     account("colleague", organiser=True)
     assert signed_in("colleague").get(edit).status_code == 404
+
+
+def test_a_member_sees_its_faults_with_links_to_their_moves(course, student):
+    student("ada", PLAYS), student("bob", QUITS)
+    work()
+    fault = add_fault("ada", "It choked.")
+    path = f"/competitions/{course.id}/"
+
+    page = read(signed_in("ada"), path)
+
+    assert "It choked." in page.text
+    assert f"/matches/{fault.match_id}/?move=0" in page.values_of("href")
+    assert "It choked." not in read(signed_in("bob"), path).text

@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from players.admin.base import ServiceAdmin
 from players.admin.display import link
 from players.models import Account
-from tournaments.admin.scope import page_of, visible_with_ladders
+from tournaments.admin.scope import dashboard_url, visible_with_ladders
 from tournaments.models import AuditEntry
 
 
@@ -26,6 +26,6 @@ class AuditEntryAdmin(ServiceAdmin):
             "Who": row.actor or "The deadline",
             "Action": row.get_action_display(),
             "Player": row.player,
-            "In": link(page_of(row.tournament_id, row.tournament.is_ladder), row.tournament),
+            "In": link(dashboard_url(row.tournament_id, row.tournament.is_ladder), row.tournament),
             "Detail": row.detail,
         }

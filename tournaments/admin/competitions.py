@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from players.admin.base import Button
-from players.admin.display import admin_url, badge, link_to, settings_in_words
+from players.admin.display import admin_url, link_to, settings_in_words
 from players.models import Account
 from players.pages.common import account_of, site_url
 from tournaments.admin.competition_form import CompetitionForm, FinalForm, final_in_words
@@ -54,10 +54,6 @@ class CompetitionAdmin(SetupAdmin):
 
     def visible_to(self, account: Account) -> QuerySet[Competition]:
         return visible_competitions(account).annotate(joined=Count("members"))
-
-    @admin.display(description="Status", ordering="status")
-    def state(self, competition: Competition) -> str:
-        return badge(competition.status)
 
     @admin.display(description="Members", ordering="joined")
     def joined(self, competition: Any) -> int:

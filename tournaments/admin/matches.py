@@ -14,7 +14,7 @@ from players.admin.base import Button, ServiceAdmin
 from players.admin.display import badge, link, settings_in_words
 from players.models import Account, Player
 from players.pages.common import account_of
-from tournaments.admin.scope import page_of, visible_matches
+from tournaments.admin.scope import dashboard_url, visible_matches
 from tournaments.models import Tournament
 
 
@@ -83,7 +83,7 @@ class MatchAdmin(ServiceAdmin):
     def tournament(self, match: Any) -> str | None:
         if match.tournament_id is None:
             return None
-        return link(page_of(match.tournament_id, match.in_ladder), match.tournament_name)
+        return link(dashboard_url(match.tournament_id, match.in_ladder), match.tournament_name)
 
     def facts(self, row: Match) -> dict[str, object]:
         return {

@@ -16,6 +16,7 @@ from tournaments.models import (
     Entry,
     EntryStatus,
     Tournament,
+    TournamentStatus,
 )
 
 STUCK = timedelta(minutes=1)
@@ -91,7 +92,8 @@ def progress_of(tournaments: Iterable[Tournament], now: datetime) -> list[Progre
     for pk, spell in _spells_of_play(list(found), now):
         lost = sum((_overlap(spell, outage) for outage in outages), timedelta())
         found[pk].played_for += spell[1] - spell[0] - lost
-    running = [pk for pk in found if not found[pk].tournament.is_over]
+    under_way = (TournamentStatus.RUNNING, TournamentStatus.PAUSED)
+    running = [pk for pk in found if found[pk].tournament.status in under_way]
     for pk, holdup in (*_slow_to_move(running, now), *_busy_elsewhere(running)):
         found[pk].holdups.append(holdup)
     hosted = Entry.objects.filter(
@@ -139,7 +141,6 @@ def _busy_elsewhere(running: Sequence[UUID]) -> Iterator[tuple[UUID, Holdup]]:
     """Remote entrants that other tournaments have left no room for a match."""
     entries = Entry.objects.filter(
         tournament__in=running,
-        tournament__started_at__isnull=False,
         status=EntryStatus.ACTIVE,
         player__bot="",
     )

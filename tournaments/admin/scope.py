@@ -25,7 +25,7 @@ def visible_competitions(account: Account) -> QuerySet[Competition]:
     return competitions if account.is_superuser else competitions.filter(organiser=account)
 
 
-def page_of(tournament_id: UUID, is_ladder: bool) -> str:
+def dashboard_url(tournament_id: UUID, is_ladder: bool) -> str:
     """A ladder is shown on its competition's page."""
     model = "competition" if is_ladder else "tournament"
     return reverse(f"admin:tournaments_{model}_change", args=[tournament_id])

@@ -1,11 +1,13 @@
 from typing import Any
 
+from django.contrib import admin
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
 from players.admin.base import ServiceAdmin
+from players.admin.display import badge
 
 
 class SetupAdmin(ServiceAdmin):
@@ -14,6 +16,10 @@ class SetupAdmin(ServiceAdmin):
     for_organisers = True
     search_fields = ("name", "organiser__username")
     ordering = ("-created_at",)
+
+    @admin.display(description="Status", ordering="status")
+    def state(self, row: Any) -> str:
+        return badge(row.status)
 
     def form_view(self, request: HttpRequest, row: Any) -> HttpResponse:
         """`row` is what to edit, or None for a new one."""

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.engine.shuffle import seed_hash
 from players.admin.base import Button
-from players.admin.display import admin_url, badge, settings_in_words
+from players.admin.display import admin_url, settings_in_words
 from players.models import Account
 from players.pages.common import account_of
 from tournaments.admin.forms import (
@@ -55,10 +55,6 @@ class TournamentAdmin(SetupAdmin):
 
     def visible_to(self, account: Account) -> QuerySet[Tournament]:
         return visible_tournaments(account)
-
-    @admin.display(description="Status", ordering="status")
-    def state(self, tournament: Tournament) -> str:
-        return badge(tournament.status)
 
     @admin.display(description="Matches", ordering="total_matches")
     def progress(self, tournament: Tournament) -> str:

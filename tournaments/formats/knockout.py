@@ -54,12 +54,7 @@ class Knockout(Format):
         return matches
 
     def rank_keys(self) -> Sequence[tuple[Any, ...]]:
-        last = self.course.legs[-1] if self.course.legs and not self.course.open_leg else None
-        leaders = []
-        if last:
-            # Departures can leave a winner with nobody to meet in a final.
-            leaders = self._finishes(last)[0] if is_final(last) else self._survivors()
-        place = {entrant: position for position, entrant in enumerate(leaders)}
+        place = {entrant: position for position, entrant in enumerate(self._leaders())}
         if (under_way := self.course.open_leg) and self.course.draw_rules > 2:
             place = {entrant: 0 for entrant in under_way.byes if entrant not in self.course.gone}
         return [
@@ -72,11 +67,15 @@ class Knockout(Format):
 
     def winner(self) -> int | None:
         """None until it is over. A finalist that is disqualified hands the win to the next."""
+        return next((e for e in self._leaders() if e not in self.course.disqualified), None)
+
+    def _leaders(self) -> list[int]:
+        """Those who were left at the end, the best first. Nobody until it is over."""
         if not self.course.legs or self.course.open_leg:
-            return None
+            return []
         last = self.course.legs[-1]
-        order = self._finishes(last)[0] if is_final(last) else self._survivors()
-        return next((each for each in order if each not in self.course.disqualified), None)
+        # Departures can leave a winner with nobody to meet in a final.
+        return self._finishes(last)[0] if is_final(last) else self._survivors()
 
     def _table_sizes(self, remaining: int) -> list[int]:
         """As few tables as seat everyone, evenly. If they are then too small, some get a bye."""

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from django.db.models import F, Q
 
 from games.models import BotFault, Match
+from games.services.faults import listed_for
 from players.models import VersionStatus
 from tournaments.models import Member, Submission
 from tournaments.services.competitions.board import Board, Entrant
@@ -120,12 +121,14 @@ class Review:
     @cached_property
     def faults(self) -> list[BotFault]:
         """The newest, of any version, on the ladder or in the final."""
+        if not self.member.player:
+            return []
         competition = self.board.competition
-        faults = BotFault.objects.filter(
-            player=self.member.player_id,
-            match__tournament_id__in=filter(None, [competition.pk, competition.final_id]),
+        own = listed_for(self.member.account, self.member.player)
+        here = own.filter(
+            match__tournament_id__in=filter(None, [competition.pk, competition.final_id])
         )
-        return list(faults.filter(match__sealed=False).order_by("-pk")[:FAULTS])
+        return list(here.order_by("-pk")[:FAULTS])
 
     def _entrant_of(self, submission: Submission) -> Entrant | None:
         version = submission.version
