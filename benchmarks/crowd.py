@@ -1,63 +1,125 @@
-"""Moves a second, and their latency, with many remote bots playing at once on one web process."""
+"""Moves a second with many remote bots at once on one web process, beside the first release."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
-from itertools import chain
+from itertools import count
+from typing import Any
 
-from benchmarks.deployment import Client, deployed
-from benchmarks.figures import milliseconds, percentile
+from benchmarks.baseline import alternate, compare_rounds, first_release
+from benchmarks.deployment import Deployment, deployed
+from benchmarks.figures import cpu_seconds
 from games.rules import GAMES
 
-SECONDS = 15
-MATCHES_A_BOT = 16
+CROWDS = [(16, 1), (128, 1), (16, 16)]
+"""How many bots, and how many matches each is in."""
+ROUNDS = 3
+WARM_UP_SECONDS = 3
+SECONDS = 6
+
+News = dict[str, Any]
+_numbers = count()
 
 
-def play(bot: Client, name: str, owner: Client, matches: int, until: float) -> list[float]:
-    """As `kortbord connect` does: one poll, then one batch. Returns each move's latency."""
-    latencies: list[float] = []
-    cursor = ""
-    while time.monotonic() < until:
-        news = bot.get(f"turns/?wait=1&since={cursor}")
-        cursor = news["cursor"]
-        for ended in news["ended"]:
-            owner.post("matches/", game=ended["game"], players=[name, name])
-        moves = [
-            {"match": match["id"], "turn": match["turn"], "move": match["legal_moves"][0]}
-            for match in news["turns"][:matches]
-        ]
-        latencies += [milliseconds(partial(bot.post, "moves/", moves=moves))] * len(moves)
-    return latencies
+class Bot:
+    """Plays the first legal move, with no time to think."""
+
+    def __init__(self, deployment: Deployment) -> None:
+        self.name, self.moves_made = f"bot-{next(_numbers)}", 0
+        self._owner, self._cursor = deployment.admin(), "0"
+        self._client = self._owner.new_player(self.name)
+
+    def play(self, turn: "Turn", until: float) -> None:
+        with closing(self._client.connection), closing(self._owner.connection):
+            news = self._poll()
+            while True:
+                self._replace_ended(news)
+                if time.monotonic() >= until:
+                    return
+                moves = [
+                    {"match": match["id"], "turn": match["turn"], "move": match["legal_moves"][0]}
+                    for match in news["turns"]
+                ]
+                news = turn(self, moves) if moves else self._poll()
+
+    def in_one_request(self, moves: list[dict[str, Any]]) -> News:
+        return self._send(f"moves/?wait=1&since={self._cursor}", moves)
+
+    def post_then_poll(self, moves: list[dict[str, Any]]) -> News:
+        self._send("moves/", moves)
+        return self._poll()
+
+    def _send(self, path: str, moves: list[dict[str, Any]]) -> News:
+        answer: News = self._client.post(path, moves=moves)
+        assert [result["status"] for result in answer["results"]] == [200] * len(moves), answer
+        self.moves_made += len(moves)
+        return answer
+
+    def _poll(self) -> News:
+        news: News = self._client.get(f"turns/?wait=1&since={self._cursor}")
+        return news
+
+    def _replace_ended(self, news: News) -> None:
+        self._cursor = news["cursor"]
+        for match in news["ended"]:
+            if match["seat"] == 0:
+                self._owner.post("matches/", game=match["game"], players=match["players"])
 
 
-def measure(owner: Client, bots: int, matches: int) -> None:
-    names = [f"bot-{bots}-{matches}-{n}" for n in range(bots)]
-    clients = [owner.new_player(name) for name in names]
-    games = list(GAMES)
-    for n, name in enumerate(names * matches):
-        owner.post("matches/", game=games[n % len(games)], players=[name, name])
-    started = time.monotonic()
-    with ThreadPoolExecutor(bots) as threads:
-        playing = [
-            threads.submit(
-                play, bot, name, Client(owner.port, owner.key), matches, started + SECONDS
-            )
-            for bot, name in zip(clients, names, strict=True)
-        ]
-        latencies = list(chain.from_iterable(each.result() for each in playing))
-    print(
-        f"{bots:3} remote bots in {matches:2} matches each: "
-        f"{len(latencies) / (time.monotonic() - started):6,.0f} moves a second, "
-        f"p50 {percentile(latencies, 50):6,.1f} ms, p99 {percentile(latencies, 99):7,.1f} ms",
-        flush=True,
-    )
+Turn = Callable[[Bot, list[dict[str, Any]]], News]
+
+
+class Crowd:
+    """Bots in pairs. Half of the matches are of each game."""
+
+    def __init__(self, deployment: Deployment, bots: int, matches: int) -> None:
+        self._web, self._bots = deployment.web, [Bot(deployment) for _ in range(bots)]
+        self.cpu_ms: dict[Turn, float] = {}
+        """The web process's, for each move of the latest spell."""
+        pairs = [[one.name, other.name] for one, other in zip(*[iter(self._bots)] * 2, strict=True)]
+        games, owner = list(GAMES), deployment.admin()
+        for number, players in enumerate(pairs * matches):
+            owner.post("matches/", game=games[number % len(games)], players=players)
+
+    def moves_a_second(self, turn: Turn) -> float:
+        until = time.monotonic() + WARM_UP_SECONDS + SECONDS
+        with ThreadPoolExecutor(len(self._bots)) as threads:
+            playing = [threads.submit(bot.play, turn, until) for bot in self._bots]
+            time.sleep(WARM_UP_SECONDS)
+            before = self._totals()
+            time.sleep(until - time.monotonic())
+            moves, seconds, cpu = (b - a for a, b in zip(before, self._totals(), strict=True))
+            for each in playing:
+                each.result()
+        self.cpu_ms[turn] = 1000 * cpu / moves
+        return moves / seconds
+
+    def _totals(self) -> tuple[float, float, float]:
+        return sum(bot.moves_made for bot in self._bots), time.monotonic(), cpu_seconds(self._web)
+
+
+def measure(today: Deployment, first: Deployment, bots: int, matches: int) -> None:
+    ours, theirs = Crowd(today, bots, matches), Crowd(first, bots, matches)
+    sides = [(ours, Bot.in_one_request), (theirs, Bot.post_then_poll), (ours, Bot.post_then_poll)]
+    one, old, two = alternate([partial(Crowd.moves_a_second, *side) for side in sides], ROUNDS)
+    compare_rounds(f"{bots} bots in {matches} each, one request a turn", one, old, "a second")
+    compare_rounds(f"{bots} bots in {matches} each, poll and then post", two, old, "a second")
+    cpu = ", ".join(f"{crowd.cpu_ms[turn]:.1f}" for crowd, turn in sides)
+    print(f"  web CPU a move with one request, in the first release and with two: {cpu} ms")
 
 
 def main() -> None:
-    with deployed(production=True) as deployment:
-        for matches in (1, MATCHES_A_BOT):
-            for bots in (1, 16, 128):
-                measure(deployment.admin(), bots, matches)
+    for production in (False, True):
+        print("Production" if production else "Embedded")
+        with (
+            first_release() as release,
+            deployed(production=production) as today,
+            deployed(production=production, **release) as first,
+        ):
+            for bots, matches in CROWDS:
+                measure(today, first, bots, matches)
 
 
 if __name__ == "__main__":

@@ -89,6 +89,7 @@ def deployed(*, production: bool, **settings: str) -> Iterator[Deployment]:
         home = stack.enter_context(tempfile.TemporaryDirectory())
         name = f"kortbord_bench_{uuid.uuid4().hex}"
         env = os.environ | {
+            "PYTHONPATH": str(Path(__file__).parents[1]),
             "KORTBORD_HOME": home,
             "KORTBORD_REDIS_PREFIX": name,
             "KORTBORD_LOG_LEVEL": "WARNING",
@@ -114,7 +115,7 @@ def deployed(*, production: bool, **settings: str) -> Iterator[Deployment]:
         deployment = Deployment(
             port=listener.getsockname()[1],
             key=key,
-            web=start(sys.executable, "-m", "benchmarks.web", "--fd", str(fd), pass_fds=[fd]),
+            web=start(sys.executable, "-P", "-m", "benchmarks.web", "--fd", str(fd), pass_fds=[fd]),
             workers=start(*KORTBORD, "worker", "--workers", str(CORES)),
             database=env["DATABASE_URL"] or str(Path(home, "kortbord.sqlite3")),
             env=env,

@@ -21,6 +21,6 @@ def percentile(values: Sequence[float], rank: int) -> float:
     return sorted(values)[len(values) * rank // 100]
 
 
-def compare(what: str, ours: float, reference: float, unit: str) -> None:
+def compare(what: str, ours: float, reference: float, unit: str, remark: str = "") -> None:
     figures = f"{ours:10,.2f} against {reference:10,.2f} {unit:10}"
-    print(f"{what:52}{figures} ratio {ours / reference:5.2f}", flush=True)
+    print(f"{what:52}{figures} ratio {ours / reference:5.2f}{remark}", flush=True)

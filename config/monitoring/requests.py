@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import defaultdict
+from functools import partial
 from http import HTTPMethod
 
 from django.db import transaction
@@ -11,7 +12,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from config.middleware import GetResponse
 from config.models import RequestCount
-from games.api.polling import poll_of
+from games.api.attendant import Finish, Pending, attendant_of
 
 _lock = threading.Lock()
 _unsaved: defaultdict[tuple[str, str, int], list[float]] = defaultdict(lambda: [0, 0.0])
@@ -21,16 +22,37 @@ def count_requests(get_response: GetResponse) -> GetResponse:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         started = time.perf_counter()
         response = get_response(request)
-        # Labels come from fixed sets, so that no client can make up new rows.
-        method = request.method if request.method in HTTPMethod.__members__ else "OTHER"
-        route = request.resolver_match.route if request.resolver_match else "other"
-        with _lock:
-            totals = _unsaved[str(method), route, response.status_code]
-            totals[0] += poll_of(request).first_run
-            totals[1] += time.perf_counter() - started
+        if isinstance(response, Pending):
+            response.finish = partial(_count_when_finished, request, started, response.finish)
+        else:
+            _count(request, response.status_code, time.perf_counter() - started)
         return response
 
     return middleware
+
+
+async def _count_when_finished(
+    request: HttpRequest, started: float, finish: Finish
+) -> HttpResponseBase:
+    """Waiting for news does not count as time, and a poll whose client left counts as a 200."""
+    status = 200
+    try:
+        response = await finish()
+        status = response.status_code
+        return response
+    finally:
+        waited = attendant_of(request).seconds_waited
+        _count(request, status, time.perf_counter() - started - waited)
+
+
+def _count(request: HttpRequest, status: int, seconds: float) -> None:
+    # Labels come from fixed sets, so that no client can make up new rows.
+    method = request.method if request.method in HTTPMethod.__members__ else "OTHER"
+    route = request.resolver_match.route if request.resolver_match else "other"
+    with _lock:
+        totals = _unsaved[str(method), route, status]
+        totals[0] += 1
+        totals[1] += seconds
 
 
 def save_counts() -> None:

@@ -1,15 +1,20 @@
 """Calling Django's WSGI handler a piece at a time, so that no thread ever waits for a client."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import IO, Any
 
 from a2wsgi.wsgi import build_environ
+
+from games.api.attendant import Pending
 
 PIECE_BYTES = 1 << 16
 
 
 class Answer:
     """A response. Making one runs the view, so do that and `read_on` on a request thread."""
+
+    status: int
+    headers: list[tuple[bytes, bytes]]
 
     def __init__(self, application: Callable[..., Any], scope: Any, body: IO[bytes]) -> None:
         body.seek(0)
@@ -18,7 +23,20 @@ class Answer:
         self.has_more = True
         self.piece = b""
         """The part of the body that was read last."""
+        self.pending = self._response if isinstance(self._response, Pending) else None
         self.read_on()
+
+    def complete(self, response: Any) -> None:
+        """Put the real response in place of a pending one, whose other headers it keeps."""
+        own = _encoded(response.items())
+        replaced = {b"Content-Length", b"Content-Type", *dict(own)}
+        self.status = response.status_code
+        self.headers = [header for header in self.headers if header[0] not in replaced] + own
+        if response.streaming:
+            self._response, self._chunks, self.has_more = response, iter(response), True
+        else:
+            self.piece = response.content
+            self.headers.append((b"Content-Length", b"%d" % len(self.piece)))
 
     def read_on(self) -> None:
         """Read the next piece, and close the response if it was the last."""
@@ -42,6 +60,8 @@ class Answer:
 
     def _start(self, status: str, headers: list[tuple[str, str]]) -> None:
         self.status = int(status[:3])
-        self.headers = [
-            (name.encode("latin1"), text.strip().encode("latin1")) for name, text in headers
-        ]
+        self.headers = _encoded(headers)
+
+
+def _encoded(headers: Iterable[tuple[str, str]]) -> list[tuple[bytes, bytes]]:
+    return [(name.encode("latin1"), text.strip().encode("latin1")) for name, text in headers]

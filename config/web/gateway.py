@@ -1,14 +1,11 @@
 """The ASGI application. It runs Django's WSGI handler, and does all the waiting itself.
 
-Django's own ASGI handler holds a thread for each waiting request. Here a view that has nothing to
-tell returns at once, its answer is dropped, and it runs again on a wake-up or at the timeout.
+Django's own ASGI handler holds a thread for each waiting request. Here a view that has to wait
+returns a `Pending` response at once, and its coroutine is finished on the event loop.
 """
 
 import asyncio
-import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from io import BytesIO
 from threading import Event, Thread
 from typing import IO, Any
@@ -16,13 +13,15 @@ from typing import IO, Any
 from django.conf import settings
 
 from config.errors import refusal_response
-from config.web import bodies, capacity
+from config.web import bodies
 from config.web.answers import Answer
+from config.web.attendant import LoopAttendant
 from config.web.heartbeat import keep_beating
 from config.web.listener import listen
 from config.web.messages import Body, Disconnected, Message, Receive, Send
-from config.web.waiters import Waiter, Waiters
-from games.api.polling import SCOPE_KEY, Poll
+from config.web.threads import Threads
+from config.web.waiters import Waiters
+from games.api.attendant import SCOPE_KEY
 from games.services import uploads
 from players.common.refusals import Refusal
 
@@ -30,7 +29,7 @@ from players.common.refusals import Refusal
 class Gateway:
     def __init__(self, wsgi_application: Any) -> None:
         self._django = wsgi_application
-        self._threads = ThreadPoolExecutor(settings.WEB_THREADS, "request")
+        self._threads = Threads()
         self._waiters = Waiters()
         self._large_bodies = bodies.LargeBodies()
         self._stopping = Event()
@@ -84,29 +83,21 @@ class Gateway:
             return await self._answer(scope, file, receive)
 
     async def _answer(self, scope: Message, body: IO[bytes], receive: Receive) -> Answer:
-        """Run the view, again after each wake-up for as long as it would rather wait."""
-        arrived, loop = time.monotonic(), asyncio.get_running_loop()
+        """Run the view, and then whatever it has left for later."""
         # Django reads no body without a length, and a chunked request states none.
         headers = [header for header in scope["headers"] if header[0] != b"content-length"]
         headers.append((b"content-length", b"%d" % body.tell()))
-        with self._waiters.waiter() as waiter:
-            poll = Poll(
-                watch=partial(self._waiters.subscribe, waiter),
-                take_place=partial(self._waiters.admit, waiter),
-            )
-            scope = {**scope, "headers": headers, SCOPE_KEY: poll}
-            while True:
-                poll.wait = 0
-                answer = await loop.run_in_executor(
-                    self._threads, Answer, self._django, scope, body
-                )
-                seconds_left = arrived + poll.wait - time.monotonic()
-                if seconds_left <= 0 or self._stopping.is_set():
-                    return answer
-                if poll.first_run and self.is_crowded():
-                    raise capacity.crowded()
-                poll.first_run = False
-                await _park(waiter, receive, seconds_left)
+        attendant = LoopAttendant(
+            self._threads, self._waiters, receive, self.is_crowded, self._stopping.is_set
+        )
+        scope = {**scope, "headers": headers, SCOPE_KEY: attendant}
+        try:
+            answer = await self._threads.call(Answer, self._django, scope, body)
+            if answer.pending:
+                answer.complete(await answer.pending.finish())
+            return answer
+        finally:
+            self._waiters.remove(attendant)
 
     async def _deliver(self, answer: Answer, receive: Receive, send: Send, with_body: bool) -> None:
         """Send it piece by piece. The next is made only when the client has taken the last."""
@@ -117,7 +108,7 @@ class Gateway:
             await send({"type": "http.response.body", "body": answer.piece})
         finally:
             if answer.has_more:
-                self._threads.submit(answer.close)
+                self._threads.pool.submit(answer.close)
 
     async def _send_all_but_the_last(self, answer: Answer, receive: Receive, send: Send) -> None:
         disconnect = asyncio.ensure_future(receive())
@@ -126,21 +117,10 @@ class Gateway:
                 await send({"type": "http.response.body", "body": answer.piece, "more_body": True})
                 if disconnect.done():
                     raise Disconnected
-                await asyncio.get_running_loop().run_in_executor(self._threads, answer.read_on)
+                await self._threads.call(answer.read_on)
         finally:
             disconnect.cancel()
 
     def _start(self, status: int, headers: list[tuple[bytes, bytes]]) -> Message:
         closing = [(b"connection", b"close")] if self.is_crowded() else []
         return {"type": "http.response.start", "status": status, "headers": headers + closing}
-
-
-async def _park(waiter: Waiter, receive: Receive, seconds: float) -> None:
-    # The body has been read, so the only message left to receive is a disconnect.
-    disconnect = asyncio.ensure_future(receive())
-    woken = asyncio.ensure_future(waiter.woken.wait())
-    await asyncio.wait([disconnect, woken], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
-    woken.cancel()
-    waiter.woken.clear()
-    if not disconnect.cancel():
-        raise Disconnected

@@ -3,44 +3,53 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from concurrent.futures import Executor
+from datetime import datetime
 from threading import Event
 
 from django.db import close_old_connections
 
 from config.monitoring import health
 from config.monitoring.requests import save_counts
+from config.web.threads import Threads
 from games.services import clocks
 
 logger = logging.getLogger(__name__)
 
 
-async def keep_beating(request_threads: Executor, stopping: Event) -> None:
+async def keep_beating(threads: Threads, stopping: Event) -> None:
     """Beat until told to stop.
 
     Beats queue with the requests, so a server too busy to take a move stops the clocks too.
     """
-    loop, timekeeper = asyncio.get_running_loop(), clocks.Timekeeper()
+    timekeeper = clocks.Timekeeper()
     while not stopping.is_set():
-        await loop.run_in_executor(request_threads, beat, timekeeper)
+        if moment := await threads.call(beat, timekeeper):
+            await threads.catch_up()  # A move that came in time may be waiting for its commit.
+            await threads.call(follow_up, moment)
         await asyncio.sleep(clocks.BEAT_SECONDS)
 
 
-def beat(timekeeper: clocks.Timekeeper) -> None:
+def beat(timekeeper: clocks.Timekeeper) -> datetime | None:
+    """The beat's moment, or None if it failed."""
     try:
         close_old_connections()
         moment = timekeeper.beat()
     except Exception as error:
         health.writes_fail.set()
         logger.warning("Clocks are stopped, as the heartbeat failed: %s", error)
-        return
+        return None
     health.writes_fail.clear()
+    return moment
+
+
+def follow_up(moment: datetime) -> None:
     _attempt("Clocks were not enforced", lambda: clocks.enforce(moment))
     _attempt("Request counts were not saved", save_counts)
 
 
 def _attempt(failure: str, call: Callable[[], None]) -> None:
     try:
+        close_old_connections()
         call()
     except Exception as error:
         logger.warning("%s: %s", failure, error)

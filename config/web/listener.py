@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 class Inbox:
-    """Delivers each wake-up once, whether its row or its copy from Redis is seen first."""
+    """Delivers each wake-up once, whether its row or a copy of it is seen first."""
 
     def __init__(self, waiters: Waiters) -> None:
         self._waiters = waiters
@@ -36,17 +36,18 @@ class Inbox:
         self._skipped: dict[int, float] = {}
         self._relayed: set[tuple[int, str]] = set()
         self._watch(range(self._latest)[-100:])
+        wakeups.committed.connect(self.relay)
         waiters.wake_all()  # for whatever happened while nobody listened
 
-    def relay(self, pk: int, topics: str) -> None:
-        """Pass on a copy from Redis.
+    def relay(self, pk: int, topics: str, turns: wakeups.Turns | None = None, **_: object) -> None:
+        """Pass on a copy: from Redis, or from the thread of this process that has committed it.
 
         It does not move `_latest`, since it may be another server's: Redis shares its channels
         between its numbered databases.
         """
-        if pk > self._latest or pk in self._skipped:
+        if (pk > self._latest or pk in self._skipped) and (pk, topics) not in self._relayed:
             self._relayed.add((pk, topics))
-            self._waiters.wake(topics.split())
+            self._waiters.wake(topics.split(), turns)
 
     def read_table(self) -> None:
         late = list(Wakeup.objects.filter(pk__in=self._skipped)) if self._skipped else []

@@ -8,8 +8,8 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 
-class Disconnected(Exception):
-    pass
+class Disconnected(BaseException):
+    """The client has hung up. Like a cancellation, it is no error for a view to handle."""
 
 
 class Body:

@@ -1,70 +1,69 @@
-"""Which parked requests wait for which topics."""
+"""Which waiting requests watch which topics."""
 
 import asyncio
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from typing import Protocol
 
 from django.conf import settings
 
+from games.models import Match
+from games.services.wakeups import Turns
 from players.common.refusals import Throttled
 
 
-class Waiter:
-    """One request. It is made and awaited on the event loop, and woken from any thread."""
+class Waiter(Protocol):
+    loop: asyncio.AbstractEventLoop
 
-    def __init__(self) -> None:
-        self.woken = asyncio.Event()
-        self.topics: set[str] = set()
-        self.holder: str | None = None
-        self._loop = asyncio.get_running_loop()
-
-    def wake(self) -> None:
-        self._loop.call_soon_threadsafe(self.woken.set)
+    def wake(self, turns: Iterable[Match]) -> None:
+        """Called on its event loop."""
 
 
 class Waiters:
+    """Any thread may use it."""
+
     def __init__(self) -> None:
         self._by_topic: defaultdict[str, set[Waiter]] = defaultdict(set)
+        self._topics: defaultdict[Waiter, set[str]] = defaultdict(set)
         self._by_holder: Counter[str] = Counter()
+        self._holders: dict[Waiter, str] = {}
         self._lock = threading.Lock()
-
-    @contextmanager
-    def waiter(self) -> Iterator[Waiter]:
-        waiter = Waiter()
-        try:
-            yield waiter
-        finally:
-            with self._lock:
-                if waiter.holder:
-                    self._by_holder[waiter.holder] -= 1
-                    if not self._by_holder[waiter.holder]:
-                        del self._by_holder[waiter.holder]
-                for topic in waiter.topics:
-                    self._by_topic[topic].discard(waiter)
-                    if not self._by_topic[topic]:
-                        del self._by_topic[topic]
 
     def subscribe(self, waiter: Waiter, topic: str) -> None:
         with self._lock:
-            waiter.topics.add(topic)
+            self._topics[waiter].add(topic)
             self._by_topic[topic].add(waiter)
 
     def admit(self, waiter: Waiter, holder: str) -> None:
         """Count the waiter against its key's or its address's limit."""
         with self._lock:
-            if waiter.holder is None:
-                if self._by_holder[holder] >= (most := settings.LIMITS["PARKED_POLLS"]):
-                    raise Throttled(f"A caller may have {most:,} polls waiting.", retry_after=1)
-                self._by_holder[holder] += 1
-                waiter.holder = holder
+            if self._by_holder[holder] >= (most := settings.LIMITS["PARKED_POLLS"]):
+                raise Throttled(f"A caller may have {most:,} polls waiting.", retry_after=1)
+            self._by_holder[holder] += 1
+            self._holders[waiter] = holder
 
-    def wake(self, topics: Iterable[str]) -> None:
+    def remove(self, waiter: Waiter) -> None:
         with self._lock:
-            for topic in topics:
-                for waiter in self._by_topic.get(topic, ()):
-                    waiter.wake()
+            if holder := self._holders.pop(waiter, None):
+                self._by_holder[holder] -= 1
+                if not self._by_holder[holder]:
+                    del self._by_holder[holder]
+            for topic in self._topics.pop(waiter, ()):
+                self._by_topic[topic].discard(waiter)
+                if not self._by_topic[topic]:
+                    del self._by_topic[topic]
+
+    def wake(self, topics: Iterable[str], turns: Turns | None = None) -> None:
+        with self._lock:
+            woken = [(each, topic) for topic in topics for each in self._by_topic.get(topic, ())]
+        if woken:
+            woken[0][0].loop.call_soon_threadsafe(_wake, woken, turns or {})
 
     def wake_all(self) -> None:
         self.wake(self._by_topic)
+
+
+def _wake(woken: list[tuple[Waiter, str]], turns: Turns) -> None:
+    for waiter, topic in woken:
+        waiter.wake(turns.get(topic, ()))

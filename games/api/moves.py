@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -7,6 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import refusals
+from games.api.news import NewsEndpoint
+from games.api.polling import PollingEndpoint
 from games.api.serializers import MatchSerializer
 from games.services import moves
 from players.api.endpoint import Endpoint
@@ -48,10 +51,25 @@ class MoveOutcomeSerializer(serializers.Serializer[Any]):
 
 
 class BatchOutcomeSerializer(serializers.Serializer[Any]):
+    """With any query parameter, it also has the fields that `GET /turns/` answers with."""
+
     results = MoveOutcomeSerializer(many=True)
+    turns = MatchSerializer(many=True, required=False)
+    ended = MatchSerializer(many=True, required=False)
+    cursor = serializers.CharField(required=False)
 
 
-class MatchMoves(Endpoint):
+class MovingEndpoint(PollingEndpoint):
+    async def make(self, batch: list[moves.SentMove]) -> moves.Outcomes:
+        """Commit the moves, with those of any other requests that are waiting to."""
+        own = moves.Submission(self.caller, batch)
+        outcomes = await self.attendant.share(moves.submit_together, own, len(batch))
+        if outcomes is None:
+            return await self.attendant.run(partial(moves.submit, own))
+        return outcomes
+
+
+class MatchMoves(MovingEndpoint):
     @operation(
         "make_move",
         body=Move,
@@ -67,14 +85,20 @@ class MatchMoves(Endpoint):
             refusals.MoveNotLegal,
         ],
     )
-    def post(self, request: Request, id: UUID) -> Response:
+    def post(self, request: Request, id: UUID) -> Any:
         """Safe to retry: a repeat of your own move is answered 200 again and changes nothing."""
-        sent = moves.SentMove(id, **Move.read(request.data))
-        match, seat = moves.submit(self.caller, sent)
-        return self.show(MatchSerializer, match, seat=seat)
+        return self.later(self._answer, moves.SentMove(id, **Move.read(request.data)))
+
+    async def _answer(self, sent: moves.SentMove) -> Response:
+        [made] = await self.make([sent])
+        if isinstance(made, Refusal):
+            raise made
+        return self.show(MatchSerializer, made.match, seat=made.seat)
 
 
-class BatchMoves(Endpoint):
+class BatchMoves(MovingEndpoint, NewsEndpoint):
+    query_methods = ("POST",)
+
     @operation(
         "make_moves",
         body=Batch,
@@ -87,14 +111,25 @@ class BatchMoves(Endpoint):
         },
         returns=BatchOutcomeSerializer,
     )
-    def post(self, request: Request) -> Response:
-        """Up to 100 moves, answered in order. One bad move does not stop the others."""
-        items = Batch.read(request.data)["moves"]
+    def post(self, request: Request) -> Any:
+        """Up to 100 moves, answered in order. One bad move does not stop the others.
+
+        With a query parameter, it commits the moves and then goes on as `GET /turns/` does, so
+        that a bot needs one request a turn. If a move was refused, it does not wait.
+        """
+        if request.query_params:
+            self.watch_for_news()
+        return self.later(self._answer, Batch.read(request.data)["moves"])
+
+    async def _answer(self, items: list[object]) -> Response:
         batch = list(map(_read_move, items))
-        readable = [sent for sent in batch if not isinstance(sent, Refusal)]
-        made = iter(moves.submit_many(self.caller, readable))
+        made = iter(await self.make([sent for sent in batch if not isinstance(sent, Refusal)]))
         outcomes = [sent if isinstance(sent, Refusal) else next(made) for sent in batch]
-        return Response({"results": list(map(_result, items, outcomes))})
+        answer = {"results": list(map(_result, items, outcomes))}
+        if self.request.query_params:
+            any_refused = any(isinstance(outcome, Refusal) for outcome in outcomes)
+            answer |= await self.news(0 if any_refused else self.query["wait"])
+        return Response(answer)
 
 
 def _read_move(item: object) -> moves.SentMove | Refusal:

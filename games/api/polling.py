@@ -1,41 +1,20 @@
-"""A view's half of a long poll. The view never waits: it asks the server to, and runs again."""
+"""Endpoints that answer later: after a shared commit, or when there is news."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from functools import cached_property, partial
+from typing import Any
 
-from django.http import HttpRequest
+from django.core.handlers.exception import response_for_exception
+from django.http import HttpResponseBase
 from rest_framework import serializers
-from rest_framework.request import Request
+from rest_framework.response import Response
 
+from games.api.attendant import Attendant, attendant_of
 from players.api.endpoint import Endpoint
 from players.common.api.inputs import Input
 from players.models import Key
 
-SCOPE_KEY = "kortbord.poll"
 LONGEST_WAIT = 30
-
-
-@dataclass
-class Poll:
-    """What the gateway and a polling view tell each other, over every run of the view."""
-
-    watch: Callable[[str], None] = lambda topic: None
-    """Subscribe to a topic. Do so before reading, or a change in between is missed."""
-    take_place: Callable[[str], None] = lambda holder: None
-    """Count this poll among its holder's waiting ones. Refuses if those are too many."""
-    first_run: bool = True
-    wait: float = 0
-    """Set by a view with nothing to tell: for how many seconds its client will wait."""
-    cursor: int | None = None
-    """Where the view's first run stood."""
-    status: str = ""
-    """What its first run found, if it waits for that to change."""
-
-
-def poll_of(request: HttpRequest) -> Poll:
-    """The request's poll. Without the gateway, as under the test client, it never waits."""
-    poll: Poll | None = request.META.get("asgi.scope", {}).get(SCOPE_KEY)
-    return poll or Poll()
 
 
 class WaitQuery(Input):
@@ -49,19 +28,57 @@ class WaitQuery(Input):
         return min(LONGEST_WAIT, seconds)
 
 
-class PollingEndpoint(Endpoint):
-    @property
-    def poll(self) -> Poll:
-        return poll_of(self.request)
+class NoNews(Exception):
+    """A handler has nothing to tell, and would rather wait."""
 
-    def check_throttles(self, request: Request) -> None:
-        if self.poll.first_run:
-            super().check_throttles(request)
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+class PollingEndpoint(Endpoint):
+    @cached_property
+    def attendant(self) -> Attendant:
+        return attendant_of(self.request)
+
+    def later(self, answer: Callable[..., Awaitable[Any]], *arguments: object) -> Any:
+        """Answer with what a coroutine returns. Its errors are handled as a handler's are."""
+        return self.attendant.defer(partial(self._finish, partial(answer, *arguments)))
+
+    def may_wait(self, seconds: float) -> bool:
+        key, account = self.request.auth, self.caller.account
+        holder = key.digest if isinstance(key, Key) else f"{account} {self.address}"
+        return self.attendant.may_wait(seconds, holder)
 
     def wait_for_news(self, seconds: float) -> None:
-        """Have this answer dropped and the view run again, at a wake-up or after this long."""
-        if not seconds:
-            return
-        key, account = self.request.auth, self.caller.account
-        self.poll.take_place(key.digest if isinstance(key, Key) else f"{account} {self.address}")
-        self.poll.wait = seconds
+        """Leave `get`, and have it called again at a wake-up. Returns once the time is up."""
+        if self.may_wait(seconds):
+            raise NoNews(seconds)
+
+    def handle_exception(self, error: Exception) -> Any:
+        if isinstance(error, NoNews):
+            return self.later(self._get_after_waiting, error.seconds)
+        return super().handle_exception(error)
+
+    async def _get_after_waiting(self, seconds: float) -> Any:
+        while True:
+            await self.attendant.wait(seconds)
+            try:
+                return await self.attendant.run(self._get_again)
+            except NoNews:
+                continue
+
+    def _get_again(self: Any) -> Any:
+        self.identify_again()
+        return self.get(self.request, **self.kwargs)
+
+    async def _finish(self, answer: Callable[[], Awaitable[Any]]) -> HttpResponseBase:
+        """The end of DRF's `dispatch`, and Django's handling of what that leaves unhandled."""
+        try:
+            try:
+                response = await answer()
+            except Exception as error:
+                response = self.handle_exception(error)
+            final: HttpResponseBase = self.finalize_response(self.request, response)
+            return final.render() if isinstance(final, Response) else final
+        except Exception as error:
+            return response_for_exception(self.request._request, error)

@@ -1,11 +1,12 @@
 """What a remote seat does: move and resign."""
 
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 
 from games.engine.errors import BadMove, MalformedMove
 from games.models import Match, MatchStatus
@@ -18,8 +19,11 @@ from games.refusals import (
     StaleTurn,
 )
 from games.services import checkpoints, loading, store
+from players.common.locks import LockIsTaken, impatient_transaction
 from players.common.refusals import Refusal
 from players.services.caller import Caller
+
+logger = logging.getLogger(__name__)
 
 
 class SentMove(NamedTuple):
@@ -33,6 +37,16 @@ class MadeMove(NamedTuple):
 
     match: Match
     seat: int
+
+
+class Submission(NamedTuple):
+    """The moves of one request."""
+
+    caller: Caller
+    moves: Sequence[SentMove]
+
+
+Outcomes = list[MadeMove | Refusal]
 
 
 def seats_of(caller: Caller, match: Match) -> list[int]:
@@ -49,29 +63,28 @@ def seat_for(caller: Caller, match: Match, wanted: int | None = None) -> int | N
     return wanted
 
 
-def submit(caller: Caller, sent: SentMove) -> MadeMove:
-    """Make a move, exactly once however often it is sent."""
-    [outcome] = submit_many(caller, [sent])
-    if isinstance(outcome, Refusal):
-        raise outcome
-    return outcome
+def submit_together(submissions: Sequence[Submission]) -> Sequence[Outcomes | None]:
+    """Make several callers' moves in one commit, which costs little more than one caller's.
+
+    If a lock is not to be had at once, or something fails, no move is made and each gets None.
+    Then `submit` each, so that only the one with the trouble has it.
+    """
+    try:
+        with impatient_transaction():
+            return _make_all(submissions)
+    except LockIsTaken:
+        pass
+    except (InterfaceError, OperationalError):
+        raise  # The database is away for all alike.
+    except Exception as error:
+        logger.warning("Moves are made apart, as their shared commit failed: %r", error)
+    return [None] * len(submissions)
 
 
 @transaction.atomic
-def submit_many(caller: Caller, batch: Sequence[SentMove]) -> list[MadeMove | Refusal]:
-    """Make the moves in order, and commit them together. A refused one stops no other."""
-    matches = {match.pk: match for match in loading.lock_many({sent.match for sent in batch})}
-    outcomes: list[MadeMove | Refusal] = []
-    for sent in batch:
-        try:
-            if (match := matches.get(sent.match)) is None:
-                raise loading.no_such_match(sent.match)
-            outcomes.append(MadeMove(match, _make(caller, match, sent.turn, sent.move)))
-        except Refusal as refusal:
-            outcomes.append(refusal)
-    made = dict.fromkeys(outcome.match for outcome in outcomes if isinstance(outcome, MadeMove))
-    store.save_positions([match for match in made if match.referee.turn != match.turn])
-    return outcomes
+def submit(submission: Submission) -> Outcomes:
+    """Make the moves in order, each once however often it is sent. A refusal stops no other."""
+    return _make_all([submission])[0]
 
 
 def resign(caller: Caller, match_id: UUID, wanted: int | None) -> tuple[Match, int]:
@@ -89,6 +102,27 @@ def resign(caller: Caller, match_id: UUID, wanted: int | None) -> tuple[Match, i
             referee.forfeit(seat)
             store.save_positions([match])
     return match, seat
+
+
+def _make_all(submissions: Sequence[Submission]) -> list[Outcomes]:
+    wanted = {sent.match for each in submissions for sent in each.moves}
+    matches = {match.pk: match for match in loading.lock_many(wanted)}
+    moved: dict[UUID, Match] = {}
+
+    def attempt(caller: Caller, sent: SentMove) -> MadeMove | Refusal:
+        if (match := matches.get(sent.match)) is None:
+            return loading.no_such_match(sent.match)
+        try:
+            seat = _make(caller, match, sent.turn, sent.move)
+        except Refusal as refusal:
+            return refusal
+        if match.referee.turn != match.turn:
+            moved[match.pk] = match
+        return MadeMove(match, seat)
+
+    outcomes = [[attempt(caller, sent) for sent in moves] for caller, moves in submissions]
+    store.save_positions(list(moved.values()))
+    return outcomes
 
 
 def _make(caller: Caller, match: Match, turn: int, move: str) -> int:

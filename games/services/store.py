@@ -5,6 +5,7 @@ after every wait, so call it last in the transaction: the turn then has its whol
 """
 
 import logging
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
@@ -74,7 +75,7 @@ def save_positions(matches: Sequence[Match]) -> None:
     checkpoints.note_passed(matches)
     for match in matches:
         _copy_position(match)
-    _save(matches, new_turns)
+    _save(matches, new_turns, turns=_by_mover(matches))
 
 
 def add_faults(match: Match, faults: Sequence[Fault]) -> None:
@@ -126,14 +127,17 @@ def restart_clocks(extra: timedelta, outage: timedelta) -> None:
 
 
 def _save(
-    matches: Sequence[Match], new_turns: Sequence[Match], fields: Sequence[str] = CHANGING_FIELDS
+    matches: Sequence[Match],
+    new_turns: Sequence[Match],
+    fields: Sequence[str] = CHANGING_FIELDS,
+    turns: wakeups.Turns | None = None,
 ) -> None:
     """Write the matches, tell whoever must hear of the change, and start the new turns' clocks."""
     if not matches:
         return
     if ended := [match for match in matches if match.is_over]:
         _close(ended)
-    wakeups.wake(topic for match in matches for topic in _topics(match))
+    wakeups.wake((topic for match in matches for topic in _topics(match)), turns)
     for match in matches:
         if match.mover and match.mover.is_hosted and not match.paused:
             jobs.request(PLAY_HOSTED_SEATS, match.pk, match.queue, match.account_for(match.mover))
@@ -209,6 +213,14 @@ def _topics(match: Match) -> Iterator[str]:
         if player and not player.is_hosted:
             yield wakeups.player_topic(player.pk)
             yield wakeups.account_topic(player.owner_id)
+
+
+def _by_mover(matches: Sequence[Match]) -> wakeups.Turns:
+    turns = defaultdict(list)
+    for match in matches:
+        if match.mover:
+            turns[wakeups.player_topic(match.mover.pk)].append(match)
+    return turns
 
 
 def _seats(match: Match) -> list[Seat]:

@@ -1,5 +1,6 @@
 """What a remote player needs to hear: where it is to move, and which matches have ended."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import F, Q, QuerySet
@@ -38,10 +39,18 @@ def news_for(caller: Caller, since: int | None) -> News:
     return News(loading.fill_seats(_to_move(*who)), loading.fill_seats(ended), cursor)
 
 
+def most_urgent(matches: Iterable[Match]) -> list[Match]:
+    """The matches that `news_for` would give of these, in its order."""
+    by_urgency = sorted(
+        matches, key=lambda m: (not m.deadline, not m.expires_at, m.deadline or m.expires_at or 0)
+    )
+    return by_urgency[:MOST_AT_ONCE]
+
+
 @compiled_once
 def _to_move(account: Slot, player: Slot | None) -> QuerySet[Match]:
     own = Q(mover=player) if player else Q(mover__owner=account, mover__bot="")
-    by_urgency = (F("deadline").asc(nulls_last=True), "expires_at")
+    by_urgency = (F("deadline").asc(nulls_last=True), F("expires_at").asc(nulls_last=True))
     return Match.objects.filter(own).order_by(*by_urgency)[:MOST_AT_ONCE]
 
 

@@ -4,21 +4,28 @@ As with jobs, the row is the truth. It commits with the change, so no crash can 
 leave a player's clock running unheard. A copy through Redis, or else a bell, only makes it quicker.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from functools import partial
 from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
-from games.models import Wakeup
+from games.models import Match, Wakeup
 from players.common import bells, redis
 from players.common.statements import insert_row
 
 BELL = "wakeups"
 KEPT_FOR = timedelta(minutes=1)
+
+Turns = Mapping[str, Sequence[Match]]
+"""By a player's topic, the matches in which it has just become that player's turn."""
+
+committed = Signal()
+"""Sent with a wake-up's `pk`, `topics` and `turns`, within the process that wrote it."""
 
 
 def match_topic(match_id: UUID) -> str:
@@ -33,10 +40,14 @@ def account_topic(account_id: int | None) -> str:
     return f"account:{account_id}"
 
 
-def wake(topics: Iterable[str]) -> None:
-    """Wake the polls on these topics, when the current transaction commits."""
+def wake(topics: Iterable[str], turns: Turns | None = None) -> None:
+    """Wake the polls on these topics, when the current transaction commits.
+
+    Those that wait in this process are also handed their `turns`, and need not read them again.
+    """
     listed = " ".join(dict.fromkeys(topics))
     pk = insert_row(Wakeup(topics=listed))
+    transaction.on_commit(partial(committed.send, Wakeup, pk=pk, topics=listed, turns=turns))
     if settings.QUEUE_DIR:
         transaction.on_commit(partial(bells.ring, settings.QUEUE_DIR, BELL), robust=True)
     else:

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from django.contrib.auth import get_user
 from django.db.models import QuerySet
 from django.utils.http import content_disposition_header
 from rest_framework.generics import GenericAPIView
@@ -10,10 +11,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
+from players.api.authentication import bearer_token
 from players.common.api.inputs import Input
 from players.common.refusals import Refusal
 from players.models import Account, Key
 from players.services.caller import Caller
+from players.services.keys import find_key
 from players.services.limits import request_rate
 
 
@@ -21,7 +24,8 @@ class Endpoint(GenericAPIView[Any]):
     """The base of every API view. Anyone may read, writing takes a key, services do the rest."""
 
     query_class: type[Input] = Input
-    """The query string that GET accepts."""
+    query_methods: Sequence[str] = SAFE_METHODS
+    """The methods that accept that query string. The others accept none."""
     public_methods: Sequence[str] = SAFE_METHODS
     query: dict[str, Any]
 
@@ -53,8 +57,20 @@ class Endpoint(GenericAPIView[Any]):
             return
         if request.method not in self.public_methods:
             self.caller.signed_in()
-        accepted = self.query_class if request.method in SAFE_METHODS else Input
+        accepted = self.query_class if request.method in self.query_methods else Input
         self.query = accepted.read(request.query_params.dict())
+
+    def identify_again(self) -> None:
+        """After a wait, find out anew who is asking, as a key or a session may have ended."""
+        request = self.request._request
+        if token := bearer_token(request):
+            self.caller = Caller((key := find_key(token)).account, key.player)
+        elif self.caller.account:
+            request.session = type(request.session)(request.session.session_key)
+            user = get_user(request)
+            self.caller = Caller(user if isinstance(user, Account) else None)
+        if request.method not in self.public_methods:
+            self.caller.signed_in()
 
     def filters(self, *names: str) -> dict[str, Any]:
         """Those of these query parameters that were given."""

@@ -32,6 +32,7 @@ class Compiled(Generic[AnyModel]):
         self._converters = self._compiler.get_converters([column for column, *_ in select])
         self._names = [select[index][0].target.attname for index in layout["select_fields"]]
         self._related = get_related_populators(layout, select, DEFAULT_DB_ALIAS)
+        self._annotations = self._compiler.annotation_col_map
 
     def run(self, arguments: Sequence[object]) -> list[AnyModel]:
         connection = connections[DEFAULT_DB_ALIAS]
@@ -50,11 +51,13 @@ class Compiled(Generic[AnyModel]):
         row = self._model.from_db(DEFAULT_DB_ALIAS, self._names, values[: len(self._names)])
         for related in self._related:
             related.populate(values, row)
+        for name, column in self._annotations.items():
+            setattr(row, name, values[column])
         return row
 
 
 def compiled_once(build: Callable[..., QuerySet[AnyModel]]) -> Callable[..., list[AnyModel]]:
-    """Make a function that builds a queryset return its rows, with any `select_related`.
+    """Make a function that builds a queryset return its rows, as iterating over it would.
 
     It is called once for each signature, with a `Slot` for every argument that is not None.
     """

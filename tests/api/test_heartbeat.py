@@ -36,7 +36,8 @@ class Machine:
         self.monotonic += seconds
 
     def beat(self):
-        heartbeat.beat(self.timekeeper)
+        if moment := heartbeat.beat(self.timekeeper):
+            heartbeat.follow_up(moment)
 
     def run(self, seconds):
         for _ in range(seconds):

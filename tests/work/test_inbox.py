@@ -3,7 +3,8 @@ from games.models import Wakeup
 
 
 class Woken(list):
-    wake = list.extend
+    def wake(self, topics, turns=None):
+        self.extend(topics)
 
     def wake_all(self):
         pass

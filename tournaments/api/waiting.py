@@ -13,13 +13,13 @@ class StatusEndpoint(PollingEndpoint):
     """One whose `?wait=` waits for a change of status."""
 
     query_class = WaitQuery
+    _first_status = ""
 
     def once_changed(self, find: Callable[[UUID], Watched], id: UUID) -> Watched:
         """What is over will not change again, and so is shown at once."""
-        self.poll.watch(statuses.topic_of(id))
+        self.attendant.watch(statuses.topic_of(id))
         found = find(id)
-        if self.poll.first_run:
-            self.poll.status = found.status
-        if found.status == self.poll.status and not found.is_over:
+        self._first_status = self._first_status or found.status
+        if found.status == self._first_status and not found.is_over:
             self.wait_for_news(self.query["wait"])
         return found

@@ -103,7 +103,7 @@ class EndpointSchema(AutoSchema):
 
     def get_override_parameters(self) -> list[Any]:
         query = self.view.query_class
-        return [query] if self.method == "GET" and query is not Input else []
+        return [query] if self.method in self.view.query_methods and query is not Input else []
 
     def get_auth(self) -> list[Any]:
         schemes = [scheme for scheme in super().get_auth() if scheme]

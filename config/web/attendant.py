@@ -1,0 +1,78 @@
+"""The gateway's side of a request that is answered later."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+from config.web import capacity
+from config.web.messages import Disconnected, Message, Receive
+from config.web.threads import Threads
+from config.web.waiters import Waiters
+from games.api.attendant import Attendant, Finish, Item, Outcome, Pending
+from games.models import Match
+
+
+class LoopAttendant(Attendant):
+    """One that waits on the event loop, where a request holds no thread and no connection."""
+
+    def __init__(
+        self,
+        threads: Threads,
+        waiters: Waiters,
+        receive: Receive,
+        is_crowded: Callable[[], bool],
+        is_stopping: Callable[[], bool],
+    ) -> None:
+        super().__init__()
+        self.loop = asyncio.get_running_loop()
+        self._threads, self._waiters, self._receive = threads, waiters, receive
+        self._is_crowded, self._is_stopping = is_crowded, is_stopping
+        self._arrived, self._has_place = time.monotonic(), False
+        self._woken = asyncio.Event()
+
+    def defer(self, finish: Finish) -> Pending:
+        return Pending(finish)
+
+    async def run(self, work: Callable[[], Outcome]) -> Outcome:
+        return await self._threads.query(work)
+
+    async def share(
+        self, work: Callable[[list[Item]], Sequence[Outcome]], item: Item, size: int = 1
+    ) -> Outcome:
+        outcome: Outcome = await self._threads.share(work, item, size)
+        return outcome
+
+    def watch(self, topic: str) -> None:
+        self._waiters.subscribe(self, topic)
+
+    def may_wait(self, seconds: float, holder: str) -> bool:
+        if time.monotonic() >= self._arrived + seconds or self._is_stopping():
+            return False
+        if not self._has_place:
+            if self._is_crowded():
+                raise capacity.crowded()
+            self._waiters.admit(self, holder)
+            self._has_place = True
+        return True
+
+    async def wait(self, seconds: float) -> None:
+        began = time.monotonic()
+        # The body has been read, so the only message left to receive is a disconnect.
+        disconnect = asyncio.ensure_future(self._receive())
+        disconnect.add_done_callback(self._notice)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._arrived + seconds - began):
+                await self._woken.wait()
+        self._woken.clear()
+        self.seconds_waited += time.monotonic() - began
+        if not disconnect.cancel():
+            raise Disconnected
+
+    def wake(self, turns: Iterable[Match]) -> None:
+        self.handed.update((match.pk, match) for match in turns)
+        self._woken.set()
+
+    def _notice(self, disconnect: asyncio.Future[Message]) -> None:
+        if not disconnect.cancelled():
+            self._woken.set()

@@ -1,0 +1,89 @@
+"""The threads that run views and reach the database, as the event loop uses them."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from django.conf import settings
+from django.db import close_old_connections
+
+MOST_SHARED = 200
+"""A shared call takes no more items once their sizes reach this."""
+
+Outcome = TypeVar("Outcome")
+SharedWork = Callable[[list[Any]], Sequence[Any]]
+
+
+class Ticket(NamedTuple):
+    """One request's place in the queue for a shared call."""
+
+    item: object
+    size: int
+    outcome: asyncio.Future[Any]
+
+
+class Threads:
+    def __init__(self) -> None:
+        self.pool = ThreadPoolExecutor(settings.WEB_THREADS, "request")
+        self._queues: dict[SharedWork, deque[Ticket]] = {}
+        self._servers: dict[SharedWork, asyncio.Task[None]] = {}
+        self._unanswered: set[asyncio.Future[Any]] = set()
+
+    def call(self, work: Callable[..., Outcome], *arguments: object) -> asyncio.Future[Outcome]:
+        return asyncio.get_running_loop().run_in_executor(self.pool, work, *arguments)
+
+    def query(self, work: Callable[[], Outcome]) -> asyncio.Future[Outcome]:
+        """As `call`, for work outside a request. It first drops a connection that has failed."""
+        return self.call(_with_a_sound_connection, work)
+
+    def share(self, work: SharedWork, item: object, size: int) -> asyncio.Future[Any]:
+        """Have `work` called on a list that has this item, and get the item's outcome.
+
+        One call runs at a time, and takes what has queued up meanwhile. So an idle server adds no
+        delay, and a busier one shares more.
+        """
+        outcome = asyncio.get_running_loop().create_future()
+        self._unanswered.add(outcome)
+        self._queues.setdefault(work, deque()).append(Ticket(item, max(size, 1), outcome))
+        if work not in self._servers:
+            self._servers[work] = asyncio.create_task(self._serve(work, self._queues[work]))
+        return outcome
+
+    async def catch_up(self) -> None:
+        """Wait until all that has been shared so far is done."""
+        if self._unanswered:
+            await asyncio.wait(self._unanswered)
+
+    async def _serve(self, work: SharedWork, queue: deque[Ticket]) -> None:
+        while queue:
+            taken: list[Ticket] = []
+            try:
+                outcomes = await self.call(_take_and_call, work, queue, taken)
+            except Exception as error:
+                answers = [partial(each.outcome.set_exception, error) for each in taken]
+            else:
+                pairs = zip(taken, outcomes, strict=True)
+                answers = [partial(each.outcome.set_result, outcome) for each, outcome in pairs]
+            for answer in answers:
+                with suppress(asyncio.InvalidStateError):  # its request was cancelled
+                    answer()
+            self._unanswered.difference_update(each.outcome for each in taken)
+        del self._servers[work]
+
+
+def _take_and_call(work: SharedWork, queue: deque[Ticket], taken: list[Ticket]) -> Sequence[Any]:
+    """The tickets are taken only now, so that those which came while no thread was free join in."""
+    room = MOST_SHARED
+    while queue and room > 0:
+        taken.append(queue.popleft())
+        room -= taken[-1].size
+    return _with_a_sound_connection(partial(work, [each.item for each in taken]))
+
+
+def _with_a_sound_connection(work: Callable[[], Outcome]) -> Outcome:
+    close_old_connections()
+    return work()

@@ -1,0 +1,66 @@
+"""What the web server does for a request after its view has returned.
+
+A view never waits on its thread. It returns a `Pending` response, whose coroutine the server
+finishes on the event loop, and that coroutine asks the request's `Attendant` for all that it needs.
+"""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+from uuid import UUID
+
+from asgiref.sync import async_to_sync, sync_to_async
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+from games.models import Match
+
+SCOPE_KEY = "kortbord.attendant"
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+Finish = Callable[[], Awaitable[HttpResponseBase]]
+
+
+class Pending(HttpResponse):
+    """Stands in for the response that `finish` will give, and collects the middleware's headers."""
+
+    def __init__(self, finish: Finish) -> None:
+        super().__init__()
+        self.finish = finish
+
+
+class Attendant:
+    """This one, for the test client, shares no work and never waits. The gateway's does both."""
+
+    def __init__(self) -> None:
+        self.handed: dict[UUID, Match] = {}
+        """Matches in which this process's own commits have given the watched player its turn."""
+        self.seconds_waited = 0.0
+
+    def defer(self, finish: Finish) -> HttpResponseBase:
+        """The response for a view to return, if `finish` is to make the real one."""
+        return async_to_sync(finish)()
+
+    async def run(self, work: Callable[[], Outcome]) -> Outcome:
+        """Call a function on a thread, where it may use the database."""
+        return await sync_to_async(work)()
+
+    async def share(
+        self, work: Callable[[list[Item]], Sequence[Outcome]], item: Item, size: int = 1
+    ) -> Outcome:
+        """As `run`, with one call for the items of all requests that ask for the same `work`."""
+        return (await self.run(lambda: work([item])))[0]
+
+    def watch(self, topic: str) -> None:
+        """Subscribe to a topic. Do so before reading, or a change in between is missed."""
+
+    def may_wait(self, seconds: float, holder: str) -> bool:
+        """Whether the request is younger than this. Refuses one that there is no room for."""
+        return False
+
+    async def wait(self, seconds: float) -> None:
+        """Sleep until a wake-up, or until the request is this old."""
+
+
+def attendant_of(request: HttpRequest) -> Attendant:
+    attendant: Attendant | None = request.META.get("asgi.scope", {}).get(SCOPE_KEY)
+    return attendant or Attendant()

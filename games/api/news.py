@@ -1,0 +1,80 @@
+"""A player's news, as `GET /turns/` and `POST /moves/?wait=` both wait for it and tell it."""
+
+from functools import partial
+from typing import Any
+
+from rest_framework import serializers
+
+from games.api.polling import PollingEndpoint, WaitQuery
+from games.api.serializers import MatchSerializer
+from games.services import glances, turns
+from players.common.refusals import Refusal
+from players.models import Key
+
+
+class TurnsQuery(WaitQuery):
+    since = serializers.RegexField(
+        r"^[0-9]{1,18}$",
+        required=False,
+        allow_blank=True,
+        help_text="The `cursor` of the last answer.",
+        error_messages={"invalid": "Must be the `cursor` of an earlier answer."},
+    )
+    events = serializers.BooleanField(
+        default=False, help_text="Add to each match its events from your seat's last move on."
+    )
+
+
+class NewsSerializer(serializers.Serializer[turns.News]):
+    turns = MatchSerializer(many=True, help_text="Where you are to move, the most urgent first.")
+    ended = MatchSerializer(many=True, help_text="What has ended since the cursor that you sent.")
+    cursor = serializers.CharField(help_text="Send it as `since` next time.")
+
+
+class NewsEndpoint(PollingEndpoint):
+    public_methods = ()
+    query_class = TurnsQuery
+
+    def watch_for_news(self) -> None:
+        self.attendant.watch(turns.topic_of(self.caller))
+
+    async def news(self, seconds: float) -> dict[str, Any]:
+        """The caller's news, as soon as there is any or the request is this old."""
+        since = int(self.query["since"]) if self.query.get("since") else None
+        news = await self._look(since)
+        while not (news.turns or news.ended) and self._may_wait_on(seconds):
+            await self.attendant.wait(seconds)
+            news = await self._look(news.cursor)
+        show = partial(self._show, news)
+        return await self.attendant.run(show) if self.query["events"] else show()
+
+    def _may_wait_on(self, seconds: float) -> bool:
+        try:
+            return self.may_wait(seconds)
+        except Refusal:
+            if self.request.method == "POST":
+                return False  # Its moves are made, so it must get their results.
+            raise
+
+    async def _look(self, since: int | None) -> turns.News:
+        """Read the news, unless a glance shows that this process has been handed all of it."""
+        if isinstance(key := self.request.auth, Key) and key.player:
+            glance = await self.attendant.share(glances.take, key)
+            handed, self.attendant.handed = self.attendant.handed, {}
+            if glance and (news := glance.news(since, handed.values())):
+                return news
+        return await self.attendant.run(partial(self._read, since))
+
+    def _read(self, since: int | None) -> turns.News:
+        self.identify_again()
+        return turns.news_for(self.caller, since)
+
+    def _show(self, news: turns.News) -> dict[str, Any]:
+        """What `NewsSerializer` describes. Making one would take longer than a move."""
+        context = self.get_serializer_context() | {"events": self.query["events"]}
+        show = MatchSerializer(context=context).to_representation
+        return {
+            "turns": list(map(show, news.turns)),
+            "ended": list(map(show, news.ended)),
+            "cursor": str(news.cursor),
+        }

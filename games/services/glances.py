@@ -1,0 +1,57 @@
+"""One query that tells many waiting players whether their news has to be read at all.
+
+Mostly there is none, or it is a turn that this process has just committed and still has at hand.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery, Sum
+
+from games.models import Absence, Ending, Match
+from games.services import turns
+from players.common.statements import Slot, compiled_once
+from players.models import Key
+
+
+class Glance(NamedTuple):
+    """How a player stands in the database."""
+
+    to_move_in: int
+    sum_of_turns: int
+    """Of the matches that it is to move in. It tells them from earlier positions."""
+    cursor: int
+    is_absent: bool
+
+    def news(self, since: int | None, at_hand: Collection[Match]) -> turns.News | None:
+        """Its news, if these matches are all of it."""
+        if self.is_absent or since not in (None, self.cursor):
+            return None
+        if not self.to_move_in:
+            return turns.News([], [], self.cursor)
+        if (len(at_hand), sum(m.turn for m in at_hand)) != (self.to_move_in, self.sum_of_turns):
+            return None
+        return turns.News(turns.most_urgent(at_hand), [], self.cursor)
+
+
+def take(keys: Sequence[Key]) -> list[Glance | None]:
+    """A glance for each of these player keys, or None for one that has stopped working."""
+    found = {
+        key.pk: Glance(key.to_move_in or 0, key.sum_of_turns or 0, key.cursor or 0, key.is_absent)
+        for key in _with_glances(*{key.pk for key in keys})
+    }
+    return [found.get(key.pk) for key in keys]
+
+
+@compiled_once
+def _with_glances(*ids: Slot) -> QuerySet[Any]:
+    player = OuterRef("player")
+    to_move = Match.objects.filter(mover=player).values("mover")
+    endings = Ending.objects.filter(account=OuterRef("account"), player=player)
+    working = Key.objects.filter(pk__in=ids, account__is_active=True).only("pk")
+    return working.annotate(
+        to_move_in=Subquery(to_move.annotate(count=Count("*")).values("count")),
+        sum_of_turns=Subquery(to_move.annotate(sum=Sum("turn")).values("sum")),
+        cursor=Subquery(endings.order_by("-pk").values("pk")[:1]),
+        is_absent=Exists(Absence.objects.filter(player=player, returned_at=None)),
+    )

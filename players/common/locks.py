@@ -1,0 +1,31 @@
+"""A transaction for work that many wait for, and that therefore must wait for nobody."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import OperationalError, connection, transaction
+from psycopg.errors import LockNotAvailable
+
+PATIENCE_MILLISECONDS = 50
+
+
+class LockIsTaken(Exception):
+    """Another transaction holds a row for longer than a moment."""
+
+
+@contextmanager
+def impatient_transaction() -> Iterator[None]:
+    """As `atomic`, but it rolls back and raises `LockIsTaken` rather than wait for a row.
+
+    On SQLite it does wait, since every writer needs the same one lock.
+    """
+    try:
+        with transaction.atomic():
+            if connection.vendor == "postgresql":
+                with connection.cursor() as cursor:
+                    cursor.execute(f"SET LOCAL lock_timeout = {PATIENCE_MILLISECONDS}")
+            yield
+    except OperationalError as error:
+        if isinstance(error.__cause__, LockNotAvailable):
+            raise LockIsTaken from error
+        raise
