@@ -11,6 +11,7 @@ PARTS = [
     "tournament",
     "fairness",
     "idle",
+    "files",
     "sandbox",
     "competition",
     "scale",

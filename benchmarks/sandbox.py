@@ -4,9 +4,10 @@ import statistics
 import time
 from contextlib import ExitStack
 
-from games.bots.autoplay import autoplay
+from games.bots.autoplay import BotMatch
 from games.bots.bot import Bot
 from games.bots.house.simple import greedy_bot
+from games.bots.interleaving import play_all
 from games.bots.loading import running_bot
 from games.bots.process.settings import BotSettings
 from games.engine.options import Options
@@ -16,18 +17,17 @@ from players.common.scratch import scratch_folder
 
 PLAIN = "def choose(view, legal_moves, rng): return legal_moves[0]"
 ASKING = PLAIN.replace("rng)", "rng, history)")
-ROUNDS = 21
+ROUNDS, MATCHES = 11, 100
 SHORT: Options = {}
 LONG: Options = {"target_score": 200}
 
 
 def moves_a_second(bots: list[Bot], options: Options) -> float:
     moves, started = 0, time.perf_counter()
-    while moves < 2000:
-        referee = Referee.start(get_game("lama"), 2, options, str(moves))
-        if faults := autoplay(referee, bots):
-            raise SystemExit(faults[0].reason)
-        moves += referee.turn
+    referees = (Referee.start(get_game("lama"), 2, options, str(n)) for n in range(MATCHES))
+    for match in play_all(BotMatch(referee, bots) for referee in referees):
+        assert not match.faults, match.faults
+        moves += match.referee.turn
     return moves / (time.perf_counter() - started)
 
 

@@ -3,7 +3,7 @@
 import json
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from statistics import median
 from typing import Any
@@ -17,10 +17,12 @@ BOTS = ["careful", "greedy"]
 REPLIES = 300
 
 
-def start_tournament(admin: Client, matches: int, game: str = "lama") -> str:
+def start_tournament(
+    admin: Client, matches: int, game: str = "lama", bots: Sequence[str] = BOTS
+) -> str:
     """Returns the tournament's path in the API."""
-    fields = {"format": "round_robin", "seats": len(BOTS), "rotations": matches // len(BOTS)}
-    created = admin.post("tournaments/", name="Benchmark", game=game, entrants=BOTS, **fields)
+    fields = {"format": "round_robin", "seats": len(bots), "rotations": matches // len(bots)}
+    created = admin.post("tournaments/", name="Benchmark", game=game, entrants=bots, **fields)
     path = f"tournaments/{created['id']}/"
     admin.post(f"{path}start/")
     return path

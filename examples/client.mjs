@@ -27,6 +27,8 @@ async function call(path, body) {
       });
       const text = await response.text();
       if (response.ok) return JSON.parse(text);
+      // An older server, which cannot wait in this request.
+      if (response.status === 400 && path.startsWith("moves/?")) return call("moves/", body);
       if (response.status < 500 && ![408, 429].includes(response.status)) {
         fail(`The server answered ${response.status}: ${JSON.stringify(text.slice(0, 300))}`);
       }
@@ -41,19 +43,19 @@ async function call(path, body) {
 
 async function play(matches) {
   const ended = new Set();
-  let query = { wait: 0 }; // The first answer brings the cursor, without which no ending is reported.
+  let news = await call("turns/"); // It brings the cursor, without which no ending is reported.
   while (ended.size < matches) {
-    const poll = await call(`turns/?${new URLSearchParams(query)}`);
-    query = { wait: WAIT, since: poll.cursor };
-    for (const match of poll.ended) {
+    const query = new URLSearchParams({ wait: WAIT, since: news.cursor });
+    const moves = news.turns.map(moveFor);
+    const answer = moves.length ? await call(`moves/?${query}`, { moves }) : {}; // Moves, then waits.
+    for (const result of answer.results ?? []) {
+      if (result.status !== 200) console.error("Refused: %j", result);
+    }
+    news = "cursor" in answer ? answer : await call(`turns/?${query}`);
+    for (const match of news.ended) {
       if (ended.has(match.id)) continue; // An ending may be reported twice.
       ended.add(match.id);
       console.log("%s %j", match.id, outcome(match));
-    }
-    if (poll.turns.length === 0) continue;
-    const { results } = await call("moves/", { moves: poll.turns.map(moveFor) });
-    for (const result of results) {
-      if (result.status !== 200) console.error("Refused: %j", result);
     }
   }
 }

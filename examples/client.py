@@ -41,6 +41,8 @@ def call(path: str, body: object = None) -> Any:
             with OPENER.open(request, timeout=WAIT + 10) as response:
                 return json.load(response)
         except HTTPError as error:
+            if error.code == 400 and path.startswith("moves/?"):
+                return call("moves/", body)  # An older server, which cannot wait in this request.
             if error.code < 500 and error.code not in (408, 429):
                 sys.exit(f"The server answered {error.code}: {error.read(300)!r}")
             if (seconds := error.headers.get("Retry-After", "")).isdecimal():
@@ -53,18 +55,19 @@ def call(path: str, body: object = None) -> Any:
 
 def play(matches: float) -> None:
     ended: set[str] = set()
-    query = {"wait": 0}  # The first answer brings the cursor, without which no ending is reported.
+    news = call("turns/")  # It brings the cursor, without which no ending is reported.
     while len(ended) < matches:
-        poll = call(f"turns/?{urlencode(query)}")
-        query = {"wait": WAIT, "since": poll["cursor"]}
-        for match in poll["ended"]:
+        query, answer = urlencode({"wait": WAIT, "since": news["cursor"]}), {}
+        if moves := [move_for(match) for match in news["turns"]]:
+            answer = call(f"moves/?{query}", {"moves": moves})  # Moves, then waits for news.
+        for result in answer.get("results", []):
+            if result["status"] != 200:
+                print("Refused:", json.dumps(result), file=sys.stderr)
+        news = answer if "cursor" in answer else call(f"turns/?{query}")
+        for match in news["ended"]:
             if match["id"] not in ended:  # An ending may be reported twice.
                 ended.add(match["id"])
                 print(match["id"], json.dumps(outcome(match)), flush=True)
-        if moves := [move_for(match) for match in poll["turns"]]:
-            for result in call("moves/", {"moves": moves})["results"]:
-                if result["status"] != 200:
-                    print("Refused:", json.dumps(result), file=sys.stderr)
 
 
 def move_for(match: dict[str, Any]) -> dict[str, Any]:

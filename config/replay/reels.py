@@ -5,8 +5,8 @@ import gzip
 import json
 from typing import Any
 
-from games.bots.autoplay import ask_at, sittings_at
-from games.bots.bot import Bot, BotFailure, Sitting
+from games.bots.autoplay import question_at, sittings_at
+from games.bots.bot import Bot, BotFailure, Sitting, ask
 from games.engine.frames import frames_from
 from games.engine.record import Record, history_of
 from games.engine.referee import Referee
@@ -25,7 +25,7 @@ class Witness:
     def answer(self, referee: Referee, seat: int, sitting: Sitting) -> dict[str, str]:
         self._printed.clear()
         try:
-            answer = {"move": ask_at(referee, seat, self._bot, sitting)}
+            answer = {"move": ask(self._bot, *question_at(referee, seat, sitting))}
         except BotFailure as failure:
             answer = {"failure": str(failure)}
         return answer | {"prints": shortened(printable("".join(self._printed)), LONGEST_PRINTS)}

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from games.arena.parallel import in_parallel
-from games.bots.autoplay import Fault, autoplay, sittings_at
+from games.bots.autoplay import BotMatch, Fault, sittings_at
 from games.bots.bot import Bot
+from games.bots.interleaving import play_all
 from games.bots.loading import running_bot
 from games.bots.process.settings import BotSettings
 from games.engine.game import AnyGame
@@ -52,17 +53,21 @@ class Arena:
                 name: stack.enter_context(running_bot(spec, self.settings))
                 for name, spec in self.bots.items()
             }
-            for number in numbers:
-                yield self._play(number, bots)
+            played = play_all(self._deal(number, bots) for number in numbers)
+            for number, match in zip(numbers, played, strict=True):
+                name, players = f"arena-{number + 1}", self._players(number)
+                yield ArenaMatch(record(match.referee, name, players), match.faults)
 
-    def _play(self, number: int, bots: dict[str, Bot]) -> ArenaMatch:
+    def _deal(self, number: int, bots: dict[str, Bot]) -> BotMatch:
         rotation, match = divmod(number, len(bots))
-        players = seatings(list(bots), rotation)[match]
         seed = match_seed(self.seed, 0, 0, rotation, 0 if self.duplicate else match)
         referee = Referee.start(self.game, len(bots), self.options, seed)
-        sittings = sittings_at(referee, shared_deal=self.duplicate)
-        faults = autoplay(referee, [bots[name] for name in players], sittings=sittings)
-        return ArenaMatch(record(referee, f"arena-{number + 1}", players), faults)
+        seated = [bots[name] for name in self._players(number)]
+        return BotMatch(referee, seated, sittings_at(referee, shared_deal=self.duplicate))
+
+    def _players(self, number: int) -> Sequence[str]:
+        rotation, match = divmod(number, len(self.bots))
+        return seatings(list(self.bots), rotation)[match]
 
 
 class ArenaTotals:

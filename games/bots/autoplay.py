@@ -1,12 +1,13 @@
 """Letting bots take their turns. A bot gets what its seat could know, never the state."""
 
 import secrets
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
-from games.bots.bot import Bot, BotFailure, GivenUp, Sitting, ask, rng_seed, sitting_id
+from games.bots.bot import Bot, BotFailure, GivenUp, Question, Sitting, ask, rng_seed, sitting_id
 from games.engine.errors import BadMove
 from games.engine.game import Event
 from games.engine.referee import Referee
@@ -66,6 +67,52 @@ def sittings_at(
     ]
 
 
+class BotMatch:
+    """A match with the bots at its seats. A seat that is played elsewhere has None."""
+
+    def __init__(
+        self, referee: Referee, bots: Sequence[Bot | None], sittings: Sequence[Sitting] = ()
+    ) -> None:
+        self.referee, self.bots = referee, bots
+        self.sittings = sittings or sittings_at(referee)
+        self.faults: list[Fault] = []
+        self.first_turn = referee.turn
+        self._find_mover()
+
+    def play(self, keep_going: Callable[[], bool], most_moves: int = sys.maxsize) -> bool:
+        """Play while a bot is to move. False if `keep_going` has said to stop."""
+        for _ in range(most_moves):
+            if self.bot is None:
+                break
+            self.take_turn(self.question())
+            if not keep_going():
+                return False
+        return True
+
+    def question(self) -> Question:
+        """For the bot that is to move."""
+        return question_at(self.referee, self.seat, self.sittings[self.seat])
+
+    def take_turn(self, question: Question) -> None:
+        """Ask the bot, and make its move or else a forced one."""
+        assert self.bot
+        referee = self.referee
+        try:
+            referee.play(ask(self.bot, *question))
+        except (BotFailure, BadMove) as failure:
+            self.faults.append(Fault(self.seat, referee.turn, str(failure)))
+            if isinstance(failure, GivenUp):
+                referee.forfeit(self.seat)
+            else:
+                referee.force()
+        referee.play_forfeited_seats()
+        self._find_mover()
+
+    def _find_mover(self) -> None:
+        seat = self.referee.to_move
+        self.seat, self.bot = seat or 0, None if seat is None else self.bots[seat]
+
+
 def autoplay(
     referee: Referee,
     bots: Sequence[Bot | None],
@@ -73,23 +120,12 @@ def autoplay(
     sittings: Sequence[Sitting] = (),
 ) -> list[Fault]:
     """Play until the match ends, a seat with no bot is to move, or `keep_going` says to stop."""
-    faults, sittings = [], sittings or sittings_at(referee)
-    while (seat := referee.to_move) is not None and (bot := bots[seat]) is not None:
-        try:
-            referee.play(ask_at(referee, seat, bot, sittings[seat]))
-        except (BotFailure, BadMove) as failure:
-            faults.append(Fault(seat, referee.turn, str(failure)))
-            if isinstance(failure, GivenUp):
-                referee.forfeit(seat)
-            else:
-                referee.force()
-        referee.play_forfeited_seats()
-        if not keep_going():
-            break
-    return faults
+    match = BotMatch(referee, bots, sittings)
+    match.play(keep_going)
+    return match.faults
 
 
-def ask_at(referee: Referee, seat: int, bot: Bot, sitting: Sitting) -> str:
-    """The bot's move for the seat that is to move."""
+def question_at(referee: Referee, seat: int, sitting: Sitting) -> Question:
+    """For the seat that is to move."""
     seed = rng_seed(referee.seed, seat, referee.turn)
-    return ask(bot, referee.view(seat), referee.legal_moves(), seed, sitting)
+    return Question(referee.view(seat), referee.legal_moves(), seed, sitting)

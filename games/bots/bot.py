@@ -2,10 +2,11 @@
 
 import hashlib
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Self
+from typing import NamedTuple, Self
 
 from games.engine.game import Event, View
 
@@ -45,15 +46,36 @@ class Sitting:
         return earlier is self
 
 
+class Question(NamedTuple):
+    """All that a bot is asked with."""
+
+    view: View
+    legal_moves: list[str]
+    seed: int
+    sitting: Sitting
+
+
 class Follower:
     """A bot that may follow a whole match. Any error but `BotFailure` is its caller's fault."""
+
+    is_ahead = False
+    """Whether it is at work on questions that it was sent ahead."""
 
     @property
     def wants_history(self) -> bool:
         raise NotImplementedError
 
+    @property
+    def interleaves(self) -> bool:
+        """Whether it may be given several matches at once, and gains by `sent_ahead`."""
+        return False
+
     def __call__(self, view: View, legal_moves: list[str], seed: int, sitting: Sitting) -> str:
         raise NotImplementedError
+
+    def sent_ahead(self, questions: Sequence[Question]) -> AbstractContextManager[None]:
+        """Let it start on the questions, all of one lane, that the block then asks in order."""
+        return nullcontext()
 
 
 PlainBot = Callable[[View, list[str], int], str]

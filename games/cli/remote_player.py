@@ -22,7 +22,7 @@ BATCH_SECONDS = 0.25
 """After thinking this long, send the moves so far and ask again what is most urgent."""
 
 IDLE_SECONDS = 0.25
-"""The least time from a poll that brought nothing to the next."""
+"""The least time from a request that achieved nothing to the next."""
 
 REMEMBERED_MATCHES = 100_000
 
@@ -37,30 +37,33 @@ class RemotePlayer:
         self._ended: OrderedDict[str, None] = OrderedDict()
         self._sittings: dict[tuple[str, int], RemoteSitting] = {}
         self._asks_for_events = isinstance(bot, Follower) and bot.wants_history
+        self._moves_bring_news = True
 
     def play(self) -> Iterator[list[Json]]:
-        """Play for as long as it is iterated, yielding the newly ended matches after each poll."""
+        """Play for as long as it is iterated, yielding the newly ended matches of each answer."""
         # The first poll does not wait, so that a bad key shows at once and no ending is missed.
-        wait, cursor = 0, None
+        news = self._poll(0, None)
+        yield self._take_endings(news)
         while True:
-            began = time.monotonic()
-            news = self._poll(wait, cursor)
-            ended = [match for match in news["ended"] if self._is_news(match["id"])]
-            self._leave(ended)
-            yield ended
-            moved = bool(news["turns"]) and self._send(self._think(news["turns"]))
-            if wait and not (moved or ended):
+            moves, began = self._think(news["turns"]), time.monotonic()
+            answer = self._send(moves, news["cursor"]) if moves else {}
+            moved = self._any_taken(moves, answer.get("results", []))
+            news = answer if "cursor" in answer else self._poll(WAIT_SECONDS, news["cursor"])
+            yield (ended := self._take_endings(news))
+            if not (moved or ended or (news["turns"] and not moves)):
                 # Do not hammer a server that refuses every move, or that will not wait.
                 time.sleep(max(0, began + IDLE_SECONDS - time.monotonic()))
-            wait, cursor = WAIT_SECONDS, news["cursor"]
+
+    def _query(self, wait: int, cursor: str | None) -> dict[str, str]:
+        query = {"wait": str(wait)} | ({} if cursor is None else {"since": cursor})
+        return query | ({"events": "true"} if self._asks_for_events else {})
 
     def _poll(self, wait: int, cursor: str | None) -> Json:
-        query = {"wait": str(wait)} | ({} if cursor is None else {"since": cursor})
         try:
             return self._server.request(
                 "GET",
                 "turns/",
-                params=query | ({"events": "true"} if self._asks_for_events else {}),
+                params=self._query(wait, cursor),
                 expect=["turns", "ended", "cursor"],
                 seconds=wait + PATIENCE_SECONDS,
             )
@@ -82,11 +85,13 @@ class RemotePlayer:
         self._sittings[key].hear(match)
         return self._sittings[key]
 
-    def _leave(self, ended: list[Json]) -> None:
+    def _take_endings(self, news: Json) -> list[Json]:
+        ended = [match for match in news["ended"] if self._is_news(match["id"])]
         for match in ended:
             for seat in range(len(match["players"])):
                 if sitting := self._sittings.pop((match["id"], seat), None):
                     sitting.has_ended = True
+        return ended
 
     def _is_news(self, match_id: str) -> bool:
         """Whether this ending is heard of for the first time. The server may report it again."""
@@ -117,16 +122,27 @@ class RemotePlayer:
         self._log(describe_fault(one_line(heading), reason, view, legal_moves))
         return first
 
-    def _send(self, moves: list[Json]) -> bool:
-        """Whether any move was taken. A turn that is still open comes back with the next poll."""
-        results = self._server.request(
-            "POST",
-            "moves/",
-            json={"moves": moves},
-            repeatable=True,
-            expect=["results"],
-            seconds=PATIENCE_SECONDS,
-        )["results"]
+    def _send(self, moves: list[Json], cursor: str) -> Json:
+        """Make the moves, and wait for the news in the same request if the server can."""
+        query = self._query(WAIT_SECONDS, cursor) if self._moves_bring_news else {}
+        try:
+            return self._server.request(
+                "POST",
+                "moves/",
+                params=query,
+                json={"moves": moves},
+                repeatable=True,
+                expect=["results"],
+                seconds=PATIENCE_SECONDS + (WAIT_SECONDS if query else 0),
+            )
+        except Refused as refusal:
+            if not (query and refusal.code == "invalid"):
+                raise
+        self._moves_bring_news = False  # An older server has refused the query, and made no move.
+        return self._send(moves, cursor)
+
+    def _any_taken(self, moves: list[Json], results: list[Json]) -> bool:
+        """Log the refused ones. A turn that is still open comes back with the news."""
         for move, result in zip(moves, results, strict=False):
             if result["status"] != 200:
                 refusal = (

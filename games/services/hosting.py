@@ -3,49 +3,45 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from typing import NamedTuple
 from uuid import UUID
 
-from games.bots.autoplay import Fault, autoplay, sittings_at
+from games.bots.autoplay import BotMatch, sittings_at
+from games.bots.bot import Bot
 from games.models import Job, Match
 from games.services import bots, checkpoints, loading, store
 from games.services.leases import Lease, Watch
+from players.models import Player
 
 
-class Thinking(NamedTuple):
-    """What hosted bots leave behind beside their moves."""
+class Host(ExitStack):
+    """Seats hosted players' bots in matches, and keeps those bots until its block ends."""
 
-    faults: list[Fault]
-    seconds: list[float]
-    """By seat."""
+    def __init__(self, lease: Lease, bot_seconds: float | None = None) -> None:
+        super().__init__()
+        self._lease, self._bot_seconds = lease, bot_seconds
+        self._borrowed: dict[tuple[Player, int | None], Bot] = {}
 
+    def seat(self, match: Match) -> BotMatch:
+        """The match for the bots to play, on its referee. That stores nothing."""
+        match.referee.play_forfeited_seats()
+        sittings = sittings_at(
+            match.referee,
+            str(match.pk),
+            shared_deal=match.duplicate_deal,
+            on_wait=self._lease.renew,
+            # A match that is played in memory is not stored yet, and so has no checkpoints.
+            replay_from=None if match._state.adding else partial(checkpoints.events_from, match),
+        )
+        seated = list(map(self._bot_of, match.players, match.seat_versions))
+        return BotMatch(match.referee, seated, sittings)
 
-def play(
-    match: Match, keep_going: Callable[[], bool], lease: Lease, bot_seconds: float | None = None
-) -> Thinking:
-    """Let the hosted seats take their turns on the match's referee. Nothing is stored.
-
-    They play until the match ends, a remote seat is to move, or `keep_going` says to stop.
-    """
-    seats = zip(match.players, match.seat_versions, strict=True)
-    hosted = {player: version for player, version in seats if player and player.is_hosted}
-    match.referee.play_forfeited_seats()
-    sittings = sittings_at(
-        match.referee,
-        str(match.pk),
-        shared_deal=match.duplicate_deal,
-        on_wait=lease.renew,
-        # A match that is played in memory is not stored yet, and so has no checkpoints.
-        replay_from=None if match._state.adding else partial(checkpoints.events_from, match),
-    )
-    with ExitStack() as stack:
-        borrowed = {
-            p: stack.enter_context(bots.borrow(p, version, bot_seconds))
-            for p, version in hosted.items()
-        }
-        seated = [borrowed.get(player) if player else None for player in match.players]
-        faults = autoplay(match.referee, seated, keep_going, sittings)
-    return Thinking(faults, [sitting.seconds for sitting in sittings])
+    def _bot_of(self, player: Player | None, version: int | None) -> Bot | None:
+        if not (player and player.is_hosted):
+            return None
+        if (player, version) not in self._borrowed:
+            borrowing = bots.borrow(player, version, self._bot_seconds)
+            self._borrowed[player, version] = self.enter_context(borrowing)
+        return self._borrowed[player, version]
 
 
 def play_hosted_seats(match_id: str, lease: Lease) -> None:
@@ -54,11 +50,13 @@ def play_hosted_seats(match_id: str, lease: Lease) -> None:
     if before.paused or before.mover is None or not before.mover.is_hosted:
         return
     # Bots think without the lock. Whoever changes the match meanwhile asks for this job again.
-    thinking = play(before, _keep_going(before, lease), lease)
+    with Host(lease) as host:
+        played = host.seat(before)
+        played.play(_keep_going(before, lease))
     with loading.locked(before.pk) as match:
         if _progress(match) == _progress(before):
             match.referee = before.referee
-            store.add_faults(match, thinking.faults)
+            store.add_faults(match, played.faults)
             store.save_positions([match])
 
 

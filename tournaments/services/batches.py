@@ -1,13 +1,17 @@
 """The job that plays a batch: rotations between hosted bots, many to a commit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 
+from games.bots.autoplay import BotMatch
+from games.bots.interleaving import play_all
 from games.models import Job, Queue
 from games.services import jobs, leases, store
+from games.services.hosting import Host
 from games.services.leases import Lease, Watch
 from players.common.statements import lock_rows, update_rows
 from tournaments.models import Rotation, Stage, Tournament, TournamentStatus
@@ -21,17 +25,55 @@ from tournaments.services.queueing import (
 )
 
 
+class Slice:
+    """One run of the job, which plays as many of the batch's rotations as it has time for."""
+
+    def __init__(self, tournament: Tournament, rows: list[Rotation], lease: Lease) -> None:
+        self._tournament, self._gone, self._lease = tournament, tournament.gone, lease
+        self._waiting = rows
+        self._begun: list[HostedRotation] = []
+
+    def play(self) -> list[HostedRotation]:
+        while self._waiting and (not self._begun or self._may_begin_another()):
+            with Host(self._lease, self._tournament.bot_seconds) as host:
+                for _match in play_all(self._matches_at_next_table(host), self._keep_going):
+                    pass
+        for rotation in self._begun:
+            rotation.put_down()
+        return self._begun
+
+    def _matches_at_next_table(self, host: Host) -> Iterator[BotMatch]:
+        """Those of the next rotation. While the bots interleave, the table's later ones join in."""
+        table = set(self._waiting[0].entrants)
+        taken: list[BotMatch] = []
+        for row in [row for row in self._waiting if set(row.entrants) == table]:
+            if taken and not (any(m.bot for m in reversed(taken)) and self._may_begin_another()):
+                return
+            taken += (matches := self._begin(row).seat(host))
+            yield from matches
+
+    def _begin(self, row: Rotation) -> HostedRotation:
+        self._waiting.remove(row)
+        self._begun.append(HostedRotation(self._tournament, row, self._gone))
+        # A rotation gives way only when it has had a whole slice and other work waits. So most
+        # are played whole, by one process of each bot.
+        others_wait = partial(_others_wait, self._tournament)
+        self._must_give_way = Watch(others_wait, after=leases.SLICE_SECONDS)
+        return self._begun[-1]
+
+    def _may_begin_another(self) -> bool:
+        return self._lease.has_time() and self._keep_going()
+
+    def _keep_going(self) -> bool:
+        return not (self._lease.is_interrupted() or self._must_give_way())
+
+
 def play_batch(batch: str, lease: Lease) -> None:
     """Play for about one slice of time, store what was played, and queue the rest again."""
     rotations = list(_waiting(batch))
     if not rotations or (tournament := rotations[0].tournament).status != TournamentStatus.RUNNING:
         return  # resuming asks for the batch again
-    gone, played = tournament.gone, []
-    for row in rotations:
-        played.append(rotation := HostedRotation(tournament, row, gone))
-        rotation.play(_keep_going(tournament, lease), lease)
-        if not rotation.is_over or not lease.has_time() or lease.is_interrupted():
-            break
+    played = Slice(tournament, rotations, lease).play()
     if _store(tournament.pk, batch, played) and not tournament.is_ladder:
         request_advance(tournament.pk)
 
@@ -45,16 +87,6 @@ def interrupt_batches(tournament: Tournament) -> None:
 def restart_batches(tournament: Tournament) -> None:
     for batch in waiting_batches(tournament):
         request_batch(tournament, batch)
-
-
-def _keep_going(tournament: Tournament, lease: Lease) -> Callable[[], bool]:
-    """Whether a rotation that begins now may make another move.
-
-    It gives way only when it has had a whole slice to itself and other work waits. So most
-    rotations are played whole, by one process of each bot.
-    """
-    must_give_way = Watch(lambda: _others_wait(tournament), after=leases.SLICE_SECONDS)
-    return lambda: not (lease.is_interrupted() or must_give_way())
 
 
 def _others_wait(tournament: Tournament) -> bool:

@@ -1,12 +1,10 @@
 """A rotation between hosted bots, played in memory. It can be put down and taken up again."""
 
-from collections.abc import Callable
 from typing import Any
 
-from games.bots.autoplay import Fault
+from games.bots.autoplay import BotMatch, Fault
 from games.engine.snapshot import snapshot
-from games.services import hosting
-from games.services.leases import Lease
+from games.services.hosting import Host
 from tournaments.models import Rotation, Stage, Tournament
 from tournaments.services.dealing import new_matches
 from tournaments.standings.outcome import Outcome
@@ -14,12 +12,13 @@ from tournaments.standings.outcome import Outcome
 
 class HostedRotation:
     def __init__(self, tournament: Tournament, row: Rotation, gone: set[int]) -> None:
-        self.row, self.bot_seconds = row, tournament.bot_seconds
+        self.row = row
         self.missing = row.missing(gone)
         self.matches = new_matches(tournament, row, self.missing)
         self.faults: list[list[Fault]] = [[] for _ in self.matches]
         self.seconds = dict.fromkeys(row.entrants, 0.0)
         self.outcomes: list[Outcome] = []
+        self._seated: list[BotMatch] = []
         # If an entrant has left since, play begins again, as it now forfeits every match.
         if row.progress.get("missing") == self.missing:
             self._take_up(row.progress)
@@ -28,18 +27,18 @@ class HostedRotation:
     def is_over(self) -> bool:
         return bool(self.outcomes)
 
-    def play(self, keep_going: Callable[[], bool], lease: Lease) -> None:
-        """Play the matches in order, to their end or until `keep_going` says to stop."""
+    def seat(self, host: Host) -> list[BotMatch]:
+        """Its matches for the bots to play. Call `put_down` when they stop."""
+        self._seated = list(map(host.seat, self.matches))
+        return self._seated
+
+    def put_down(self) -> None:
+        """Add up what the bots have done since they were seated."""
         lineups = self.row.scheduled.lineups()
-        for match, faults, lineup in zip(self.matches, self.faults, lineups, strict=True):
-            if match.referee.to_move is None:
-                continue
-            thinking = hosting.play(match, keep_going, lease, self.bot_seconds)
-            faults += thinking.faults
-            for entrant, seconds in zip(lineup, thinking.seconds, strict=True):
-                self.seconds[entrant] += seconds
-            if not keep_going():
-                break
+        for played, faults, lineup in zip(self._seated, self.faults, lineups, strict=True):
+            faults += played.faults
+            for entrant, sitting in zip(lineup, played.sittings, strict=True):
+                self.seconds[entrant] += sitting.seconds
         if all(match.referee.to_move is None for match in self.matches):
             self.outcomes = [Outcome.of(match.referee) for match in self.matches]
 

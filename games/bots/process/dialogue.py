@@ -1,10 +1,13 @@
 """Talking to a running bot: one dialogue for Python files, one for programs on JSON lines."""
 
 import json
+import marshal
+from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from games.bots.bot import BotFailure, Sitting
+from games.bots.bot import BotFailure, Question, Sitting
 from games.bots.process.briefing import Briefing
 from games.bots.process.deadlines import Deadline, TooSlow
 from games.bots.process.pipes import BotProcess
@@ -18,6 +21,10 @@ LONGEST_MOVE = 200
 FEW_EVENTS = 10
 FIRST_MOVE_SECONDS = 2.0
 """Added to a program's first move, as it may go on loading after it has read the request."""
+SECONDS_AHEAD, SHARE_AHEAD = 0.02, 0.02
+"""A Python bot begins no more of the questions sent ahead after this long, or share of a limit."""
+MARSHAL_FORMAT = 4
+"""Every Python since 3.4 reads it, and four times as quickly as JSON."""
 
 
 class CleanFailure(BotFailure):
@@ -32,17 +39,23 @@ class Dialogue:
         self._settings = settings
         self._briefing = Briefing()
 
+    @property
+    def is_ahead(self) -> bool:
+        """Whether the process owes answers to questions that have yet to be asked."""
+        return False
+
     def ask(self, view: View, legal: list[str], seed: int, sitting: Sitting) -> str:
         """A legal move. Raises `BotFailure`, `TooSlow` or `Exited`."""
         raise NotImplementedError
 
-    def _request(self, view: View, legal: list[str], seed: int, sitting: Sitting) -> str:
-        news = self._briefing.news(sitting) if self.wants_history else {}
-        turn = {"legal_moves": legal, "rng_seed": seed}
+    def _request(self, view: View, legal: list[str], seed: int, sitting: Sitting) -> dict[str, Any]:
+        if not self.wants_history:
+            return {"view": view, "legal_moves": legal, "rng_seed": seed}
+        news, turn = self._briefing.news(sitting), {"legal_moves": legal, "rng_seed": seed}
         # For programs that parse by hand. Some look at the end of the line, so the news goes in
         # the middle. Some read only so much of it, so a long catching up goes last.
         is_long = len(news.get("events", ())) > FEW_EVENTS
-        return json.dumps({"view": view} | (turn | news if is_long else news | turn))
+        return {"view": view} | (turn | news if is_long else news | turn)
 
     def _to_load(self, sitting: Sitting) -> Deadline:
         return self.process.deadline(self._settings.load_seconds, "load", sitting.on_wait)
@@ -52,19 +65,54 @@ class Dialogue:
 
 
 class PythonDialogue(Dialogue):
+    """`runner.py` is the other side, and describes the lines."""
+
+    _deadline: Deadline
+
+    def __init__(self, process: BotProcess, settings: BotSettings) -> None:
+        super().__init__(process, settings)
+        self._owed: deque[Sitting] = deque()
+
+    @property
+    def is_ahead(self) -> bool:
+        return bool(self._owed)
+
     def load(self, source: bytes, sitting: Sitting) -> None:
         self.process.send(source.hex())
-        self.wants_history = bool(self._reply(self._to_load(sitting)).get("history"))
+        reply = self._read(self.process.receive(self._to_load(sitting)))
+        self.wants_history = bool(reply.get("history"))
+
+    def send_ahead(self, questions: Sequence[Question]) -> None:
+        """Send them in one line. They share one move's limit, so no bot can save up time.
+
+        An honest one loses next to nothing by that, since it soon leaves the rest unanswered.
+        """
+        seconds = min(SECONDS_AHEAD, SHARE_AHEAD * self._settings.seconds)
+        # Each is packed by itself, so that a bot which changes one view changes no other.
+        requests = [marshal.dumps(self._request(*each), MARSHAL_FORMAT) for each in questions]
+        self._send(marshal.dumps((seconds, requests), MARSHAL_FORMAT).hex(), questions[0].sitting)
+        self._owed += (question.sitting for question in questions)
 
     def ask(self, view: View, legal: list[str], seed: int, sitting: Sitting) -> str:
-        self.process.send(self._request(view, legal, seed, sitting))
-        answer = str(self._reply(self._to_answer(sitting)).get("move", ""))
+        if not self._owed:
+            self._send(json.dumps(self._request(view, legal, seed, sitting)), sitting)
+        elif self._owed.popleft() is not sitting:
+            raise RuntimeError("Questions must be asked in the order in which they were sent.")
+        line = self.process.next_line(self._deadline)
+        if self._owed and line in legal:
+            return line
+        self._owed.clear()
+        self._deadline.check_use()
+        answer = str(self._read(line).get("move", ""))
         if (move := _as_move(answer, view, legal)) not in legal:
             raise CleanFailure(_not_legal(answer, legal))
         return move
 
-    def _reply(self, deadline: Deadline) -> dict[str, Any]:
-        line = self.process.receive(deadline)
+    def _send(self, line: str, sitting: Sitting) -> None:
+        self.process.send(line)
+        self._deadline = self._to_answer(sitting)
+
+    def _read(self, line: str) -> dict[str, Any]:
         try:
             reply = dict(json.loads(line))
         except (RecursionError, TypeError, ValueError):
@@ -90,7 +138,7 @@ class ProgramDialogue(Dialogue):
                     f"The bot printed {extra!r} without being asked. "
                     "Print one move for each request, and anything else to standard error."
                 )
-        self.process.send(self._request(view, legal, seed, sitting))
+        self.process.send(json.dumps(self._request(view, legal, seed, sitting)))
         if not self.has_answered:
             self.process.await_reading(self._to_load(sitting), _is_a_move_in_any_game)
         deadline = self._to_answer(sitting, 0 if self.has_answered else FIRST_MOVE_SECONDS)

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
-from games.bots.bot import BadBot, BotFailure, Follower, Sitting
+from games.bots.bot import BadBot, BotFailure, Follower, Question, Sitting
 from games.bots.process import launch, packages
 from games.bots.process.blame import blaming
 from games.bots.process.deadlines import TooSlow
@@ -21,6 +21,11 @@ from players.common.text import printable, shortened
 LONGEST_REASON = 4000
 RETRY_AFTER_LOADS = 10
 """A bot that ran out of time to load is not tried again for this many such limits."""
+CALM_MOVES = 20
+"""A bot is sent questions ahead after this many moves with no failure and no print.
+
+What it prints comes by a pipe of its own, and could then be shown with another match's failure.
+"""
 
 _THE_BOTS_DOING = (BotFailure, Exited, TooSlow)
 
@@ -43,6 +48,7 @@ class FileBot(Follower):
         self._lanes: dict[int, Dialogue] = {}
         self._too_slow = (0.0, "")
         """Until when it is not started again, and why."""
+        self._calm_moves = 0
 
     def __enter__(self) -> Self:
         return self
@@ -68,6 +74,13 @@ class FileBot(Follower):
         return self.wants_history and any(type(d) is PythonDialogue for d in self._lanes.values())
 
     @property
+    def interleaves(self) -> bool:
+        if self._calm_moves < CALM_MOVES or self.settings.echo or not self._package:
+            return False
+        is_python = all(type(dialogue) is PythonDialogue for dialogue in self._lanes.values())
+        return is_python and self._package.manifest.interleave
+
+    @property
     def pids(self) -> list[int]:
         return [dialogue.process.pid for dialogue in self._lanes.values()]
 
@@ -85,6 +98,18 @@ class FileBot(Follower):
             self._stop(sitting.lane)
             self._running(sitting)
 
+    @contextmanager
+    def sent_ahead(self, questions: Sequence[Question]) -> Iterator[None]:
+        dialogue = self._lanes.get(lane := questions[0].sitting.lane)
+        try:
+            if isinstance(dialogue, PythonDialogue) and dialogue.process.alive:
+                self.is_ahead = True
+                dialogue.send_ahead(questions)
+            yield
+        finally:
+            if self.is_ahead:  # Its answers would be taken for those to other questions.
+                self._stop(lane)
+
     def close(self) -> None:
         """Kill the bot's processes and those that they started, and remove what was unpacked."""
         for lane in list(self._lanes):
@@ -93,11 +118,12 @@ class FileBot(Follower):
         self._unpacked.close()
 
     def _stop(self, lane: int) -> None:
+        self.is_ahead = False
         if dialogue := self._lanes.pop(lane, None):
             dialogue.process.close()
 
     def _running(self, sitting: Sitting) -> Dialogue:
-        if (running := self._lanes.get(sitting.lane)) and running.process.alive:
+        if (running := self._lanes.get(sitting.lane)) and (self.is_ahead or running.process.alive):
             return running
         self._stop(sitting.lane)
         if (began := time.monotonic()) < self._too_slow[0]:
@@ -138,12 +164,15 @@ class FileBot(Follower):
 
     def _ask(self, view: View, legal_moves: list[str], seed: int, sitting: Sitting) -> str:
         dialogue = self._running(sitting)
-        had_answered = dialogue.has_answered
+        had_answered, calm_moves, self._calm_moves = dialogue.has_answered, self._calm_moves, 0
         try:
             move = dialogue.ask(view, legal_moves, seed, sitting)
             if self.settings.echo:
                 dialogue.process.take_prints()
+            self._calm_moves = 0 if dialogue.process.tail else calm_moves + 1
+            self.is_ahead = dialogue.is_ahead
         except CleanFailure as failure:
+            self.is_ahead = False
             dialogue.process.rest()
             raise BotFailure(self._reason(dialogue, failure)) from None
         except BaseException as error:
@@ -156,8 +185,9 @@ class FileBot(Follower):
                 raise
             raise BotFailure(self._reason(dialogue, error)) from None
         finally:
-            dialogue.process.rest()
-            dialogue.process.tail = ""
+            if not self.is_ahead:
+                dialogue.process.rest()
+                dialogue.process.tail = ""
         if dialogue.has_answered and not had_answered:
             with blaming(self._name, "read"):
                 self._check_lone_file()  # again, as the system read the file after the last check

@@ -19,6 +19,8 @@ class Manifest(NamedTuple):
     python: str | None = None
     history: bool = True
     """Whether a program is sent the events."""
+    interleave: bool = True
+    """Whether a Python bot may be given several matches at once, to play them sooner."""
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -30,17 +32,17 @@ def read_manifest(folder: Path) -> Manifest:
             raise BadFile(f"It is larger than {MOST_BYTES:,} bytes.")
         stated = read_document(file)
         if unknown := sorted(stated.keys() - Manifest._fields):
-            raise BadFile(
-                f"Unknown key {unknown[0]!r}. The known ones are: command, history, python."
-            )
+            known = ", ".join(sorted(Manifest._fields))
+            raise BadFile(f"Unknown key {unknown[0]!r}. The known ones are: {known}.")
         if "python" in stated and not _is_text(stated["python"]):
             raise BadFile("python must be a path, in quotes.")
-        if not isinstance(stated.get("history", True), bool):
-            raise BadFile("history must be true or false.")
+        for switch in ("history", "interleave"):
+            if not isinstance(stated.get(switch, True), bool):
+                raise BadFile(f"{switch} must be true or false.")
         command = _words(stated["command"], folder) if "command" in stated else ()
     except (BadFile, ValueError) as error:
         raise BadBot(f"{MANIFEST}: {error}") from None
-    return Manifest(command, stated.get("python"), stated.get("history", True))
+    return Manifest(**stated)._replace(command=command)
 
 
 def manifest_beside(file: Path) -> Manifest:

@@ -102,9 +102,14 @@ class BotProcess:
 
     def receive(self, deadline: Deadline) -> str:
         """The next line of standard output. Raises `TooSlow` or `Exited`."""
+        line = self.next_line(deadline)
+        deadline.check_use()
+        return line
+
+    def next_line(self, deadline: Deadline) -> str:
+        """As `receive`, for a line that is not the end of its task."""
         while not self._lines:
             self._wait(deadline, EXIT_CHECK_SECONDS)
-        deadline.check_use()
         return self._lines.popleft()
 
     def await_reading(self, deadline: Deadline, is_answer: Callable[[str], object]) -> None:
@@ -191,4 +196,4 @@ def _environment() -> dict[str, str]:
 
 
 def _text(printed: bytes) -> str:
-    return printed.decode("utf-8-sig", errors="replace")
+    return printed.decode(errors="replace").removeprefix("\ufeff")  # quicker than "utf-8-sig"

@@ -3,16 +3,21 @@
 It imports nothing of Kortbord, so the bot is free to have its own `config.py` or `games.py`.
 The first line in is the bot's source and each later one a request. Each line out is an object
 with `error`, `move` or, for a bot that has loaded, whether it takes `history`.
+
+A line in may also hold many requests. The last answer to those is such an object, and any before it
+are bare legal moves. Requests that are left unanswered come again, without their events.
 """
 
 import importlib
 import inspect
 import json
+import marshal
 import os
 import random
 import re
 import reprlib
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -48,13 +53,27 @@ def main(path: Path) -> None:
     reply(history=takes_history(choose))
     histories: dict[str, list[Any]] = {}
     for line in requests:
-        request = json.loads(line)
-        random.seed(request["rng_seed"] + 1)  # A bot that passes `rng` over repeats all the same.
-        answered = answer(choose, request, catch_up(histories, request))
+        seconds, asked = read(line)
+        stop = time.monotonic() + seconds
+        extras = [catch_up(histories, request) for request in asked]
+        for request, extra in zip(asked, extras):  # noqa: B905 (Python 3.9 has no `strict`)
+            legal = request["legal_moves"].copy()
+            answered = answer(choose, request, extra)
+            if request is asked[-1] or answered.get("move") not in legal or time.monotonic() > stop:
+                break
+            os.write(replies.fileno(), f"{answered['move']}\n".encode())
         if "error" in answered:
             answered["error"] += hidden_modules(path.parent)
         reply(**answered)
     return None
+
+
+def read(line: str) -> tuple[float, list[dict[str, Any]]]:
+    """For how many seconds to go on to another of the line's requests, and those requests."""
+    if line.startswith("{"):
+        return 0, [json.loads(line)]
+    seconds, packed = marshal.loads(bytes.fromhex(line))
+    return seconds, list(map(marshal.loads, packed))
 
 
 def take_over_streams() -> tuple[TextIO, TextIO]:
@@ -140,6 +159,7 @@ def catch_up(histories: dict[str, list[Any]], request: dict[str, Any]) -> dict[s
 
 
 def answer(choose: Choose, request: dict[str, Any], extra: dict[str, Any]) -> dict[str, str]:
+    random.seed(request["rng_seed"] + 1)  # A bot that passes `rng` over repeats all the same.
     rng = random.Random(request["rng_seed"])
     try:
         move = choose(request["view"], request["legal_moves"], rng, **extra)
