@@ -8,6 +8,7 @@ PARTS = [
     "engine",
     "moves",
     "crowd",
+    "reply",
     "tournament",
     "fairness",
     "idle",

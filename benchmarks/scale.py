@@ -2,18 +2,22 @@
 
 import re
 import sqlite3
+import time
 from contextlib import closing, suppress
 from functools import partial
-from statistics import median
+from statistics import mean, median
+from typing import Any
 from urllib.parse import urlencode
 
 import psutil
 
-from benchmarks.deployment import PASSWORD, Client, Deployment, deployed
+from benchmarks.deployment import PASSWORD, Client, Deployment, deployed, wait_until
 from benchmarks.figures import compare, milliseconds
-from benchmarks.tournament import seconds_to_finish, start_tournament
+from benchmarks.tournament import start_tournament
 
 SMALL, LARGE = 10_000, 100_000
+PARTS = 4
+"""The large one is paused after each, and a small one is played on a new server."""
 READS = 25
 PATHS = [
     "/api/v1/tournaments/{id}/standings/",
@@ -36,42 +40,77 @@ PATHS = [
 ]
 
 
-class FinishedRun:
-    """A deployment whose only tournament has been played and exported."""
+class Run:
+    """A deployment with one tournament, which can be played a part at a time."""
 
     def __init__(self, deployment: Deployment, matches: int) -> None:
-        self.deployment, admin = deployment, deployment.admin()
-        path = start_tournament(admin, matches)
-        self.id, self.worker_megabytes = admin.get(path)["id"], 0.0
-        self.seconds = seconds_to_finish(admin, path, self._weigh_workers)
+        self.deployment, self._matches = deployment, matches
+        self.path, self.worker_megabytes = "", 0.0
+        self.spells: list[float] = []
+        """The seconds that each part took."""
 
-        self.export_megabytes, records = 0.0, 0
-        for records, _line in enumerate(admin.open("GET", f"{path}export.jsonl")):
+    @property
+    def id(self) -> str:
+        return self.path.split("/")[1]
+
+    def play(self, share: float = 1) -> None:
+        """Play until this share of it is done, and then pause."""
+        with closing((admin := self.deployment.admin()).connection):
+            began = time.perf_counter()
+            if self.path:
+                admin.post(f"{self.path}resume/")
+            else:
+                self.path = start_tournament(admin, self._matches)
+            wait_until(lambda: self._has_reached(share, admin.get(self.path)), step=0.25)
+            if share < 1:
+                admin.post(f"{self.path}pause/")
+            self.spells.append(time.perf_counter() - began)
+
+    def export_megabytes(self) -> float:
+        """The most memory that the web process has while it sends the export."""
+        most, records = 0.0, 0
+        export = self.deployment.admin().open("GET", f"{self.path}export.jsonl")
+        for records, _line in enumerate(export):
             if records % 500 == 0:
-                self.export_megabytes = max(self.export_megabytes, _megabytes(deployment.web))
-        assert records == matches
+                most = max(most, _megabytes(self.deployment.web))
+        assert records == self._matches
+        return most
 
-    def _weigh_workers(self) -> None:
+    def _has_reached(self, share: float, tournament: dict[str, Any]) -> bool:
         with suppress(psutil.NoSuchProcess):
             workers = self.deployment.workers.children(recursive=True)
             self.worker_megabytes = max(self.worker_megabytes, *map(_megabytes, workers))
+        if share < 1:
+            return bool(tournament["progress"]["finished"] >= share * self._matches)
+        return bool(tournament["status"] == "finished")
 
 
 def main() -> None:
     for production in (False, True):
         print("Production" if production else "Embedded")
-        with deployed(production=production) as one, deployed(production=production) as other:
-            small, large = FinishedRun(one, SMALL), FinishedRun(other, LARGE)
-            what = f"{LARGE:,} matches against {SMALL:,}"
-            compare(what, large.seconds, small.seconds, "s")
-            compare("The largest worker", large.worker_megabytes, small.worker_megabytes, "MB")
-            what = "The web process during the export"
-            compare(what, large.export_megabytes, small.export_megabytes, "MB")
-            print(f"  {(stored(other) - stored(one)) / (LARGE - SMALL):,.0f} bytes stored a match")
-            compare_reads(small, large)
+        with deployed(production=production) as deployment:
+            large, small_seconds = Run(deployment, LARGE), []
+            for part in range(1, PARTS + 1):
+                large.play(part / PARTS)
+                with deployed(production=production) as fresh:
+                    (small := Run(fresh, SMALL)).play()
+                    small_seconds += small.spells
+                    if part == PARTS:
+                        compare_runs(small, large, mean(small_seconds))
 
 
-def compare_reads(small: FinishedRun, large: FinishedRun) -> None:
+def compare_runs(small: Run, large: Run, small_seconds: float) -> None:
+    compare(f"{LARGE:,} matches against {SMALL:,}", sum(large.spells), small_seconds, "s")
+    print(f"  its parts took {', '.join(f'{seconds:.1f}' for seconds in large.spells)} s")
+    compare("The largest worker", large.worker_megabytes, small.worker_megabytes, "MB")
+    what = "The web process during the export"
+    compare(what, large.export_megabytes(), small.export_megabytes(), "MB")
+    growth = stored(large.deployment) - stored(small.deployment)
+    print(f"  {growth / (LARGE - SMALL):,.0f} bytes stored a match")
+    compare_reads(small, large)
+
+
+def compare_reads(small: Run, large: Run) -> None:
     browsers = [(signed_in(each.deployment), each.id) for each in (large, small)]
     for path in PATHS:
         reads = [partial(_read, browser, path.format(id=pk)) for browser, pk in browsers]

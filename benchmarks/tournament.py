@@ -5,11 +5,13 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import partial
 from statistics import median
 from typing import Any
 
 from benchmarks.deployment import CORES, Client, deployed, wait_until
 from benchmarks.figures import compare, percentile
+from benchmarks.reply import Opponent
 from players.common.processes import KORTBORD
 
 MATCHES = 10_000
@@ -47,21 +49,6 @@ def arena_seconds(game: str) -> float:
     return time.perf_counter() - started
 
 
-def replies(owner: Client, player: Client) -> list[float]:
-    """Milliseconds from sending a move until the poll shows the hosted bot's answer."""
-    found: list[float] = []
-    while len(found) < REPLIES:
-        match = owner.post("matches/", game="lama", players=["live", "careful"])
-        cursor = player.get("turns/")["cursor"]
-        while not (news := player.get(f"turns/?wait=30&since={cursor}"))["ended"]:
-            turn, move = news["turns"][0]["turn"], news["turns"][0]["legal_moves"][0]
-            sent = time.perf_counter()
-            if player.post(f"matches/{match['id']}/moves/", turn=turn, move=move)["to_move"] == 1:
-                player.get(f"turns/?wait=30&since={cursor}")
-                found.append(1000 * (time.perf_counter() - sent))
-    return found
-
-
 def main() -> None:
     for setup in ("embedded", "production"):
         with deployed(production=setup == "production") as deployment:
@@ -78,10 +65,10 @@ def main() -> None:
                 what = f"{MATCHES:,} {game} matches, {setup}, against the arena"
                 compare(what, hosted, arena, "a second")
 
-            player = admin.new_player("live")
-            idle = replies(admin, player)
+            replies = partial(Opponent(deployment).replies, Opponent.in_one_request, REPLIES)
+            idle = replies()
             large = start_tournament(admin, 100 * MATCHES)
-            busy = replies(admin, player)
+            busy = replies()
             admin.post(f"{large}cancel/")
             what = f"A bot's p95 reply in a busy server, {setup}"
             compare(what, percentile(busy, 95), percentile(idle, 95), "ms")

@@ -117,6 +117,8 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.forgiving_api_path",
     "config.middleware.CommonMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "config.web.shortcut.straight_to_the_view",
     "config.middleware.PageRefusals",
     "config.resending.ResentForms",
     "config.middleware.SessionMiddleware",
@@ -125,7 +127,6 @@ MIDDLEWARE = [
     "config.web.bodies.admit_large_bodies",
     "django.contrib.messages.middleware.MessageMiddleware",
     "config.middleware.explain_sign_in",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
 TEMPLATES = [

@@ -39,14 +39,18 @@ def most_for_an_upload() -> int:
     return uploads.most_bytes() + int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
 
+def admission_of(request: HttpRequest) -> Admission | None:
+    admission: Admission | None = request.META.get("asgi.scope", {}).get(SCOPE_KEY)
+    return admission
+
+
 def admit_large_bodies(
     get_response: Callable[[HttpRequest], HttpResponseBase],
 ) -> Callable[[HttpRequest], HttpResponseBase]:
     """The middleware that answers an `Admission`, from a request's head alone."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        admission = request.META.get("asgi.scope", {}).get(SCOPE_KEY)
-        if admission is None:
+        if (admission := admission_of(request)) is None:
             return get_response(request)
         try:
             admission.account = _uploader(request, admission.length).pk

@@ -7,6 +7,8 @@ from typing import Any
 from django.core.handlers.exception import response_for_exception
 from django.http import HttpResponseBase
 from rest_framework import serializers
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api.attendant import Attendant, attendant_of
@@ -39,6 +41,13 @@ class PollingEndpoint(Endpoint):
     @cached_property
     def attendant(self) -> Attendant:
         return attendant_of(self.request)
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """Skip DRF's parsing for what nearly every client asks for."""
+        is_plain = request.META.get("HTTP_ACCEPT", "*/*") in ("*/*", JSONRenderer.media_type)
+        if is_plain and "format" not in request.query_params:
+            return JSONRenderer(), JSONRenderer.media_type
+        return super().perform_content_negotiation(request, force)
 
     def later(self, answer: Callable[..., Awaitable[Any]], *arguments: object) -> Any:
         """Answer with what a coroutine returns. Its errors are handled as a handler's are."""

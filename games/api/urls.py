@@ -3,6 +3,8 @@ from django.urls import path
 from games.api import faults, games, matches, moves, polls, ratings, versions
 
 urlpatterns = [
+    path("moves/", moves.BatchMoves.as_view()),
+    path("turns/", polls.Turns.as_view()),
     path("games/", games.Games.as_view()),
     path("games/<slug:game>/", games.GameDetail.as_view()),
     path("games/<slug:game>/leaderboard/", ratings.Leaderboard.as_view()),
@@ -15,8 +17,6 @@ urlpatterns = [
     path("matches/<uuid:id>/moves/", moves.MatchMoves.as_view()),
     path("matches/<uuid:id>/resign/", moves.Resign.as_view()),
     path("matches/<uuid:id>/events/", polls.Events.as_view()),
-    path("moves/", moves.BatchMoves.as_view()),
-    path("turns/", polls.Turns.as_view()),
     path("players/<slug:name>/faults/", faults.Faults.as_view()),
     path("players/<slug:name>/ratings/", ratings.RatingHistory.as_view()),
     path("players/<slug:name>/versions/", versions.Versions.as_view(), name="versions-api"),

@@ -79,10 +79,15 @@ class BotMatch:
         self.first_turn = referee.turn
         self._find_mover()
 
+    @property
+    def goes_on(self) -> bool:
+        """Whether a bot is to move."""
+        return self.bot is not None
+
     def play(self, keep_going: Callable[[], bool], most_moves: int = sys.maxsize) -> bool:
         """Play while a bot is to move. False if `keep_going` has said to stop."""
         for _ in range(most_moves):
-            if self.bot is None:
+            if not self.goes_on:
                 break
             self.take_turn(self.question())
             if not keep_going():
@@ -95,7 +100,7 @@ class BotMatch:
 
     def take_turn(self, question: Question) -> None:
         """Ask the bot, and make its move or else a forced one."""
-        assert self.bot
+        assert self.bot is not None
         referee = self.referee
         try:
             referee.play(ask(self.bot, *question))

@@ -35,8 +35,8 @@ def play_all(
             go_on = _take_turns_together(in_flight, keep_going)
         else:
             go_on = in_flight[0].play(keep_going, MOVES_BETWEEN_LOOKS)
-        in_flight = [match for match in in_flight if match.bot]
-        while to_yield and not to_yield[0].bot:
+        in_flight = [match for match in in_flight if match.goes_on]
+        while to_yield and not to_yield[0].goes_on:
             yield to_yield.popleft()
         if not go_on:
             return

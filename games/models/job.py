@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Value
 from django.utils import timezone
 
 from players.models import Account
@@ -15,9 +15,9 @@ class Queue(models.TextChoices):
 
 
 class JobQuerySet(models.QuerySet["Job"]):
-    def claimable(self) -> Self:
+    def claimable(self, now: datetime | Value | None = None) -> Self:
         """Those that wait for a worker. Only one that has failed has to wait for its time too."""
-        is_due = Q(attempts=0) | Q(due_at__lte=timezone.now())
+        is_due = Q(attempts=0) | Q(due_at__lte=now or timezone.now())
         return self.filter(is_due, claim=None, parked=False)
 
 

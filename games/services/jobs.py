@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from games.models import Job, Queue
 from players.common import redis
+from players.common.statements import Slot, compiled_once, insert_row
 
 WORK = "kortbord.work"
 """The one Celery task."""
@@ -35,10 +36,12 @@ def request(
     """
     identity = {"task": task, "target": str(target)}
     place = {"queue": queue, "account_id": account_id, "brief": brief}
-    while not Job.objects.filter(**identity).update(again=True, **place):
+    while not (
+        _job(task, str(target)) and Job.objects.filter(**identity).update(again=True, **place)
+    ):
         try:
             with transaction.atomic():
-                Job.objects.create(**identity, **place, due_at=timezone.now())
+                insert_row(Job(**identity, **place, due_at=timezone.now()))
         except IntegrityError:
             continue  # somebody else has just created it
         transaction.on_commit(partial(announce, queue), robust=True)
@@ -68,6 +71,11 @@ def sweep() -> None:
 def retry(jobs: QuerySet[Job]) -> int:
     """Give parked jobs a fresh start at the next sweep."""
     return jobs.filter(parked=True).update(parked=False, attempts=0, due_at=timezone.now())
+
+
+@compiled_once
+def _job(task: Slot, target: Slot) -> QuerySet[Job]:
+    return Job.objects.filter(task=task, target=target).only("pk")
 
 
 def _release_overdue() -> None:

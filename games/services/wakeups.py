@@ -49,7 +49,8 @@ def wake(topics: Iterable[str], turns: Turns | None = None) -> None:
     pk = insert_row(Wakeup(topics=listed))
     transaction.on_commit(partial(committed.send, Wakeup, pk=pk, topics=listed, turns=turns))
     if settings.QUEUE_DIR:
-        transaction.on_commit(partial(bells.ring, settings.QUEUE_DIR, BELL), robust=True)
+        ring = partial(bells.ring, settings.QUEUE_DIR, BELL, in_this_process=False)
+        transaction.on_commit(ring, robust=True)
     else:
         publish = partial(redis.client().publish, channel(), f"{pk} {listed}")
         transaction.on_commit(partial(redis.attempt, publish))

@@ -10,13 +10,14 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from games.models import Job, WorkerTime
 from games.services import jobs, leases
 from players.common.redaction import redact
+from players.common.statements import Slot, compiled_once
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,8 @@ def work(queue: str) -> None:
 
 def next_job(queue: str) -> Job | None:
     """The job whose turn it is: the oldest of the account that is getting the least."""
+    if len(some := _two_waiting(queue, timezone.now())) < 2:
+        return next(iter(some), None)
     waiting = Job.objects.filter(queue=queue).claimable().order_by("-brief", "due_at", "pk")
     while accounts := list(waiting.order_by().values_list("account", flat=True).distinct()):
         if job := waiting.filter(account=_least_served(accounts, queue)).first():
@@ -70,6 +73,12 @@ def run(job: Job) -> None:
             if not done:
                 held.update(claim=None, attempts=0, error="", due_at=timezone.now())
             _charge(job, time.monotonic() - started)
+
+
+@compiled_once
+def _two_waiting(queue: Slot, now: Slot) -> QuerySet[Job]:
+    """Enough to tell whether there is anything to choose."""
+    return Job.objects.filter(queue=queue).claimable(now)[:2]
 
 
 def _least_served(accounts: Sequence[int | None], queue: str) -> int | None:

@@ -15,6 +15,8 @@ from pathlib import Path
 POLL_SECONDS = 0.02
 """The longest sleep on a file system that has no named pipes."""
 
+_own: set[Path] = set()
+
 
 class Bell:
     def __init__(self, folder: Path, name: str) -> None:
@@ -24,7 +26,7 @@ class Bell:
             os.mkfifo(draft)
             # Opened before it is named, or `ring` would take it for a dead listener's.
             self._pipe = os.open(draft, os.O_RDWR | os.O_NONBLOCK)
-            draft.rename(draft.with_suffix(f".{name}.bell"))
+            _own.add(draft.rename(draft.with_suffix(f".{name}.bell")))
 
     def wait(self, seconds: float) -> None:
         """Sleep until the bell rings or the time is up. A ring since the last wait counts."""
@@ -34,9 +36,11 @@ class Bell:
             os.read(self._pipe, 1 << 16)
 
 
-def ring(folder: Path, name: str) -> None:
+def ring(folder: Path, name: str, *, in_this_process: bool = True) -> None:
     """Ring every bell of this name, and remove those that nobody listens to any more."""
     for bell in folder.glob(f"*.{name}.bell"):
+        if bell in _own and not in_this_process:
+            continue
         try:
             with os.fdopen(os.open(bell, os.O_WRONLY | os.O_NONBLOCK), "wb", buffering=0) as pipe:
                 pipe.write(b"!")

@@ -3,8 +3,10 @@
 import hashlib
 import math
 import threading
+from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from time import time as now
 
 from django.conf import settings
@@ -12,6 +14,9 @@ from django.core.cache import cache
 
 from players.common import redis
 from players.common.refusals import Throttled
+
+BLOCKS = 1000
+"""A process counts this share of a limit at a time, so that few requests have to ask Redis."""
 
 _local_lock = threading.Lock()
 
@@ -27,7 +32,7 @@ class Rate:
 
     def spend(self) -> None:
         """Count one, or raise `Throttled`. It counts first, so that a burst cannot all slip in."""
-        if self._add(1) > self.most:
+        if self._take_number() > self.most:
             wait = math.ceil(self.seconds - now() % self.seconds)
             raise Throttled(
                 f"The limit is {self.most:,} {self.what} in {self.seconds} s. "
@@ -38,9 +43,22 @@ class Rate:
     def refund(self) -> None:
         self._add(-1)
 
+    @property
+    def _window(self) -> int:
+        return int(now() // self.seconds)
+
+    def _take_number(self) -> int:
+        """Which one this is in its window."""
+        spare = _spare_numbers(self, self._window)
+        with suppress(IndexError):
+            return spare.popleft()
+        block = max(self.most // BLOCKS, 1)
+        first = self._add(block) - block + 1
+        spare.extend(range(first + 1, first + block))
+        return first
+
     def _add(self, amount: int) -> int:
-        window = int(now() // self.seconds)
-        name = hashlib.sha256(f"{self.what}:{window}:{self.subject}".encode()).hexdigest()
+        name = hashlib.sha256(f"{self.what}:{self._window}:{self.subject}".encode()).hexdigest()
         shared = partial(self._add_in_redis, f"{settings.REDIS_PREFIX}rate:{name}", amount)
         if settings.REDIS_URL and (count := redis.attempt(shared)) is not None:
             return count
@@ -54,3 +72,9 @@ class Rate:
             pipeline.incrby(name, amount)
             pipeline.expire(name, self.seconds)
             return int(pipeline.execute()[0])
+
+
+@lru_cache(maxsize=4096)
+def _spare_numbers(rate: Rate, window: int) -> deque[int]:
+    """What this process has counted and not yet used."""
+    return deque()

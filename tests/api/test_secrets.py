@@ -65,6 +65,8 @@ def requests_on(match, cup, move):
             elif method not in ("HEAD", "OPTIONS"):
                 for body in bodies.get(pattern, [{}]):
                     yield method, path, None, body
+                    if pattern == "moves/":
+                        yield method, path, {"wait": 1, "events": "true"}, body
 
 
 @contextmanager

@@ -29,6 +29,7 @@ class Handler(BaseHTTPRequestHandler):
         url, length = urlsplit(self.path), int(self.headers.get("Content-Length", 0))
         sent = json.loads(self.rfile.read(length))["moves"] if length else None
         self.server.requests.append((url.path, sent or dict(parse_qsl(url.query))))
+        self.server.queries.append(url.query)
         self.server.was_proxy = bool(url.netloc)
         self.server.keys.add(self.headers["Authorization"])
         step = self.server.script.pop(0) if self.server.script else problem(401, "Script over")
@@ -55,7 +56,7 @@ def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     monkeypatch.setenv("KORTBORD_BOT_SECONDS", "30")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.script, server.requests, server.keys = [], [], set()
+        server.script, server.requests, server.queries, server.keys = [], [], [], set()
         server.hanging = threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("KORTBORD_URL", server.url)
@@ -81,8 +82,9 @@ def match(name, **fields):
     return table | position | {"result": RESULT, "forced": [], "forfeits": []} | fields
 
 
-def poll(turns="", ended=(), cursor="c"):
-    return 200, {"turns": [match(name) for name in turns], "ended": ended, "cursor": cursor}, {}
+def poll(turns="", ended=(), cursor="c", **more):
+    news = {"turns": [match(name) for name in turns], "ended": ended, "cursor": cursor}
+    return 200, news | more, {}
 
 
 def taken(names):
@@ -116,6 +118,25 @@ def test_it_polls_moves_in_a_batch_and_passes_the_cursor_on(server):
     ]
     assert server.keys == {"Bearer secret"}
     assert result.stdout == "z lama (me, greedy): place 2 of 2 in seat 0, completed\n"
+
+
+def test_it_needs_one_request_a_turn(server):
+    results = taken("a")[1]["results"]
+    script = [poll("a", cursor="1"), poll("b", cursor="2", results=results)]
+    run(server, [*script, poll(ended=[match("z")], results=results)])
+    assert server.requests[1:] == [moves("a"), moves("b")]
+    assert server.queries[1:] == ["wait=10&since=1", "wait=10&since=2"]
+
+
+def test_a_server_that_cannot_move_and_wait_is_asked_to_only_once(server):
+    unknown = 400, {"code": "invalid", "detail": "wait: Unknown field."}, {}
+    run(server, [poll("a"), unknown, taken("a"), poll("b"), taken("b"), END])
+    sendings = zip(server.requests, server.queries, strict=True)
+    assert [each for each in sendings if "moves" in each[0][0]] == [
+        (moves("a"), "wait=10&since=c"),
+        (moves("a"), ""),
+        (moves("b"), ""),
+    ]
 
 
 @pytest.mark.parametrize(("host", "proxied"), [("127.0.0.1", False), ("cards.invalid", True)])
@@ -223,7 +244,7 @@ def test_bad_input_gets_one_line(server, args, expected):
 
 def test_a_refused_move_is_logged_and_the_server_is_not_hammered(server, clock):
     refusal = {"match": "a", "status": 409, "code": "move_forced", "detail": "Too late."}
-    result = run(server, [poll(), poll("a"), (200, {"results": [refusal]}, {}), END])
+    result = run(server, [poll("a"), poll("a", results=[refusal]), taken("a"), END])
     assert "'play 3' was refused in a at turn 4 (move_forced). Too late." in result.stderr
     assert clock.pauses == [remote_player.IDLE_SECONDS]
 

@@ -76,6 +76,7 @@ def test_the_entry_point_is_found(tmp_path, files, packing):
         ({"bot.zip": "plain text"}, "bot.zip is not a zip, or is damaged"),
         ({"kortbord.toml": "comand = 'x'"}, "kortbord.toml: Unknown key 'comand'"),
         ({"kortbord.toml": "history = 'no'"}, "history must be true or false"),
+        ({"kortbord.toml": "interleave = 0"}, "interleave must be true or false"),
         ({"kortbord.toml": "a." * 3000 + "a = 1"}, "larger than 4,000 bytes"),
         ({"kortbord.toml": "command = 3"}, "kortbord.toml: command must be"),
         ({"kortbord.toml": 'command = "a \'b"'}, "kortbord.toml: No closing quotation"),

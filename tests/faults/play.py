@@ -50,7 +50,7 @@ class Play:
         self.tournaments = [self.seeded, self.rated]
 
     def seat_players(self):
-        self.north, self.south = map(RemotePlayer, self.keys)
+        self.north, self.south = map(RemotePlayer, self.keys, [False, True])
         self.players += [self.north, self.south]
         self.north.start()
         self.south.start()

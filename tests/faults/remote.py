@@ -6,16 +6,16 @@ from threading import Event, Thread
 
 import httpx
 
-from tests.support.api import eventually, ok
+from tests.support.api import eventually, ok, sent
 
 SECONDS_FOR_SWEEPS = 2
 DAWDLE_SECONDS = 0.1  # at full speed, a tournament can be over before its fault is ready
 
 
 class RemotePlayer(Thread):
-    def __init__(self, api):
+    def __init__(self, api, in_one_request):
         super().__init__(daemon=True)
-        self.api = api
+        self.api, self._in_one_request = api, in_one_request
         self.acknowledged = []  # (match id, turn, move)
         self.surprises = []
         self._leaving, self._may_move, self._held = Event(), Event(), None
@@ -23,10 +23,16 @@ class RemotePlayer(Thread):
         self.hurrying = Event()
 
     def run(self):
+        news = None
         while not self._leaving.is_set():
-            news = self._insist(self.api.get, "turns/", wait=1)
-            for match in news["turns"] if news else []:
-                self._play(match)
+            if not (news and news["turns"]):
+                news = self._insist(self.api.get, "turns/", wait=1)
+            elif self._in_one_request:
+                news = self._play_and_poll([self._choose(match) for match in news["turns"]])
+            else:
+                for match in news["turns"]:
+                    self._play(self._choose(match))
+                news = None
 
     def leave(self):
         self._leaving.set()
@@ -42,28 +48,39 @@ class RemotePlayer(Thread):
         time.sleep(SECONDS_FOR_SWEEPS)  # their chance to time it out wrongly
         self._may_move.set()
 
-    def _play(self, match):
+    def _choose(self, match):
         self.hurrying.wait(DAWDLE_SECONDS)
         if match["turn"] and not self._may_move.is_set():
             self._held = match
             self._may_move.wait()
         moves = [move for move in match["legal_moves"] if move != "draw"]
-        move = random.Random(match["turn"]).choice(moves)
-        path = f"matches/{match['id']}/moves/"
-        if self._insist(self.api.post, path, turn=match["turn"], move=move):
-            self.acknowledged.append((match["id"], match["turn"], move))
+        return sent(match, random.Random(match["turn"]).choice(moves))
 
-    def _insist(self, send, path, **fields):
+    def _play(self, move):
+        path = f"matches/{move['match']}/moves/"
+        if self._insist(self.api.post, path, turn=move["turn"], move=move["move"]):
+            self.acknowledged.append(tuple(move.values()))
+
+    def _play_and_poll(self, moves):
+        if news := self._insist(self.api.play, moves, wait=1):
+            for move, result in zip(moves, news["results"], strict=True):
+                if result["status"] == 200:
+                    self.acknowledged.append(tuple(move.values()))
+                else:
+                    self.surprises.append(result)
+        return news
+
+    def _insist(self, send, what, **fields):
         """Repeat a request for as long as the server is away. Any other refusal is a surprise."""
         while not self._leaving.is_set():
             try:
-                response = send(path, **fields)
+                response = send(what, **fields)
                 if response.status_code != 503:
                     return ok(response)
             except httpx.TransportError:
                 pass
             except AssertionError as error:
-                self.surprises.append(f"{path}: {error}")
+                self.surprises.append(f"{what}: {error}")
                 return None
             time.sleep(0.2)
         return None

@@ -2,6 +2,7 @@
 
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.client import HTTPConnection
 from pathlib import Path
@@ -9,7 +10,9 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from tests.support.api import eventually, ok, refused
+from games.engine.referee import Referee
+from games.rules import GAMES
+from tests.support.api import eventually, hasty, ok, refused, sent
 from tests.support.server import POSTGRES_URL
 
 
@@ -18,11 +21,13 @@ def park(server):
     """Sends a poll, and returns a function that reads its answer."""
     with ExitStack() as connections:
 
-        def park(path, key=None):
+        def park(path, key=None, moves=None):
             connection = HTTPConnection("127.0.0.1", server.port, timeout=20)
             connections.callback(connection.close)
             headers = {"Authorization": f"Bearer {key}"} if key else {}
-            connection.request("GET", f"/api/v1/{path}", headers=headers)
+            method, body = ("POST", json.dumps({"moves": moves})) if moves else ("GET", None)
+            headers["Content-Type"] = "application/json"
+            connection.request(method, f"/api/v1/{path}", body, headers)
             return lambda: json.load(connection.getresponse())
 
         yield park
@@ -57,6 +62,83 @@ def test_an_ending_wakes_even_a_first_poll_and_the_spectators(server, new_player
 
 def test_a_poll_with_no_news_comes_back_empty(new_player):
     assert ok(new_player().get("turns/", wait=0.2))["turns"] == []
+
+
+def test_a_move_is_committed_before_its_request_waits_for_the_reply(server, new_player, park):
+    north, south = new_player(), new_player()
+    match = server.organiser.new_match(north.name, south.name, move_seconds=None)
+    answer = park("moves/?wait=30&since=0", north.key, [sent(match, "draw")])
+    [turn] = ok(south.get("turns/", wait=30))["turns"]
+    assert turn == south.match(match)
+    ok(south.move(turn, "draw"))
+    results = [{"match": match["id"], "status": 200}]
+    news = {"turns": [north.match(match)], "ended": [], "cursor": "0"}
+    assert answer() == {"results": results, **news}
+
+
+def test_a_refused_move_is_answered_without_a_wait(server, new_player, park):
+    north, south = new_player(), new_player()
+    match = server.organiser.new_match(north.name, south.name)
+    answer = park("moves/?wait=30", south.key, [sent(match, "draw")])()
+    assert (answer["results"][0]["code"], answer["turns"]) == ("not_your_turn", [])
+
+
+def test_a_key_that_is_revoked_while_it_waits_is_told_nothing(server, new_player, park):
+    north, south = new_player(), new_player()
+    match = server.organiser.new_match(north.name, south.name)
+    answer = park("moves/?wait=30", north.key, [sent(match, "draw")])
+    [turn] = ok(south.get("turns/", wait=30))["turns"]
+    ok(server.organiser.post(f"players/{north.name}/key/"), 201)
+    ok(south.move(turn, "draw"))
+    assert answer()["status"] == 401
+    refused(north.play([sent(match | {"turn": 2}, "draw")], wait=1), 401, "bad_key")
+
+
+def test_a_crowd_that_sends_every_move_twice_makes_it_once_and_sees_only_its_own_cards(
+    server, new_player
+):
+    def play(player, seat):
+        seen, news = {}, {"turns": [], "ended": [], "cursor": "0"}
+        while not news["ended"]:
+            moves = [sent(match, hasty(match)) for match in news["turns"]]
+            seen |= {match["turn"]: (match["view"], hasty(match)) for match in news["turns"]}
+            double = threads.submit(player.play, moves)
+            news = ok(player.play(moves, wait=30, since=0))
+            for answer in (news, ok(double.result())):
+                assert [result["status"] for result in answer["results"]] == [200] * len(moves)
+        record = player.record(news["ended"][0])
+        referee = Referee.start(GAMES["lama"], 2, record["options"], record["seed"])
+        for turn, move in enumerate(record["moves"]):
+            if referee.to_move == seat:
+                assert seen.pop(turn) == (referee.view(seat), move)
+            referee.play(move)
+        assert not seen
+
+    players = [new_player() for _ in range(8)]
+    for north, south in zip(players[::2], players[1::2], strict=True):
+        server.organiser.new_match(north.name, south.name, options={"round_limit": 2})
+    with ThreadPoolExecutor(2 * len(players)) as threads:
+        list(threads.map(play, players, [0, 1] * 4))
+
+
+@pytest.mark.skipif(not POSTGRES_URL, reason="On SQLite all writers wait for one lock.")
+def test_a_move_that_waits_for_a_lock_holds_up_no_other(server, new_player, park):
+    unlucky, other = new_player(), new_player()
+    locked, free = (server.organiser.new_match(each.name, "greedy") for each in (unlucky, other))
+    with psycopg.connect(server.env["DATABASE_URL"]) as database:
+        database.execute("SELECT 1 FROM games_match WHERE id = %s FOR UPDATE", [locked["id"]])
+        answer = park("moves/?wait=30", unlucky.key, [sent(locked, "draw")])
+        eventually(lambda: database.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone())
+        assert ok(other.play([sent(free, "draw")], wait=30))["turns"][0]["turn"] > 1
+        assert unlucky.match(locked)["turn"] == 0
+    assert answer()["results"][0]["status"] == 200
+
+
+def test_a_body_arrives_with_the_upgrade_header_of_javas_client(server, new_player):
+    headers = {"Connection": "Upgrade", "Upgrade": "h2c"}
+    headers["Authorization"] = f"Bearer {new_player().key}"
+    answer = server.http.post(f"{server.url}/api/v1/moves/", json={"moves": []}, headers=headers)
+    assert ok(answer) == {"results": []}
 
 
 def test_parked_polls_hold_no_thread_and_no_connection(server, new_player, park):

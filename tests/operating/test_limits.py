@@ -1,7 +1,10 @@
+from uuid import uuid4
+
 import pytest
 from django.test import Client
 
 from players.common import rates
+from players.common.refusals import Throttled
 from players.services.accounts import create_account
 from tests.support.api import ok, refused
 from tests.support.work import work
@@ -16,6 +19,14 @@ def limit(settings, monkeypatch):
         settings.LIMITS = settings.LIMITS | lower
 
     return limit
+
+
+def test_a_large_limit_is_exact_although_it_is_counted_in_blocks(limit):
+    rate = rates.Rate("tries", str(uuid4()), 7 * rates.BLOCKS + 3, 60)
+    for _ in range(rate.most):
+        rate.spend()
+    with pytest.raises(Throttled):
+        rate.spend()
 
 
 def test_players(owner, rival, limit):

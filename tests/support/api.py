@@ -71,6 +71,9 @@ class Api:
         move = match["legal_moves"][0] if move is None else move
         return self.post(f"matches/{match['id']}/moves/", turn=match["turn"], move=move)
 
+    def play(self, moves, **query):
+        return self.request("POST", "moves/", query, {"moves": moves})
+
     def play_own_turns(self, match):
         """Play until the match ends or somebody else is to move."""
         match = self.match(match)
@@ -78,6 +81,11 @@ class Api:
             ok(self.move(match, hasty(match)))
             match = self.match(match)
         return match
+
+
+def sent(match, move=None):
+    """One move of a batch, by default the first legal one."""
+    return {"match": match["id"], "turn": match["turn"], "move": move or match["legal_moves"][0]}
 
 
 def hasty(match):

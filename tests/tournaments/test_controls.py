@@ -1,5 +1,7 @@
 """Pausing, cancelling, withdrawing and disqualifying."""
 
+from functools import cache
+
 import pytest
 from django.utils import timezone
 
@@ -36,9 +38,11 @@ def interrupted_batch(interruption):
     """A worker plays the only batch, and this happens before it stores the matches."""
 
     class Lease(EndlessLease):
-        def has_time(self):
-            interruption()
+        def is_interrupted(self):
+            once()
+            return False
 
+    once = cache(interruption)
     schedule_only()
     batches.play_batch(str(Rotation.objects.get().batch), Lease())
 

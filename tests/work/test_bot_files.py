@@ -2,15 +2,23 @@
 
 import pytest
 
+from games.bots import interleaving
 from games.bots.process.folders import digest_of
 from games.services import bots
 from tests.support.api import hasty, ok, refused
 from tests.support.bots import needs, write_files
 from tests.support.diaries import DIARISTS, check_diary, check_no_process_saw_two_sides, read_diary
 from tests.support.work import work
-from tests.tournaments.cups import new_cup
+from tests.tournaments.cups import new_cup, verified
 
 QUITTER = "def choose(view, legal_moves, rng):\n    print('thinking')\n    return 'quit'\n"
+DICER = """
+seen = open({notes!r}, "a", buffering=1)
+
+def choose(view, legal_moves, rng):
+    print(view, file=seen)
+    return rng.choice(legal_moves[:2])
+"""
 RAISER = "def choose(view, legal_moves, rng):\n    raise ValueError(view['hand'])\n"
 
 
@@ -96,6 +104,25 @@ def test_no_process_plays_both_sides_of_a_deal(organiser, folder):
     check_no_process_saw_two_sides(folder)
     matches = organiser.matches(tournament=cup["id"])
     check_diary(folder, [(events(organiser, m), m["players"].index("mine")) for m in matches])
+
+
+def test_a_tournament_is_the_same_whether_its_matches_interleave_or_not(
+    organiser, folder, monkeypatch
+):
+    monkeypatch.setattr(interleaving, "QUICK_SECONDS", 60)
+    outcomes, code = [], DICER.format(notes=str(folder / "_seen"))
+    for name in ("true", "false"):
+        (folder / name).mkdir()
+        write_files(folder / name, {"bot.py": code, "kortbord.toml": f"interleave = {name}"})
+        organiser.new_player(name, bot=name)
+        cup = new_cup(organiser, name, "greedy", rotations=12, seed="same", options={})
+        work()
+        records = [(each["moves"], each["result"]) for each in verified(organiser, cup)[1:]]
+        outcomes.append((records, (folder / "_seen").read_text().splitlines()))
+        (folder / "_seen").unlink()
+    (records, asked), (same_records, asked_in_order) = outcomes
+    assert (records, sorted(asked)) == (same_records, sorted(asked_in_order))
+    assert asked != asked_in_order
 
 
 def test_a_large_field_is_loaded_once(organiser, folder):

@@ -47,7 +47,8 @@ class Slice:
         table = set(self._waiting[0].entrants)
         taken: list[BotMatch] = []
         for row in [row for row in self._waiting if set(row.entrants) == table]:
-            if taken and not (any(m.bot for m in reversed(taken)) and self._may_begin_another()):
+            are_in_flight = any(match.goes_on for match in reversed(taken))
+            if taken and not (are_in_flight and self._may_begin_another()):
                 return
             taken += (matches := self._begin(row).seat(host))
             yield from matches

@@ -1,0 +1,76 @@
+"""Many callers' moves in one commit, with web processes that die or that share the callers."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from tests.faults.deployments import Production
+from tests.support.api import eventually, ok, sent
+
+CALLERS = 6
+GATE = """
+    CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        SET LOCAL lock_timeout = 0;
+        PERFORM pg_advisory_xact_lock(CASE WHEN NEW.id = '{first}' THEN 1 ELSE 2 END);
+        RETURN NEW;
+    END $$;
+    CREATE CONSTRAINT TRIGGER gate AFTER UPDATE ON games_match {when}
+    FOR EACH ROW EXECUTE FUNCTION gate();
+"""
+"""Holds a transaction up while the test has lock 1, for the first match, or 2, for any other."""
+HELD_AT = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND objid = %s AND NOT granted"
+FREE_MATCHES = "SELECT id FROM games_match FOR UPDATE SKIP LOCKED"
+
+
+@pytest.mark.parametrize(
+    ("when", "turn_after"), [("INITIALLY IMMEDIATE", 0), ("INITIALLY DEFERRED", 1)]
+)
+def test_the_web_server_killed_before_or_during_a_shared_commit(deploy, when, turn_after):
+    with (
+        deploy() as play,
+        ThreadPoolExecutor(CALLERS) as threads,
+        play.server.postgres.connect() as database,
+    ):
+        players = [play.organiser.new_player(f"p{n}") for n in range(CALLERS)]
+        matches = [
+            play.organiser.new_match(f"p{n}", "south", move_seconds=None) for n in range(CALLERS)
+        ]
+        database.autocommit = True
+        database.execute(GATE.format(first=matches[0]["id"], when=when))
+        database.execute("SELECT pg_advisory_lock(1), pg_advisory_lock(2)")
+
+        def send(number):
+            return players[number].play([sent(matches[number], "draw")], wait=0)
+
+        first = threads.submit(send, 0)
+        eventually(lambda: database.execute(HELD_AT, [1]).fetchone())
+        others = [threads.submit(send, number) for number in range(1, CALLERS)]
+        used = "SELECT count(*) FROM players_key WHERE player_id > 0 AND last_used_at IS NOT NULL"
+        eventually(lambda: database.execute(used).fetchone()[0] == CALLERS)
+        for _ in range(20):  # Requests are served in order, so by now theirs have queued up.
+            ok(play.api.get("games/"))
+        database.execute("SELECT pg_advisory_unlock(1)")
+        ok(first.result())
+        eventually(lambda: database.execute(HELD_AT, [2]).fetchone())
+        assert len(database.execute(FREE_MATCHES).fetchall()) == 1  # one transaction has the rest
+
+        play.server.kill("web")
+        assert all(isinstance(each.exception(), httpx.TransportError) for each in others)
+        database.execute("SELECT pg_advisory_unlock(2)")
+        play.server.start("web")
+
+        assert [play.api.match(match)["turn"] for match in matches[1:]] == [turn_after] * 5
+        for answer in threads.map(send, range(CALLERS)):
+            assert ok(answer)["results"][0]["status"] == 200
+        assert [match["turn"] for match in ok(play.keys[1].get("turns/"))["turns"]] == [1] * CALLERS
+
+
+def test_players_on_two_web_servers_play_the_same_tournaments(play, undisturbed, tmp_path):
+    with Production(tmp_path, play.server.postgres, play.server.redis) as second:
+        second.env = play.server.env
+        second.start("web")
+        play.keys[1] = second.api.using(play.keys[1].key)
+        play.reach_the_middle()
+        play.struck()
+        play.check(undisturbed)
