@@ -21,6 +21,7 @@ def run(listener: socket.socket) -> None:
         application,
         lifespan="on",
         loop="asyncio",  # uvloop would not call the doorway's `accept`
+        http="h11",  # httptools limits no header, and drops the body that Java's client sends
         ws="none",
         log_config=None,
         access_log=False,

@@ -1,6 +1,9 @@
 """The threads that run views and reach the database, as the event loop uses them."""
 
 import asyncio
+import math
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,13 +12,18 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.core.signals import request_started
+from django.db import close_old_connections, connection
 
 MOST_SHARED = 200
 """A shared call takes no more items once their sizes reach this."""
 
+BUSY_SECONDS = 0.1
+
 Outcome = TypeVar("Outcome")
 SharedWork = Callable[[list[Any]], Sequence[Any]]
+
+_thread = threading.local()
 
 
 class Ticket(NamedTuple):
@@ -32,6 +40,7 @@ class Threads:
         self._queues: dict[SharedWork, deque[Ticket]] = {}
         self._servers: dict[SharedWork, asyncio.Task[None]] = {}
         self._unanswered: set[asyncio.Future[Any]] = set()
+        request_started.connect(_trust_a_busy_connection)
 
     def call(self, work: Callable[..., Outcome], *arguments: object) -> asyncio.Future[Outcome]:
         return asyncio.get_running_loop().run_in_executor(self.pool, work, *arguments)
@@ -86,4 +95,12 @@ def _take_and_call(work: SharedWork, queue: deque[Ticket], taken: list[Ticket]) 
 
 def _with_a_sound_connection(work: Callable[[], Outcome]) -> Outcome:
     close_old_connections()
+    _trust_a_busy_connection()
     return work()
+
+
+def _trust_a_busy_connection(**_signal: object) -> None:
+    """Have Django test this thread's connection only after a pause. A test costs a round trip."""
+    last_used, _thread.last_used = getattr(_thread, "last_used", -math.inf), time.monotonic()
+    if _thread.last_used - last_used < BUSY_SECONDS:
+        connection.health_check_done = True
