@@ -1,4 +1,4 @@
-"""Play, search and test bots for LAMA and Idiot, with no server.
+"""Play, search, test and train bots for LAMA and Idiot, with no server.
 
 >>> import kortbord
 >>> match = kortbord.new_match("lama", seed="first")
@@ -21,6 +21,7 @@ from games.engine.game import Event, Result, View
 from games.engine.record import Record
 from games.library.arena import ArenaResult, arena
 from games.library.bots import BotFunction, bot
+from games.library.learning import encode, env, gym_env, moves
 from games.library.match import Match, imagine, new_match
 
 __all__ = [
@@ -43,6 +44,10 @@ __all__ = [
     "View",
     "arena",
     "bot",
+    "encode",
+    "env",
+    "gym_env",
     "imagine",
+    "moves",
     "new_match",
 ]

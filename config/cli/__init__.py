@@ -20,6 +20,7 @@ SUBCOMMANDS = {
     "beat": Subcommand("config.cli.roles", "Run only the scheduler."),
     "account": Subcommand("players.cli", "Manage accounts."),
     "arena": Subcommand("games.cli.arena", "Play bots against each other, offline.", False),
+    "train": Subcommand("games.cli.train", "Train a bot by self-play, offline.", False),
     "connect": Subcommand("games.cli.connect", "Play a remote player with a local bot.", False),
     "submit": Subcommand("games.cli.submit", "Upload a bot, and have it checked.", False),
     "tournament": Subcommand("tournaments.cli.run", "Run a tournament from a file.", False),

@@ -12,10 +12,10 @@ from django.utils import timezone
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from games.bots.house import BUILT_INS
 from games.bots.process.sandbox import proof
 from games.cli.tables import print_standings
 from games.rules import GAMES
+from games.services.bots import house_names
 from players.common.refusals import Refusal
 from players.models import Account
 from players.services.accounts import create_account
@@ -76,7 +76,7 @@ def _names() -> dict[str, str]:
 
 
 def _first_start(url: str) -> None:
-    password = secrets.token_urlsafe(12)
+    password, house = secrets.token_urlsafe(12), house_names()
     with transaction.atomic():
         key = create_account(ADMIN, password, admin=True)
         admin = key.stored.account
@@ -89,10 +89,10 @@ def _first_start(url: str) -> None:
                 seats=GAMES[game].seats[0],
                 rotations=ROTATIONS,
                 rated=True,
-                entrants=list(BUILT_INS),
+                entrants=house,
             )
             organising.start(admin, tournament.pk, timezone.now())
-    match = json.dumps({"game": next(iter(GAMES)), "players": list(BUILT_INS)[:2]})
+    match = json.dumps({"game": next(iter(GAMES)), "players": house[:2]})
     headers = ["-H", f"Authorization: Bearer {key.secret}", "-H", "Content-Type: application/json"]
     curl = ["curl", "--noproxy", "*", f"{url}/api/v1/matches/", *headers, "-d", match]
     click.echo(

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from games.bots.bot import BadBot, Bot
-from games.bots.house import BUILT_INS
+from games.bots.house import BUILT_INS, built_in_called
 from games.bots.process.files import FileBot
 from games.bots.process.sandbox.bot import file_bot
 from games.bots.process.settings import BotSettings
@@ -14,9 +14,9 @@ from games.engine.errors import BadOptions
 
 
 def load_bot(spec: str, settings: BotSettings) -> Bot:
-    """The bot that `spec` names. A built-in's name wins over a file's: write ./search for that."""
+    """The bot that `spec` names. Write ./search for a file that has a built-in's name."""
     name, _, params = spec.partition(":")
-    if built_in := BUILT_INS.get(name.strip().lower()):
+    if built_in := built_in_called(name.strip(), file_exists=os.path.lexists(spec)):
         try:
             return built_in.build(parse_settings(params.split(",") if params else []))
         except BadOptions as error:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, Protocol, TypedDict, TypeVar
 
-from games.engine.errors import BadSeatCount
+from games.engine.encoding import Encoding
+from games.engine.errors import BadSeatCount, UnknownGame
 from games.engine.notation import Notation
 from games.engine.options import Option, Options
 
@@ -79,6 +80,12 @@ class Game(Generic[State]):
     Without it, `search` plays as `careful` does.
     """
 
+    encoding: Encoding | None = None
+    """The game in numbers, for the environments and training.
+
+    Without it, `learned` plays as `careful` does.
+    """
+
     conceal: Callable[[Event], Event] = lambda event: event
     """An event without the cards that would spoil the same deal at another table."""
 
@@ -87,6 +94,11 @@ class Game(Generic[State]):
             raise BadSeatCount(
                 f"{self.title} takes {self.seats[0]} to {self.seats[-1]} seats, not {seats}."
             )
+
+    def require_encoding(self) -> Encoding:
+        if self.encoding is None:
+            raise UnknownGame(f"{self.title} has no encoding to learn from.")
+        return self.encoding
 
 
 AnyGame = Game[Any]

@@ -17,10 +17,9 @@ from games.bots.process.settings import BotSettings
 from games.engine.options import clean_options
 from games.engine.record import Record, history_of
 from games.engine.scoring import ScoreRow
-from games.library.bots import BotFunction, FunctionBot, as_spec
+from games.library.bots import AnyBot, FunctionBot, as_player, label_of
 from games.rules import get_game
 
-AnyBot = str | PathLike[str] | Callable[..., Any]
 
 
 @dataclass(frozen=True)
@@ -63,11 +62,11 @@ def arena(
     rules, settings = get_game(game), BotSettings.from_environment(python=python)
     rules.check_seats(len(bots))
     if not isinstance(bots, Mapping):
-        bots = dict(zip(distinct_names([_label(each) for each in bots]), bots, strict=True))
+        bots = dict(zip(distinct_names([label_of(each) for each in bots]), bots, strict=True))
     setup = Arena(
         game=rules,
         options=clean_options(rules.options, options or {}),
-        bots={str(name): _player(each) for name, each in bots.items()},
+        bots={str(name): as_player(each) for name, each in bots.items()},
         seed=secrets.token_hex(4) if seed is None else str(seed),
         rotations=math.ceil(matches / len(bots)),
         duplicate=deals == "duplicate",
@@ -87,22 +86,6 @@ def _playing(setup: Arena, jobs: int) -> AbstractContextManager[Iterator[ArenaMa
         # A function could remember a deal, so no process may play two matches of a rotation.
         jobs = max(jobs, len(setup.bots))
     return setup.run(jobs) if jobs > 1 else closing(setup.play(range(setup.matches)))
-
-
-def _label(bot: AnyBot) -> str:
-    if isinstance(bot, BotFunction):
-        return bot.spec
-    return getattr(bot, "__name__", type(bot).__name__) if callable(bot) else str(bot)
-
-
-def _player(bot: AnyBot) -> str | Bot:
-    if isinstance(bot, BotFunction):
-        return load_bot(bot.spec, bot.settings)
-    if isinstance(bot, str | PathLike):
-        return as_spec(bot)
-    if not callable(bot):
-        raise BadBot(f"{bot!r} is neither a bot's name, nor a path, nor a function.")
-    return FunctionBot(bot)
 
 
 def _warn_of_first_faults(setup: Arena, totals: ArenaTotals, played: ArenaMatch) -> None:

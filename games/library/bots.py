@@ -9,7 +9,7 @@ from os import PathLike, fspath
 from random import Random
 from typing import Any, Self
 
-from games.bots.bot import BotFailure, Follower, Sitting, ask, sitting_id
+from games.bots.bot import BadBot, Bot, BotFailure, Follower, Sitting, ask, sitting_id
 from games.bots.loading import load_bot
 from games.bots.process.files import FileBot
 from games.bots.process.runner import takes_history
@@ -17,6 +17,8 @@ from games.bots.process.settings import BotSettings
 from games.engine.game import Event, View
 
 SEED_BITS = 48
+
+AnyBot = str | PathLike[str] | Callable[..., Any]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -52,7 +54,7 @@ class BotFunction:
         rng: Random,
         history: Sequence[Event] | None = None,
     ) -> str:
-        if history is None and isinstance(self._bot, FileBot) and self._bot.needs_history:
+        if history is None and self._needs_history:
             raise TypeError(f"{self.spec} takes history, so pass that too.")
         if not legal_moves:
             raise ValueError("There is no legal move to choose from, as the match is over.")
@@ -62,6 +64,12 @@ class BotFunction:
     def close(self) -> None:
         if isinstance(self._bot, FileBot):
             self._bot.close()
+
+    @property
+    def _needs_history(self) -> bool:
+        if isinstance(self._bot, FileBot):
+            return self._bot.needs_history
+        return isinstance(self._bot, Follower) and self._bot.wants_history
 
 
 def bot(spec: str | PathLike[str], *, python: str | None = None) -> BotFunction:
@@ -110,3 +118,19 @@ class FunctionBot(Follower):
         if not isinstance(move, str):
             raise BotFailure(f"choose returned {move!r}, which is not a move's text.")
         return str(move)
+
+
+def label_of(bot: AnyBot) -> str:
+    if isinstance(bot, BotFunction):
+        return bot.spec
+    return getattr(bot, "__name__", type(bot).__name__) if callable(bot) else str(bot)
+
+
+def as_player(bot: AnyBot) -> str | Bot:
+    if isinstance(bot, BotFunction):
+        return load_bot(bot.spec, bot.settings)
+    if isinstance(bot, str | PathLike):
+        return as_spec(bot)
+    if not callable(bot):
+        raise BadBot(f"{bot!r} is neither a bot's name, nor a path, nor a function.")
+    return FunctionBot(bot)

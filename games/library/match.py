@@ -144,7 +144,9 @@ def imagine(view: View, rng: Random, history: Sequence[Event] = ()) -> Match:
     >>> guess.view(0) == real.view(0), guess.view(1) == real.view(1)
     (True, False)
     """
-    game = _game_of(view)
+    game = game_of(view)
+    if view["seat"] is None or view["seat"] != view["to_move"]:
+        raise BadView("Only the view of the seat that is to move can be imagined from.")
     if game.imagine is None:
         raise BadView(f"{game.title} has no way to guess its hidden cards.")
     if not isinstance(rng, Random):
@@ -175,14 +177,12 @@ def _fields_by_seat(name: str) -> list[str]:
     ]
 
 
-def _game_of(view: View) -> AnyGame:
-    """The game of a whole view of the seat to move."""
+def game_of(view: View) -> AnyGame:
+    """The game of a view, which must be whole."""
     if not isinstance(view, dict) or "game" not in view:
         raise BadView("A view is the whole dict that choose is given, with its game.")
     game = get_game(str(view["game"]))
     fields = ("options", "seat", "to_move", *game.view_type.__annotations__)
     if missing := [name for name in fields if name not in view]:
         raise BadView(f"The view lacks: {', '.join(missing)}.")
-    if view["seat"] is None or view["seat"] != view["to_move"]:
-        raise BadView("Only the view of the seat that is to move can be imagined from.")
     return game

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.forms.utils import pretty_name
 from django.utils.text import capfirst, slugify
 
-from games.bots.house import BUILT_INS
 from games.engine.game import AnyGame
 from games.engine.options import ChoiceOption, FlagOption, NumberOption, Option
 from games.models import Match
 from games.services import loading, matches
+from games.services.bots import house_names
 from players.models import Account, Player
 from players.models.player import HAS_A_WAY_TO_PLAY
 from players.pages.common import Form, PlayerNameField
@@ -35,7 +35,7 @@ class SeatForm(Form):
         super().__init__(*args, **kwargs)
         names = [player.name for player in own if not player.is_hosted]
         self.account, self.names = account, names
-        self.bots = [*BUILT_INS, *(player.name for player in own if player.is_hosted)]
+        self.bots = [*house_names(), *(player.name for player in own if player.is_hosted)]
         self.fields["player"] = (
             forms.ChoiceField(label="Play as", choices=[(name, name) for name in names])
             if names

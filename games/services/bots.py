@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from django.apps.registry import Apps
 from django.conf import settings
 
 from games.bots.bot import BadBot, Bot
-from games.bots.house import BUILT_INS
+from games.bots.house import BUILT_INS, BuiltIn, built_in_called
 from games.bots.process.files import FileBot
 from games.bots.process.folders import digest_of
 from games.bots.process.packages import opened
@@ -29,12 +30,14 @@ pool = BotPool(settings.BOT_POOL_BYTES, idle_seconds=120)
 
 
 def catalogue(account: Account | None) -> list[dict[str, Any]]:
+    files = bot_files.open_to(account)
     return [
         {"name": name, "description": bot.description, "params": options_schema(bot.params)}
-        for name, bot in BUILT_INS.items()
+        for name in BUILT_INS
+        if (bot := _built_in(name, files))
     ] + [
         {"name": name, "description": "A file on this server.", "params": options_schema(())}
-        for name in bot_files.open_to(account)
+        for name in files
     ]
 
 
@@ -44,7 +47,7 @@ def resolve(owner: Account, name: str, params: Mapping[str, object]) -> PinnedBo
         if name == UPLOADS:
             sandboxes.check_uploads_are_taken()
             return PinnedBot(name, clean_options((), params))
-        if built_in := BUILT_INS.get(name.lower()):
+        if built_in := _built_in(name, bot_files.open_to(owner)):
             return PinnedBot(name.lower(), clean_options(built_in.params, params))
         file = _find_file(owner, name)
         return PinnedBot(file.name, clean_options((), params), _digest_of_bot(owner, file))
@@ -79,15 +82,33 @@ def borrow(
 
 
 def create_house_bots(apps: Apps | None = None, **_signal: Any) -> None:
-    """Give each built-in bot a player. After a migration, `apps` has the models of that moment."""
+    """Give each built-in bot a player. After a migration, `apps` has the models of that moment.
+
+    Somebody may have taken a new bot's name before it came. It is then `NAME-2`, or the next free.
+    """
     try:
         players = apps.get_model("players", "Player") if apps else Player
     except LookupError:
         return  # migrated back to before there were players
-    for name, built_in in BUILT_INS.items():
+    for bot, built_in in BUILT_INS.items():
+        taken = players.objects.exclude(owner=None).filter(name__startswith=bot)
+        names = chain([bot], (f"{bot}-{number}" for number in count(2)))
         players.objects.get_or_create(
-            name=name, defaults={"bot": name, "params": clean_options(built_in.params, {})}
+            owner=None,
+            bot=bot,
+            defaults={
+                "name": next(name for name in names if not taken.filter(name=name).exists()),
+                "params": clean_options(built_in.params, {}),
+            },
         )
+
+
+def house_names() -> list[str]:
+    return list(Player.objects.filter(owner=None).order_by("pk").values_list("name", flat=True))
+
+
+def _built_in(name: str, files: dict[str, Path]) -> BuiltIn | None:
+    return built_in_called(name, file_exists=bool(bot_files.called(name, files)))
 
 
 def _operators_bot(player: Player) -> FileBot:

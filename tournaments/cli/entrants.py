@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from games.bots.house import BUILT_INS
+from games.bots.house import BUILT_INS, built_in_called
 from games.bots.loading import parse_settings
 from games.bots.process.kinds import RUN_BY_EXTENSION
 from games.bots.process.leftovers import is_leftover
@@ -85,9 +85,10 @@ def bot_files(entrants: Sequence[Entrant]) -> list[BotFile]:
 
 def _read(spec: str, folder: Path, temporary: bool) -> Iterator[Entrant]:
     name = spec.lower()
+    is_built_in = built_in_called(name, file_exists=os.path.lexists(folder / spec))
     if with_params := _WITH_PARAMS.fullmatch(name):
         yield _tuned(*with_params.groups())
-    elif name in BUILT_INS or (_NAME.fullmatch(name) and not temporary):
+    elif is_built_in or (_NAME.fullmatch(name) and not temporary):
         yield Known(name)
     elif temporary:
         yield from _bot_files(spec, folder)

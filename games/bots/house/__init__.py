@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from games.bots.bot import PlainBot
+from games.bots.bot import Bot
 from games.bots.house.careful import careful_bot
+from games.bots.house.learned import LearnedBot
 from games.bots.house.search import SearchBot
 from games.bots.house.simple import greedy_bot, random_bot
 from games.engine.options import NumberOption, Option, clean_options
@@ -13,11 +14,13 @@ from games.engine.options import NumberOption, Option, clean_options
 @dataclass(frozen=True)
 class BuiltIn:
     description: str
-    factory: Callable[..., PlainBot]
+    factory: Callable[..., Bot]
     """Takes the parameters as keywords."""
     params: tuple[Option, ...] = ()
+    yields_to_files: bool = False
+    """For one that came after people could have given its name to a bot of their own."""
 
-    def build(self, params: Mapping[str, object]) -> PlainBot:
+    def build(self, params: Mapping[str, object]) -> Bot:
         return self.factory(**clean_options(self.params, params))
 
 
@@ -34,4 +37,11 @@ BUILT_INS = {
             ),
         ),
     ),
+    "learned": BuiltIn("Plays as it taught itself to.", LearnedBot, yields_to_files=True),
 }
+
+
+def built_in_called(name: str, *, file_exists: bool) -> BuiltIn | None:
+    """The built-in that a name means, given whether it could also mean a file."""
+    built_in = BUILT_INS.get(name.lower())
+    return None if built_in and built_in.yields_to_files and file_exists else built_in

@@ -3,7 +3,7 @@
 from games.engine.game import Game
 from games.engine.notation import Notation
 from games.engine.options import FlagOption, NumberOption
-from games.rules.idiot import cards, moves, rules, sampling, strategy, view
+from games.rules.idiot import cards, encoding, moves, rules, sampling, strategy, view
 from games.rules.idiot.state import IdiotState
 
 IDIOT = Game(
@@ -30,4 +30,5 @@ IDIOT = Game(
     result=rules.result,
     strategy=strategy.choose,
     imagine=sampling.imagine,
+    encoding=encoding.ENCODING,
 )

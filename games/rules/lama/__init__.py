@@ -3,7 +3,7 @@
 from games.engine.game import Game
 from games.engine.notation import Notation
 from games.engine.options import ChoiceOption, NumberOption
-from games.rules.lama import cards, rules, sampling, strategy, view
+from games.rules.lama import cards, encoding, rules, sampling, strategy, view
 from games.rules.lama.state import LamaState
 
 LAMA = Game(
@@ -35,5 +35,6 @@ LAMA = Game(
     result=rules.result,
     strategy=strategy.choose,
     imagine=sampling.imagine,
+    encoding=encoding.ENCODING,
     conceal=rules.conceal,
 )

@@ -61,7 +61,7 @@ class Board:
     @cached_property
     def lines(self) -> list[Line]:
         """The versions that count and the house bots: the best first, and the unrated last."""
-        found = [(player, None, "") for player in Player.objects.filter(owner=None)]
+        found = [(player, None, "") for player in self._house_bots()]
         lines = [
             Line(
                 None,
@@ -90,6 +90,12 @@ class Board:
             *(line._replace(rank=rank) for rank, (_, line) in zip(ranks, rated, strict=True)),
             *(line for line in lines if not line.entrant.estimate),
         ]
+
+    def _house_bots(self) -> list[Player]:
+        """Those that the ladder began with. One that an upgrade brings changes no leaderboard."""
+        entered = {entrant.player for entrant in self.entrants}
+        house = Player.objects.filter(owner=None)
+        return [player for player in house if player.name in entered or not entered]
 
     def line_of(self, member: Member) -> Line | None:
         return next((line for line in self.lines if line.player.pk == member.player_id), None)

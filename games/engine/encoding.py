@@ -1,0 +1,74 @@
+"""A game in numbers, for a model to learn from: what a seat observes, and a table of its moves."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from games.engine.options import Options
+
+VERSION = 1
+"""Trained models depend on every number's place and meaning, so any change is a new version."""
+
+
+class Field(NamedTuple):
+    """A run of whole numbers. A model is given each as a share of `most`, and never above 1."""
+
+    name: str
+    size: int = 1
+    most: int = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Encoding:
+    moves: tuple[str, ...]
+    """Every move that can ever be legal. A move's place here is its action."""
+
+    fields: tuple[Field, ...]
+
+    observe: Callable[..., list[int]]
+    """The fields' numbers, each from 0 to 255, from a seat's view and the events so far."""
+
+    reads_history: bool
+    """If not, nobody need fetch the events."""
+
+    learnt: int
+    """How many of the moves, from the first, a network chooses among.
+
+    The rest are never legal together with those, and of them the first legal one is played.
+    """
+
+    practice: tuple[Options, ...]
+    """The options that training draws from, so that one network can play under all."""
+
+    @cached_property
+    def actions(self) -> dict[str, int]:
+        return {move: action for action, move in enumerate(self.moves)}
+
+    @cached_property
+    def limits(self) -> bytes:
+        """The `most` of each number."""
+        return bytes(field.most for field in self.fields for _number in range(field.size))
+
+
+def for_each_rival(fields: Sequence[Field], rivals: int) -> list[Field]:
+    return [
+        field._replace(name=f"rival {rival} {field.name}")
+        for rival in range(1, rivals + 1)
+        for field in fields
+    ]
+
+
+def seats_after(seat: int, seats: int) -> list[int]:
+    """The other seats, in the order of play."""
+    return [*range(seat + 1, seats), *range(seat)]
+
+
+@cache
+def steps(count: int, size: int) -> tuple[int, ...]:
+    """Whether a count is at least 1, at least 2 and so on, which a network learns from quickest.
+
+    >>> steps(2, 4)
+    (1, 1, 0, 0)
+    """
+    return tuple(int(count > step) for step in range(size))

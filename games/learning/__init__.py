@@ -1,0 +1,1 @@
+"""Learning to play: observations, standard environments, training, and a match in review."""

@@ -1,0 +1,97 @@
+"""The PettingZoo environment, in which the caller plays every seat."""
+
+import json
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from games.engine.encoding import VERSION
+from games.engine.game import AnyGame
+from games.engine.record import Record, record
+from games.engine.referee import Referee
+from games.learning.table import Table
+
+Observation = dict[str, NDArray[Any]]
+
+
+class AllSeatsEnv(AECEnv):  # type: ignore[misc]
+    """Its agents are `seat_0`, `seat_1` and so on. An illegal action raises `BadMove`."""
+
+    render_mode = "ansi"
+
+    def __init__(self, game: AnyGame, seats: int, options: Mapping[str, object]) -> None:
+        super().__init__()
+        self._table = Table(Referee.start(game, seats, options, ""))
+        self._seeds = Random()
+        self.metadata = {
+            "name": f"{game.name}_v{VERSION}",
+            "render_modes": [self.render_mode],
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"seat_{seat}" for seat in range(seats)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        size, actions = len(self._table.encoding.limits), len(self._table.encoding.moves)
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self._seats}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, 1, (size,), np.float32),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
+            )
+            for agent in self._seats
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal as `new_match` does for this seed. It also decides the deals of later resets."""
+        if seed is not None:
+            self._seeds.seed(str(seed))
+        deal = self._seeds.getrandbits(128) if seed is None else seed
+        last = self._table.referee
+        self._table = Table(Referee.start(last.game, last.seats, last.options, str(deal)))
+        self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = self.rewards.copy()
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = self.terminations.copy()
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._pass_turn()
+
+    def observe(self, agent: str) -> Observation:
+        seat = self._seats[agent]
+        return {"observation": self._table.observation(seat), "action_mask": self._table.mask(seat)}
+
+    def step(self, action: int | None) -> None:
+        if self.terminations[self.agent_selection]:
+            self._was_dead_step(action)
+        else:
+            self._table.referee.play(self._table.move_for(action))
+            self._pass_turn()
+
+    def record(self) -> Record:
+        """The match so far, as `kortbord replay` takes it in JSON."""
+        return record(self._table.referee.copy(), "environment", self.possible_agents)
+
+    def render(self) -> str:
+        """The table as a spectator sees it."""
+        return json.dumps(self._table.referee.view(None))
+
+    def close(self) -> None:
+        """It holds nothing that needs closing."""
+
+    def _pass_turn(self) -> None:
+        if (seat := self._table.referee.to_move) is not None:
+            self.agent_selection: str = self.possible_agents[seat]
+            return
+        self.rewards = dict(zip(self.agents, self._table.rewards(), strict=True))
+        self.terminations = dict.fromkeys(self.agents, True)
+        self._accumulate_rewards()

@@ -1,0 +1,45 @@
+"""The bot folder that training writes, and the learning curve that goes into it."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from games.arena.matches import Arena, ArenaTotals
+from games.bots.house.learned import LearnedBot
+from games.bots.house.network import Network
+from games.bots.process.settings import BotSettings
+from games.engine.options import clean_options
+from games.engine.scoring import ScoreRow
+
+if TYPE_CHECKING:
+    from games.learning.training import Course
+
+RIVAL = "careful"
+FILES = BOT, WEIGHTS, REPORT = "bot.py", "weights.npz", "training.json"
+
+
+def examine(network: Network, course: "Course", matches: int) -> ScoreRow:
+    """How the network fares against `RIVAL` at the smallest table, on deals it never trains on."""
+    seats = min(course.seats)
+    rivals = {f"{RIVAL}#{number}": RIVAL for number in range(1, seats)}
+    arena = Arena(
+        game=course.game,
+        options=clean_options(course.game.options, course.options),
+        bots={"pupil": LearnedBot(lambda _game: network), **rivals},
+        seed="learning-curve",
+        rotations=-(-matches // seats),
+        duplicate=True,
+        settings=BotSettings.from_environment(),
+    )
+    totals = ArenaTotals()
+    for played in arena.play(range(arena.matches)):
+        totals.add(played)
+    return next(row for row in totals.standings() if row["player"] == "pupil")
+
+
+def write_bot(folder: Path, network: Network, report: Mapping[str, object]) -> None:
+    shutil.copyfile(Path(__file__).with_name("trained_bot.py"), folder / BOT)
+    network.save(folder / WEIGHTS)
+    (folder / REPORT).write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")

@@ -1,0 +1,105 @@
+"""The Gymnasium environment, in which the caller plays one seat and bots the others."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+from gymnasium import Env, spaces
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from games.bots.autoplay import autoplay, sittings_at
+from games.bots.bot import Bot, BotFailure, Sitting
+from games.bots.loading import running_bot
+from games.bots.process.settings import BotSettings
+from games.engine.game import AnyGame
+from games.engine.record import Record, record
+from games.engine.referee import Referee
+from games.learning.table import Table
+
+LEARNER = "learner"
+
+Observation = NDArray[np.float32]
+Info = dict[str, Any]
+
+
+class OneSeatEnv(Env[Observation, np.int64]):
+    """The caller's seat is drawn for each match, and the opponents follow it in their order.
+
+    An illegal action fails as a bot's illegal move does: the first legal move is played, and three
+    in a row forfeit. Gymnasium asks that every action in the space can be taken.
+    """
+
+    def __init__(
+        self,
+        game: AnyGame,
+        opponents: Mapping[str, str | Bot],
+        options: Mapping[str, object],
+        settings: BotSettings,
+    ) -> None:
+        self._table = Table(Referee.start(game, 1 + len(opponents), options, ""))
+        self.observation_space = spaces.Box(0, 1, (len(self._table.encoding.limits),), np.float32)
+        self.action_space = spaces.Discrete(len(self._table.encoding.moves))
+        with ExitStack() as stack:
+            self._players: dict[str, Bot | None] = {LEARNER: None} | {
+                name: stack.enter_context(running_bot(spec, settings))
+                for name, spec in opponents.items()
+            }
+            self._running = stack.pop_all()
+        self._seat, self._seated = 0, list(self._players)
+        self._sittings: list[Sitting] = []
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, Info]:
+        super().reset(seed=seed)
+        self._deal()
+        while self._table.referee.to_move is None:  # The others finished before its first turn.
+            self._deal()
+        return self._table.observation(self._seat), self._info(forced=False)
+
+    def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, Info]:
+        referee = self._table.referee
+        if not self._sittings or referee.to_move is None:
+            raise ResetNeeded("No match is under way. Call reset first.")
+        move = self._table.move_for(action)
+        if forced := move not in referee.legal_moves():
+            referee.force()
+            referee.play_forfeited_seats()
+        else:
+            referee.play(move)
+        self._let_opponents_play()
+        is_over = referee.to_move is None
+        reward = self._table.rewards()[self._seat] if is_over else 0.0
+        return self._table.observation(self._seat), reward, is_over, False, self._info(forced)
+
+    def action_masks(self) -> NDArray[np.bool]:
+        """Which actions are legal, under the name that sb3-contrib looks for."""
+        return self._table.mask(self._seat).astype(bool)
+
+    def record(self) -> Record:
+        """The match so far, as `kortbord replay` takes it in JSON."""
+        return record(self._table.referee.copy(), "environment", self._seated)
+
+    def close(self) -> None:
+        self._running.close()
+
+    def _deal(self) -> None:
+        last, names = self._table.referee, list(self._players)
+        self._seat = int(self.np_random.integers(last.seats))
+        self._seated = names[-self._seat :] + names[: -self._seat]
+        deal = self.np_random.bytes(16).hex()
+        self._table = Table(Referee.start(last.game, last.seats, last.options, deal))
+        self._sittings = sittings_at(self._table.referee)
+        self._let_opponents_play()
+
+    def _let_opponents_play(self) -> None:
+        """One that fails is an error, as hours of training against it would be wasted."""
+        bots = [self._players[name] for name in self._seated]
+        for fault in autoplay(self._table.referee, bots, sittings=self._sittings):
+            name = self._seated[fault.seat]
+            raise BotFailure(f"{name} failed at turn {fault.turn}: {fault.reason}")
+
+    def _info(self, forced: bool) -> Info:
+        return {"seat": self._seat, "action_mask": self._table.mask(self._seat), "forced": forced}

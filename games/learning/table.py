@@ -1,0 +1,62 @@
+"""A match as a learner sees it: in observations, actions and scores."""
+
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import NDArray
+
+from games.bots.house.network import scaled
+from games.engine.errors import MalformedMove
+from games.engine.game import Event
+from games.engine.referee import Referee
+from games.engine.scoring import score
+
+
+class Table:
+    def __init__(self, referee: Referee) -> None:
+        self.referee, self.encoding = referee, referee.game.require_encoding()
+        self._history: list[Event] = []
+
+    def numbers(self, seat: int) -> bytes:
+        """What a seat observes, not yet scaled. Only its view and the public events go into it."""
+        referee, history = self.referee, self._history
+        if self.encoding.reads_history:
+            history += map(referee.event, range(len(history), referee.turn))
+        return bytes(self.encoding.observe(referee.view(seat), history))
+
+    def observation(self, seat: int) -> NDArray[np.float32]:
+        return scaled(self.encoding, self.numbers(seat))
+
+    def legal_actions(self) -> list[int]:
+        return [*map(self.encoding.actions.__getitem__, self.referee.legal_moves())]
+
+    def mask(self, seat: int) -> NDArray[np.int8]:
+        """1 for each action that the seat may take now."""
+        mask = np.zeros(len(self.encoding.moves), np.int8)
+        if seat == self.referee.to_move:
+            mask[self.legal_actions()] = 1
+        return mask
+
+    def move_for(self, action: object) -> str:
+        """The text of an action that came from outside."""
+        if isinstance(action, np.ndarray) and action.size == 1:
+            action = action.item()
+        moves = self.encoding.moves
+        if not isinstance(action, Integral) or not 0 <= int(action) < len(moves):
+            raise MalformedMove(
+                f"An action is a whole number from 0 to {len(moves) - 1}, not {action!r}."
+            )
+        return moves[int(action)]
+
+    def play(self, action: int) -> None:
+        self.referee.play(self.encoding.moves[action])
+
+    def scores(self) -> list[float]:
+        """By seat, the share of its opponents that it beat. The match must be over."""
+        result = self.referee.result()
+        assert result is not None
+        return [float(score(result["places"], seat)) for seat in range(self.referee.seats)]
+
+    def rewards(self) -> list[float]:
+        """The scores, stretched to run from -1 to 1, so that they add up to nothing."""
+        return [2 * each - 1 for each in self.scores()]

@@ -1,0 +1,189 @@
+"""Teach a small network a game by self-play, with masked PPO.
+
+One network takes every seat of many matches at once. Its outputs are a preference for each move
+and, last, the seat's prospects: the log odds of the score that it will end with. That final score
+is the only reward. Each update plays a few turns at every table, works out which moves did better
+than the prospects promised, and makes those likelier.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from games.bots.house.network import Network
+from games.engine.game import AnyGame
+from games.engine.options import Options
+from games.engine.referee import Referee
+from games.learning.table import Table
+
+HIDDEN = (256, 128)
+TABLES, TURNS = 256, 64
+"""An update learns from this many turns at each of this many tables."""
+EPOCHS, MINIBATCH = 2, 1024
+LEARNING_RATE, ENTROPY_BONUS = 0.002, 0.02
+"""Both fall to nothing in the course of a run."""
+TRACE = 0.85
+"""GAE's λ: how much of the credit for a later surprise goes back to the move before."""
+CLIP = 0.2
+PROSPECTS_WEIGHT = 2.0
+NEVER = -1e9
+"""The preference for a move that is not legal."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Course:
+    """All that decides a run."""
+
+    game: AnyGame
+    seats: Sequence[int]
+    """The tables take these sizes in turn."""
+    options: Options
+    """Those that are not given here vary from match to match."""
+    updates: int
+    seed: int
+
+
+class Batch(NamedTuple):
+    """Decisions, one a row."""
+
+    observations: Tensor
+    legal: Tensor
+    actions: Tensor
+    log_chances: Tensor
+    prospects: Tensor
+    advantages: Tensor
+
+
+def train(course: Course) -> Iterator[Network]:
+    """Yield the network as it is after each update."""
+    torch.set_num_threads(1)
+    torch.manual_seed(course.seed)
+    encoding = course.game.require_encoding()
+    network = new_network(len(encoding.limits), encoding.learnt + 1)
+    optimiser = torch.optim.Adam(network.parameters(), eps=1e-5, fused=True)
+    room = Room(course)
+    for update in range(course.updates):
+        left = 1 - update / course.updates
+        optimiser.param_groups[0]["lr"] = LEARNING_RATE * left
+        batch = self_play(network, room)
+        for _epoch in range(EPOCHS):
+            order = torch.randperm(len(batch.actions))
+            for rows in order.chunk(TABLES * TURNS // MINIBATCH):
+                optimiser.zero_grad()
+                part = Batch(*(column[rows] for column in batch))
+                loss(network, part, ENTROPY_BONUS * left).backward()
+                nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+                optimiser.step()
+        layers = [(each.weight.numpy(force=True).T, each.bias.numpy(force=True)) for each in network[::2]]
+        yield Network.rounded(encoding, layers)
+
+
+def new_network(inputs: int, outputs: int) -> nn.Sequential:
+    network = nn.Sequential()
+    for before, after in pairwise((inputs, *HIDDEN)):
+        network.extend([nn.Linear(before, after), nn.ReLU()])
+    return network.append(nn.Linear(HIDDEN[-1], outputs))
+
+
+def judge(network: nn.Sequential, observations: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
+    """The log chance of each move, and the prospects as log odds."""
+    outputs = network(observations)
+    return outputs[:, :-1].masked_fill(~legal, NEVER).log_softmax(1), outputs[:, -1]
+
+
+class Room:
+    """The tables. A match that ends is followed by a new one."""
+
+    def __init__(self, course: Course) -> None:
+        self.course, self.encoding = course, course.game.require_encoding()
+        self.rng = Random(course.seed)
+        self.limits = torch.tensor(list(self.encoding.limits), dtype=torch.float32)
+        self.tables = [self._deal(course.seats[n % len(course.seats)]) for n in range(TABLES)]
+
+    def look(self) -> tuple[list[int], Tensor, Tensor]:
+        """At each table: the seat to move, what it observes, and which actions are legal."""
+        seats, numbers, width = [], bytearray(), self.encoding.learnt
+        legal = bytearray(TABLES * width)
+        for row, table in enumerate(self.tables):
+            assert (seat := table.referee.to_move) is not None
+            seats.append(seat)
+            numbers += table.numbers(seat)
+            for action in table.legal_actions():
+                legal[row * width + action] = True
+        counts = torch.frombuffer(numbers, dtype=torch.uint8).view(TABLES, -1)
+        mask = torch.frombuffer(legal, dtype=torch.bool).view(TABLES, -1)
+        return seats, (counts / self.limits).clamp(max=1), mask
+
+    def play(self, actions: list[int]) -> dict[int, list[float]]:
+        """Make a move at each table, and return the scores at those whose match it ended."""
+        ended = {}
+        for row, (table, action) in enumerate(zip(self.tables, actions, strict=True)):
+            table.play(action)
+            if table.referee.to_move is None:
+                ended[row] = table.scores()
+                self.tables[row] = self._deal(table.referee.seats)
+        return ended
+
+    def _deal(self, seats: int) -> Table:
+        options = self.rng.choice(self.encoding.practice) | self.course.options
+        seed = f"training-{self.rng.getrandbits(64)}"
+        table = Table(Referee.start(self.course.game, seats, options, seed))
+        while (first := table.legal_actions()[0]) >= self.encoding.learnt:
+            table.play(first)
+        return table
+
+
+@torch.no_grad()
+def self_play(network: nn.Sequential, room: Room) -> Batch:
+    turns, movers, endings = [], [], []
+    for _turn in range(TURNS):
+        seats, observations, legal = room.look()
+        log_chances, odds = judge(network, observations, legal)
+        actions = torch.multinomial(log_chances.exp(), 1)
+        turns.append((observations, legal, actions, log_chances.gather(1, actions), odds.sigmoid()))
+        movers.append(seats)
+        endings.append(room.play(actions.flatten().tolist()))
+    columns = [torch.cat(column) for column in zip(*turns, strict=True)]
+    prospects = columns[-1].view(TURNS, TABLES).numpy()
+    gains = advantages(prospects, movers, endings, max(room.course.seats))
+    batch = Batch(*columns[:5], torch.from_numpy(gains).flatten())
+    known = ~batch.advantages.isnan()
+    return Batch(*(column[known] for column in batch))
+
+
+def advantages(
+    prospects: NDArray[np.float32],
+    movers: list[list[int]],
+    endings: list[dict[int, list[float]]],
+    seats: int,
+) -> NDArray[np.float32]:
+    """By turn and table, how much better things went for the mover than its prospects said.
+
+    A seat's move is followed by its own next turn, or by its score. Until then the answer is NaN.
+    """
+    gains, tables = np.empty_like(prospects), np.arange(prospects.shape[1])
+    outlook = np.full((len(tables), seats), np.nan, dtype=np.float32)
+    for turn in reversed(range(len(prospects))):
+        for table, scores in endings[turn].items():
+            outlook[table, : len(scores)] = scores
+        gains[turn] = outlook[tables, movers[turn]] - prospects[turn]
+        outlook[tables, movers[turn]] = prospects[turn] + TRACE * np.nan_to_num(gains[turn])
+    return gains
+
+
+def loss(network: nn.Sequential, batch: Batch, entropy_bonus: float) -> Tensor:
+    log_chances, odds = judge(network, batch.observations, batch.legal)
+    change = (log_chances.gather(1, batch.actions) - batch.log_chances).exp().flatten()
+    gains = (batch.advantages - batch.advantages.mean()) / (batch.advantages.std() + 1e-8)
+    gain = torch.minimum(change * gains, change.clamp(1 - CLIP, 1 + CLIP) * gains).mean()
+    entropy = -(log_chances.exp() * log_chances).sum(1).mean()
+    outcomes = batch.prospects + batch.advantages
+    error = nn.functional.binary_cross_entropy_with_logits(odds, outcomes)
+    return PROSPECTS_WEIGHT * error - gain - entropy_bonus * entropy
