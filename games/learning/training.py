@@ -27,9 +27,9 @@ HIDDEN = (256, 128)
 TABLES, TURNS = 256, 64
 """An update learns from this many turns at each of this many tables."""
 EPOCHS, MINIBATCH = 2, 1024
-LEARNING_RATE, ENTROPY_BONUS = 0.002, 0.02
+LEARNING_RATE, ENTROPY_BONUS = 0.001, 0.02
 """Both fall to nothing in the course of a run."""
-TRACE = 0.85
+TRACE = 0.8
 """GAE's λ: how much of the credit for a later surprise goes back to the move before."""
 CLIP = 0.2
 PROSPECTS_WEIGHT = 2.0
