@@ -42,6 +42,11 @@ from tournaments.verification.documents import Document, Flaw, read_documents
     metavar="N",
     help="Of more matches than this, a sample gets pages. The standings count them all.",
 )
+@click.option(
+    "--review/--no-review",
+    default=True,
+    help="Add the opinion of the bot learned to each finished match. It takes most of the time.",
+)
 @python_option
 @sandbox_option
 def replay(
@@ -51,6 +56,7 @@ def replay(
     lost: bool,
     bot: str | None,
     most: int,
+    review: bool,
     python: str | None,
     sandbox: bool,
 ) -> None:
@@ -68,7 +74,7 @@ def replay(
             folder = out or Path(mkdtemp(prefix="kortbord-replay-"))
             site = Site(stack.enter_context(replacing_site(folder)), overview, selection)
             with progress("matches") as show:
-                for done, _page in enumerate(site.write(witness), 1):
+                for done, _page in enumerate(site.write(witness, reviews=review), 1):
                     show("Writing", done, len(site.matches))
     except (BadBot, Flaw, InTheWay, OSError, SandboxFault) as error:
         raise click.ClickException(printable(str(error))) from None

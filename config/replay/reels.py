@@ -10,6 +10,7 @@ from games.bots.bot import Bot, BotFailure, Sitting
 from games.engine.frames import frames_from
 from games.engine.record import Record, history_of
 from games.engine.referee import Referee
+from games.learning.review import review
 from games.rules import get_game
 from players.common.text import printable, shortened
 
@@ -31,7 +32,7 @@ class Witness:
         return answer | {"prints": shortened(printable("".join(self._printed)), LONGEST_PRINTS)}
 
 
-def packed(record: Record, player: str | None, witness: Witness | None) -> str:
+def packed(record: Record, player: str | None, witness: Witness | None, has_review: bool) -> str:
     """Compressed, as one position differs little from the next."""
     history = history_of(record, get_game(record["game"]))
     referee, frames, answers = history.start(), [], {}
@@ -47,6 +48,7 @@ def packed(record: Record, player: str | None, witness: Witness | None) -> str:
         "events": [referee.event(turn) for turn in range(referee.turn)],
         "frames": frames,
         "answers": answers if witness else None,
+        "review": review(history) if has_review else None,
     }
     return base64.b64encode(gzip.compress(json.dumps(reel).encode(), 6, mtime=0)).decode()
 

@@ -15,6 +15,7 @@ from config.replay.selection import Selection, has_lost
 from games.engine.game import Result
 from games.engine.record import Record
 from games.engine.referee import Forfeit
+from games.learning.review import can_review
 from games.pages.drawings import drawing_of
 from games.rules import get_game
 
@@ -57,20 +58,22 @@ class Site:
         self._context = overview | {"player_numbers": numbers}
         self.matches = [self._shown(number, record) for number, record in selection.kept().items()]
 
-    def write(self, witness: Witness | None) -> Iterator[None]:
+    def write(self, witness: Witness | None, *, reviews: bool) -> Iterator[None]:
         """Write every file, and yield after each match's page."""
         write_assets(self._folder / "static")
         self._write_index()
         self._write_players()
         for match in self.matches:
             game = get_game(match.record["game"])
+            has_review = reviews and match.result is not None and can_review(game.name)
             self._write(
                 f"matches/{match.number}.html",
                 "match",
                 match=match,
                 game=game,
                 drawing=drawing_of(game.name),
-                packed=packed(match.record, self._selection.player, witness),
+                packed=packed(match.record, self._selection.player, witness, has_review),
+                has_review=has_review,
                 bot=witness and witness.name,
             )
             yield

@@ -1,9 +1,9 @@
+import math
 import shlex
-import time
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,7 +13,7 @@ from games.cli.output import progress
 from games.engine.errors import EngineError
 from games.engine.game import AnyGame
 from games.engine.options import clean_options
-from games.learning.folder import RIVAL, REPORT, examine, write_bot
+from games.learning.folder import RIVAL, Point, examine, write_bot
 from games.rules import get_game
 from players.common.text import one_line, printable
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 POINTS = 10
 """How often a run is examined and saved."""
+LINE = "{update:6}  {cpu_minutes:11.1f}  {score:.3f}  {low:.3f} to {high:.3f}  "
 BAR = 40
 
 
@@ -122,22 +123,18 @@ def _check_unused(folder: Path) -> None:
 
 def _follow(course: "Course", folder: Path, matches: int, command: str) -> None:
     """Train, and at each point of the learning curve print it and save the bot."""
-    from games.learning import training  # noqa: PLC0415 (torch is optional)
+    from games.learning.training import train  # noqa: PLC0415 (torch is optional)
 
-    curve: list[dict[str, Any]] = []
+    networks, done = train(course), 0
+    curve: list[Point] = []
     report = {"command": command, "torch": version("torch"), "curve": curve}
     click.echo(f"update  CPU minutes  score against {RIVAL}, and its 95% interval")
-    with progress("updates") as show:
-        for update, network in enumerate(training.train(course), 1):
-            show(course.game.title, update, course.updates)
-            if update * POINTS % course.updates >= POINTS:
-                continue
-            row, minutes = examine(network, course, matches), time.process_time() / 60
-            score, low, high = (round(row[name], 3) for name in ("score", "low", "high"))
-            curve.append(
-                {"update": update, "cpu_minutes": round(minutes, 1), "score": score, "low": low, "high": high}
-            )
-            with uninterrupted():
-                write_bot(folder, network, report)
-            bar = "#" * round(score * BAR)
-            print(f"{update:6}  {minutes:11.1f}  {score:.3f}  {low:.3f} to {high:.3f}  {bar}", flush=True)
+    for stop in sorted({math.ceil(course.updates * n / POINTS) for n in range(1, POINTS + 1)}):
+        with progress("updates") as show:
+            while done < stop:
+                network, done = next(networks), done + 1
+                show(course.game.title, done, course.updates)
+        curve.append(examine(network, course, matches, done))
+        with uninterrupted():
+            write_bot(folder, network, report)
+        click.echo(LINE.format_map(curve[-1]) + "#" * round(curve[-1]["score"] * BAR))

@@ -1,26 +1,37 @@
 """The bot folder that training writes, and the learning curve that goes into it."""
 
 import json
+import math
 import shutil
+import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 from games.arena.matches import Arena, ArenaTotals
 from games.bots.house.learned import LearnedBot
 from games.bots.house.network import Network
 from games.bots.process.settings import BotSettings
 from games.engine.options import clean_options
-from games.engine.scoring import ScoreRow
 
 if TYPE_CHECKING:
     from games.learning.training import Course
 
 RIVAL = "careful"
-FILES = BOT, WEIGHTS, REPORT = "bot.py", "weights.npz", "training.json"
+BOT, WEIGHTS, REPORT = "bot.py", "weights.npz", "training.json"
 
 
-def examine(network: Network, course: "Course", matches: int) -> ScoreRow:
+class Point(TypedDict):
+    """Of the learning curve."""
+
+    update: int
+    cpu_minutes: float
+    score: float
+    low: float
+    high: float
+
+
+def examine(network: Network, course: "Course", matches: int, update: int) -> Point:
     """How the network fares against `RIVAL` at the smallest table, on deals it never trains on."""
     seats = min(course.seats)
     rivals = {f"{RIVAL}#{number}": RIVAL for number in range(1, seats)}
@@ -29,14 +40,17 @@ def examine(network: Network, course: "Course", matches: int) -> ScoreRow:
         options=clean_options(course.game.options, course.options),
         bots={"pupil": LearnedBot(lambda _game: network), **rivals},
         seed="learning-curve",
-        rotations=-(-matches // seats),
+        rotations=math.ceil(matches / seats),
         duplicate=True,
         settings=BotSettings.from_environment(),
     )
     totals = ArenaTotals()
     for played in arena.play(range(arena.matches)):
         totals.add(played)
-    return next(row for row in totals.standings() if row["player"] == "pupil")
+    row = next(row for row in totals.standings() if row["player"] == "pupil")
+    score, low, high = (round(each or 0, 3) for each in (row["score"], row["low"], row["high"]))
+    minutes = round(time.process_time() / 60, 1)
+    return {"update": update, "cpu_minutes": minutes, "score": score, "low": low, "high": high}
 
 
 def write_bot(folder: Path, network: Network, report: Mapping[str, object]) -> None:

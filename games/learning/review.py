@@ -5,10 +5,10 @@ far. So a move is never blamed for cards that its seat could not see.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from heapq import nlargest
 from itertools import chain
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from games.bots.house.learned import house_network
 from games.engine.game import Event
@@ -20,9 +20,20 @@ MOST_TURNS = 1000
 """Of a longer match, only the end is judged."""
 DOUBTS_A_SEAT = 3
 CLEAR_ODDS = 20
-"""A move is doubted only if the bot is this many times likelier to make another."""
+"""A move is doubted only if the network finds another this many times likelier."""
 DECIDED = 0.03
 """Prospects this near to 0 or 1 leave nothing to choose between moves."""
+
+
+class Opinion(NamedTuple):
+    """Of one turn."""
+
+    turn: int
+    seat: int
+    prospects: float
+    preferred: str
+    clarity: float
+    """The log odds of the preferred move against the one made, or 0 if that was forced."""
 
 
 class Doubt(TypedDict):
@@ -49,31 +60,44 @@ def can_review(game: str) -> bool:
 
 def review(history: History, position_at: Callable[[int], Referee] | None = None) -> Review:
     """Judge a match that has a result. `position_at` is a quicker way to a turn than a replay."""
-    network = house_network(history.game.name)
-    assert network is not None
     end = len(history.moves)
     first = max(0, end - MOST_TURNS)
     referee = position_at(first) if position_at else history.until(first).replay()
-    seats: list[SeatReview] = [{"prospects": [], "doubts": []} for _seat in range(history.seats)]
-    clarity: dict[int, float] = {}
-    forced = set(history.forced)
+    opinions = list(_opinions(history, referee))
+    seats: list[SeatReview] = []
+    for seat, score in enumerate(Table(referee).scores()):
+        own = [each for each in opinions if each.seat == seat]
+        marks = [*((each.turn, each.prospects) for each in own), (end, score)]
+        doubted = nlargest(DOUBTS_A_SEAT, filter(_is_doubt, own), key=lambda each: each.clarity)
+        seats.append(
+            {
+                "prospects": [(turn, round(prospects, 3)) for turn, prospects in marks],
+                "doubts": [{"turn": each.turn, "preferred": each.preferred} for each in doubted],
+            }
+        )
+    return {"first": first, "seats": seats}
+
+
+def _opinions(history: History, referee: Referee) -> Iterator[Opinion]:
+    """Play the referee on to the end, and judge each turn of a seat that is still competing."""
+    network, forced = house_network(history.game.name), set(history.forced)
+    assert network is not None
     seen: list[Event] = []
     for event in chain([None], history.events_from(referee)):
         seen += [event] if event else []
         turn, seat = referee.turn, referee.to_move
-        if turn == end or seat is None or referee.has_forfeited(seat):
+        if turn == len(history.moves) or seat is None or referee.has_forfeited(seat):
             continue
         preferences, outlook = network.judge(referee.view(seat), referee.legal_moves(), seen)
         if not preferences:
             continue  # It never learnt this phase of the game.
-        prospects = 1 / (1 + math.exp(-outlook))
-        seats[seat]["prospects"].append((turn, round(prospects, 3)))
         preferred = max(preferences, key=preferences.__getitem__)
-        clarity[turn] = preferences[preferred] - preferences[history.moves[turn]]
-        was_open = DECIDED < prospects < 1 - DECIDED
-        if was_open and turn not in forced and clarity[turn] > math.log(CLEAR_ODDS):
-            seats[seat]["doubts"].append({"turn": turn, "preferred": preferred})
-    for each, score in zip(seats, Table(referee).scores(), strict=True):
-        each["prospects"].append((end, round(score, 3)))
-        each["doubts"] = nlargest(DOUBTS_A_SEAT, each["doubts"], key=lambda d: clarity[d["turn"]])
-    return {"first": first, "seats": seats}
+        chosen = (
+            preferred if turn in forced else history.game.notation.normalise(history.moves[turn])
+        )
+        clarity = preferences[preferred] - preferences[chosen]
+        yield Opinion(turn, seat, (1 + math.tanh(outlook / 2)) / 2, preferred, clarity)
+
+
+def _is_doubt(opinion: Opinion) -> bool:
+    return DECIDED < opinion.prospects < 1 - DECIDED and opinion.clarity > math.log(CLEAR_ODDS)

@@ -20,6 +20,8 @@ def choose(
     view: kortbord.View, legal_moves: list[str], rng: Random, history: list[kortbord.Event]
 ) -> str:
     signals = np.rint(kortbord.encode(view, history, version=int(VERSION)) * ONE).astype(np.int64)
+    if len(signals) != len(ARRAYS[0]):
+        raise ValueError(f"This bot was trained for another game than {view['game']}.")
     for weights, biases in zip(ARRAYS[::2], ARRAYS[1::2], strict=True):
         signals = signals[signals > 0] @ weights[signals > 0] // ONE + biases
     # The last output is the seat's outlook, and the last moves may have no output.

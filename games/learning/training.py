@@ -81,7 +81,9 @@ def train(course: Course) -> Iterator[Network]:
                 loss(network, part, ENTROPY_BONUS * left).backward()
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimiser.step()
-        layers = [(each.weight.numpy(force=True).T, each.bias.numpy(force=True)) for each in network[::2]]
+        layers = [
+            (each.weight.numpy(force=True).T, each.bias.numpy(force=True)) for each in network[::2]
+        ]
         yield Network.rounded(encoding, layers)
 
 
@@ -112,7 +114,8 @@ class Room:
         seats, numbers, width = [], bytearray(), self.encoding.learnt
         legal = bytearray(TABLES * width)
         for row, table in enumerate(self.tables):
-            assert (seat := table.referee.to_move) is not None
+            seat = table.referee.to_move
+            assert seat is not None
             seats.append(seat)
             numbers += table.numbers(seat)
             for action in table.legal_actions():

@@ -3,23 +3,19 @@
 import math
 import secrets
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field
-from os import PathLike
-from typing import Any, Literal
+from typing import Literal
 
 from games.arena.faults import describe_fault_in
 from games.arena.matches import Arena, ArenaMatch, ArenaTotals, distinct_names
-from games.bots.bot import BadBot, Bot
-from games.bots.loading import load_bot
 from games.bots.process.settings import BotSettings
 from games.engine.options import clean_options
 from games.engine.record import Record, history_of
 from games.engine.scoring import ScoreRow
 from games.library.bots import AnyBot, FunctionBot, as_player, label_of
 from games.rules import get_game
-
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from games.engine.shuffle import seed_hash
 from games.models import Match, MatchStatus
 from games.pages.drawings import drawing_of
 from games.pages.forms import JoinForm, seatable_players
-from games.pages.replay import REEL_LENGTH, can_replay
+from games.pages.replay import REEL_LENGTH, can_replay, has_review
 from games.services import matches, moves
 from players.pages.common import account_action, account_of, caller_of, refusal_as_message
 
@@ -25,6 +25,7 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "match": match,
         "drawing": drawing_of(match.game),
         "replay": can_replay(match),
+        "has_review": has_review(match),
         "reel_length": REEL_LENGTH,
         "seed_hash": seed_hash(match.seed),
         "seated": bool(seats),

@@ -14,6 +14,7 @@ urlpatterns = [
     path("matches/<uuid:id>/resign/", match.resign, name="resign"),
     path("matches/<uuid:id>/cancel/", match.cancel, name="cancel"),
     path("matches/<uuid:id>/reels/<int:number>/", replay.reel, name="reel"),
+    path("matches/<uuid:id>/review/", replay.opinion, name="review"),
     path("matches/<uuid:id>/views/<int:first>/", replay.views, name="views"),
     path("hand-in/", hand_in.hand_in, name="hand-in"),
     path("players/<slug:name>/versions/", versions.show, name="versions"),

@@ -6,7 +6,7 @@ from tests.support.api import ok, refused
 def test_the_house_bots_are_on_every_server(anyone):
     players = ok(anyone.get("players/"))["results"]
     assert [(p["name"], p["kind"], p["owner"]) for p in players] == [
-        (name, "hosted", None) for name in ("careful", "greedy", "random", "search")
+        (name, "hosted", None) for name in ("careful", "greedy", "learned", "random", "search")
     ]
 
 

@@ -30,7 +30,7 @@ def test_it_rates_everyone_and_then_asks_for_no_work(course, student, anyone):
     work()
 
     lines = course.lines()
-    assert set(lines) == {"ada", "bob", "careful", "greedy", "random"}
+    assert set(lines) == {"ada", "bob", "careful", "greedy", "learned", "random"}
     assert [lines["greedy"][key] for key in ("low", "rating", "high")] == [1000] * 3
     assert lines["bob"]["low"] < lines["bob"]["rating"] < lines["ada"]["rating"]
     played = Counter(name for m in Match.objects.with_players() for name in set(m.player_names))

@@ -143,7 +143,7 @@ def test_players_are_filtered_by_invitable_and_mine(owner, rival, anyone):
     assert names(invitable="true") == ["north"]
     assert names(invitable="false", owner="owner") == ["south"]
     assert names(mine="true") == ["north", "south"]
-    assert names(mine="false") == ["careful", "east", "greedy", "random", "search"]
+    assert names(mine="false") == ["careful", "east", "greedy", "learned", "random", "search"]
     refused(anyone.get("players/", mine="true"), 401, "not_authenticated")
 
 

@@ -26,7 +26,7 @@ def folder(settings, tmp_path):
 def test_a_file_in_the_folder_becomes_a_bot(owner, folder):
     (folder / "notes.txt").write_text("not a bot")
     (folder / "_helpers.py").write_text("")
-    assert [bot["name"] for bot in ok(owner.get("games/lama/"))["bots"]][4:] == ["quitter.py"]
+    assert [bot["name"] for bot in ok(owner.get("games/lama/"))["bots"]][5:] == ["quitter.py"]
 
     player = ok(owner.post("players/", name="mine", bot="quitter"), 201)
     assert player["bot"] == "quitter.py"

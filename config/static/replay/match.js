@@ -33,9 +33,10 @@ function describe(answer, event) {
 
 async function start() {
   const { drawing, packed } = byId("match").dataset;
-  const { match, events, frames, answers } = await unpack(packed);
+  const { match, events, frames, answers, review } = await unpack(packed);
   const onShow = answers ? showAnswers(answers, events) : null;
-  await replay(new Table(await import(drawing)), { match, events, onShow, frameAt: async (turn) => frames[turn] });
+  const [frameAt, getReview] = [async (turn) => frames[turn], () => review];
+  await replay(new Table(await import(drawing)), { match, events, onShow, frameAt, getReview });
 }
 
 await start().catch(report);

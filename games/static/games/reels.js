@@ -17,5 +17,5 @@ export async function fromServer(reelLength) {
     }
   }
 
-  return { match, events, frameAt };
+  return { match, events, frameAt, getReview: () => getJson("review/") };
 }

@@ -1,6 +1,7 @@
 // Stepping through a match that is over.
 
 import { byId, report } from "./dom.js";
+import { showReview } from "./review.js";
 
 const STEP_MS = 900;
 const HOLD_MS = 3000;
@@ -8,10 +9,11 @@ const SETTLE_MS = 200;
 
 /**
  * `frameAt(turn)` gives a position, and `onShow(turn, seek)` hears of each that is shown.
+ * `getReview()` gives the review, for a page that has room for one.
  * A turn's interlude, such as the end of a round, is a step of its own, just before its position.
  */
-export async function replay(table, { match, events, frameAt, onShow }) {
-  let turn, held, playing, settling;
+export async function replay(table, { match, events, frameAt, onShow, getReview }) {
+  let turn, held, playing, settling, pointOut;
 
   const hasInterlude = (at) => at > 0 && at <= match.turn && Boolean(table.drawing.hasInterlude?.(events[at - 1]));
   const next = () => (held ? [turn, false] : [turn + 1, true]);
@@ -30,6 +32,7 @@ export async function replay(table, { match, events, frameAt, onShow }) {
     const position = held ? table.drawing.interlude(frame, events[turn - 1]) : frame;
     table.show({ match, ...position, events: events.slice(0, turn), legal: [], seek });
     onShow?.(turn, seek);
+    pointOut?.(turn, held);
     const address = `?move=${turn}${held ? "&held" : ""}`;
     byId("permalink").textContent = `Move ${turn} of ${match.turn}`;
     byId("permalink").href = address;
@@ -67,4 +70,11 @@ export async function replay(table, { match, events, frameAt, onShow }) {
   });
   const asked = new URLSearchParams(location.search);
   await go(asked.get("move") === "last" ? match.turn : Number.parseInt(asked.get("move"), 10) || 0, asked.has("held"));
+  if (!byId("review")) return;
+  try {
+    pointOut = showReview(await getReview(), { match, events }, seek);
+    pointOut(turn, held);
+  } catch (error) {
+    byId("review-note").textContent = `${error.message} Reload the page to try again.`;
+  }
 }

@@ -119,7 +119,7 @@ function forfeitInWords({ match, events, names }, { seat, turn }) {
 }
 
 /** A player may hold several seats, which then need telling apart. */
-function seatNames(players) {
+export function seatNames(players) {
   return players.map((name, seat) => {
     if (name === null) return "Open seat";
     const same = players.flatMap((other, n) => (other === name ? [n] : []));

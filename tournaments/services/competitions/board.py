@@ -61,7 +61,7 @@ class Board:
     @cached_property
     def lines(self) -> list[Line]:
         """The versions that count and the house bots: the best first, and the unrated last."""
-        found = [(player, None, "") for player in self._house_bots()]
+        found = [(player, None, "") for player in self.house_bots]
         lines = [
             Line(
                 None,
@@ -91,7 +91,8 @@ class Board:
             *(line for line in lines if not line.entrant.estimate),
         ]
 
-    def _house_bots(self) -> list[Player]:
+    @cached_property
+    def house_bots(self) -> list[Player]:
         """Those that the ladder began with. One that an upgrade brings changes no leaderboard."""
         entered = {entrant.player for entrant in self.entrants}
         house = Player.objects.filter(owner=None)

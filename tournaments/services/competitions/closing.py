@@ -75,13 +75,14 @@ def start_final(competition: Competition) -> None:
     is_due = competition.status == CompetitionStatus.FINAL and not competition.final_id
     if not is_due or undecided(competition).exists():
         return
+    board = Board(competition)
     finalists: list[tuple[Player, int | None]] = [
-        (line.player, line.version) for line in Board(competition).lines if line.version
+        (line.player, line.version) for line in board.lines if line.version
     ]
     if not finalists:
         _set_status(competition, CompetitionStatus.FINISHED)
         return
-    house = sorted(Player.objects.filter(owner=None), key=lambda p: (p.name != ANCHOR, p.pk))
+    house = sorted(board.house_bots, key=lambda p: (p.name != ANCHOR, p.pk))
     finalists += [(bot, None) for bot in house[: max(0, competition.seats - len(finalists))]]
     planned = plan_final(len(finalists), competition.seats, competition.final_rotations)
     final = _new_final(competition, planned)
@@ -105,14 +106,17 @@ def thinking_ahead(board: Board) -> list[tuple[float, str]]:
     """The seconds that each bot would think in the final, at its pace so far. The slowest first."""
     competition = board.competition
     entrants = [line.entrant for line in board.lines if line.version]
-    final = final_for(len(entrants), competition.seats, competition.final_rotations)
+    seats, rotations = competition.seats, competition.final_rotations
+    final = final_for(len(entrants), seats, rotations, house=len(board.house_bots))
     paces = ((each.seconds / each.matches, each.player) for each in entrants if each.matches)
     return [(final.matches_each * pace, name) for pace, name in sorted(paces, reverse=True)]
 
 
-def final_for(members: int, seats: int, rotations: int | None) -> Final:
+def final_for(
+    members: int, seats: int, rotations: int | None, house: int = len(BUILT_INS)
+) -> Final:
     """The final of this many members with a bot that works. House bots fill up a lone table."""
-    return plan_final(max(members, min(seats, members + len(BUILT_INS))), seats, rotations)
+    return plan_final(max(members, min(seats, members + house)), seats, rotations)
 
 
 def _new_final(competition: Competition, planned: Final) -> Tournament:
