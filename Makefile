@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup run test journeys classroom faults fuzz bench lint requirements
+.PHONY: setup run test journeys classroom faults fuzz training bench lint requirements
 
 setup: .venv/installed
 
@@ -38,6 +38,11 @@ classroom: setup
 
 fuzz: setup
 	$(BIN)/pytest tests/fuzzing $(ARGS)
+
+# Installs torch, which is large.
+training: setup
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pytest tests/training $(ARGS)
 
 # Needs Linux, PostgreSQL and Redis. ARGS picks parts: make bench ARGS="engine moves"
 bench: setup

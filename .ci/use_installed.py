@@ -48,6 +48,14 @@ def play_in_the_sandbox():
     assert json.loads(kortbord(*line.split()))["faults"] == {}
 
 
+def use_the_weights():
+    """Without them `learned` would play as `careful` does, and so draw level on every deal."""
+    for game in ("lama", "idiot"):
+        line = f"arena {game} learned careful --matches 200 --deals duplicate --seed 1 --json"
+        best, other = json.loads(kortbord(*line.split()))["standings"]
+        assert (best["player"], best["score"] > other["score"]) == ("learned", True), game
+
+
 @contextmanager
 def serving():
     command = [KORTBORD, "serve", "--port", "0", "--workers", "1"]
@@ -83,8 +91,10 @@ def fetch_with_static_files(browser, path):
 
 
 assert not any(map(find_spec, ["pytest", "mypy", "ruff"])), "Development tools were installed."
+assert not any(map(find_spec, ["gymnasium", "pettingzoo", "torch"])), "Extras were installed."
 run_a_tournament()
 play_in_the_sandbox()
+use_the_weights()
 kortbord("account", "create", "admin", "--admin", "--password", PASSWORD)
 with (
     serving() as url,

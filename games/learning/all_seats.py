@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
@@ -44,6 +45,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self._seats
         }
+        self.reset()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -71,6 +73,8 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         return {"observation": self._table.observation(seat), "action_mask": self._table.mask(seat)}
 
     def step(self, action: int | None) -> None:
+        if not self.agents:
+            raise ResetNeeded("The match is over. Call reset first.")
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
         else:

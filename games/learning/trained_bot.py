@@ -13,13 +13,14 @@ import kortbord
 ONE = 4096  # What stands for 1 in weights, inputs and outputs.
 
 with np.load(Path(__file__).with_name("weights.npz")) as file:
-    *ARRAYS, VERSION = (file[name].astype(np.int64) for name in file.files)
+    VERSION = int(file["version"])
+    ARRAYS = [file[name].astype(np.int64) for name in file.files if name != "version"]
 
 
 def choose(
     view: kortbord.View, legal_moves: list[str], rng: Random, history: list[kortbord.Event]
 ) -> str:
-    signals = np.rint(kortbord.encode(view, history, version=int(VERSION)) * ONE).astype(np.int64)
+    signals = np.rint(kortbord.encode(view, history, version=VERSION) * ONE).astype(np.int64)
     if len(signals) != len(ARRAYS[0]):
         raise ValueError(f"This bot was trained for another game than {view['game']}.")
     for weights, biases in zip(ARRAYS[::2], ARRAYS[1::2], strict=True):

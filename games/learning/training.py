@@ -17,7 +17,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from games.bots.house.network import Network
+from games.bots.house.network import Layer, Network
 from games.engine.game import AnyGame
 from games.engine.options import Options
 from games.engine.referee import Referee
@@ -72,7 +72,8 @@ def train(course: Course) -> Iterator[Network]:
     for update in range(course.updates):
         left = 1 - update / course.updates
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * left
-        batch = self_play(network, room)
+        with torch.no_grad():
+            batch = self_play(network, room)
         for _epoch in range(EPOCHS):
             order = torch.randperm(len(batch.actions))
             for rows in order.chunk(TABLES * TURNS // MINIBATCH):
@@ -81,10 +82,7 @@ def train(course: Course) -> Iterator[Network]:
                 loss(network, part, ENTROPY_BONUS * left).backward()
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimiser.step()
-        layers = [
-            (each.weight.numpy(force=True).T, each.bias.numpy(force=True)) for each in network[::2]
-        ]
-        yield Network.rounded(encoding, layers)
+        yield Network.rounded(encoding, layers_of(network))
 
 
 def new_network(inputs: int, outputs: int) -> nn.Sequential:
@@ -92,6 +90,11 @@ def new_network(inputs: int, outputs: int) -> nn.Sequential:
     for before, after in pairwise((inputs, *HIDDEN)):
         network.extend([nn.Linear(before, after), nn.ReLU()])
     return network.append(nn.Linear(HIDDEN[-1], outputs))
+
+
+def layers_of(network: nn.Sequential) -> list[Layer]:
+    linear = [each for each in network if isinstance(each, nn.Linear)]
+    return [(each.weight.numpy(force=True).T, each.bias.numpy(force=True)) for each in linear]
 
 
 def judge(network: nn.Sequential, observations: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
@@ -139,12 +142,12 @@ class Room:
         seed = f"training-{self.rng.getrandbits(64)}"
         table = Table(Referee.start(self.course.game, seats, options, seed))
         while (first := table.legal_actions()[0]) >= self.encoding.learnt:
-            table.play(first)
+            table.play(first)  # An opening that is not learnt, such as Idiot's swap.
         return table
 
 
-@torch.no_grad()
 def self_play(network: nn.Sequential, room: Room) -> Batch:
+    """Play some turns at every table, and keep the decisions whose sequel is known."""
     turns, movers, endings = [], [], []
     for _turn in range(TURNS):
         seats, observations, legal = room.look()
@@ -156,9 +159,9 @@ def self_play(network: nn.Sequential, room: Room) -> Batch:
     columns = [torch.cat(column) for column in zip(*turns, strict=True)]
     prospects = columns[-1].view(TURNS, TABLES).numpy()
     gains = advantages(prospects, movers, endings, max(room.course.seats))
-    batch = Batch(*columns[:5], torch.from_numpy(gains).flatten())
-    known = ~batch.advantages.isnan()
-    return Batch(*(column[known] for column in batch))
+    columns.append(torch.from_numpy(gains).flatten())
+    known = ~columns[-1].isnan()
+    return Batch(*(column[known] for column in columns))
 
 
 def advantages(
@@ -182,6 +185,7 @@ def advantages(
 
 
 def loss(network: nn.Sequential, batch: Batch, entropy_bonus: float) -> Tensor:
+    """The error of the prospects, less PPO's clipped gain and a bonus for keeping options open."""
     log_chances, odds = judge(network, batch.observations, batch.legal)
     change = (log_chances.gather(1, batch.actions) - batch.log_chances).exp().flatten()
     gains = (batch.advantages - batch.advantages.mean()) / (batch.advantages.std() + 1e-8)

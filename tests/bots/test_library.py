@@ -23,7 +23,10 @@ from tests.support.server import ROOT
 from tournaments.verification.records import check_record
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-MODULES = ["kortbord", "games.library.arena", "games.library.bots", "games.library.match"]
+MODULES = [
+    "kortbord",
+    *(f"games.library.{name}" for name in ("arena", "bots", "learning", "match")),
+]
 
 
 @pytest.mark.parametrize("name", MODULES)

@@ -181,3 +181,15 @@ def test_a_player_may_be_given_by_its_display_name(make, site, organiser):
     work()
     assert make(export_of(organiser, cup), "--player", "handins/Søren").exit_code == 0
     assert len(numbers(site)) == 4
+
+
+def test_only_a_finished_match_is_reviewed_and_only_if_that_is_wanted(make, site, records):
+    def reviewed():
+        pages = [(site / f"matches/{number}.html").read_text() for number in (1, 2)]
+        found = [reel(site, number)["review"] is not None for number in (1, 2)]
+        assert found == ["In the opinion of the bot" in page for page in pages]
+        return found
+
+    both = [records[0], kortbord.new_match("lama").record()]
+    assert (make(both).exit_code, reviewed()) == (0, [True, False])
+    assert (make(both, "--no-review").exit_code, reviewed()) == (0, [False, False])

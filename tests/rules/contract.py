@@ -1,5 +1,7 @@
 """What the contract suite needs: matches of every kind, and where each game keeps its cards."""
 
+import json
+from dataclasses import replace
 from itertools import product
 from random import Random
 from typing import NamedTuple
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 
 from games.engine.options import ChoiceOption, FlagOption, NumberOption
 from games.engine.referee import Referee
+from games.engine.snapshot import snapshot
 from games.rules import GAMES
 from tests.toy_game import TOY
 
@@ -60,6 +63,20 @@ def positions(match, rng):
     yield match
     for _effects in playthrough(match, rng):
         yield match
+
+
+def rearranged(match, seat, rng):
+    """The match with another seed, and the cards that `seat` cannot see in other places."""
+    state = match.game.state_type(**json.loads(snapshot(match))["state"])
+    unseen = [hand for owner, hand in enumerate(state.hands) if owner != seat]
+    unseen += piles(state, ZONES[match.game.name].secret)
+    cards = [card for pile in unseen for card in pile]
+    rng.shuffle(cards)
+    for pile in unseen:
+        pile[:] = [cards.pop() for _ in pile]
+    if hasattr(state, "seed"):
+        state.seed = "another seed"
+    return replace(match, state=state, seed="another seed")
 
 
 every_table = pytest.mark.parametrize(

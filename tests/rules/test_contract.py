@@ -1,8 +1,6 @@
 """What every game owes the engine, checked for each seat count and option."""
 
-import json
 from collections import Counter
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -21,6 +19,7 @@ from tests.rules.contract import (
     piles,
     playthrough,
     positions,
+    rearranged,
 )
 from tests.rules.shapes import conforms, containers, hints_of
 
@@ -115,17 +114,3 @@ def test_every_declared_effect_happens(game):
     }
 
     assert happened == hints_of(game.effects_type).keys()
-
-
-def rearranged(match, seat, rng):
-    """The match with another seed, and the cards that `seat` cannot see in other places."""
-    state = match.game.state_type(**json.loads(snapshot(match))["state"])
-    unseen = [hand for owner, hand in enumerate(state.hands) if owner != seat]
-    unseen += piles(state, ZONES[match.game.name].secret)
-    cards = [card for pile in unseen for card in pile]
-    rng.shuffle(cards)
-    for pile in unseen:
-        pile[:] = [cards.pop() for _ in pile]
-    if hasattr(state, "seed"):
-        state.seed = "another seed"
-    return replace(match, state=state, seed="another seed")

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from games.engine.encoding import Encoding, Field, for_each_rival, seats_after, steps
 from games.engine.game import Event, View
+from games.engine.options import Options
 from games.rules.lama.cards import CARDS, PINK, RING, SPECIAL, VALUE, penalty
 
 MOST_RIVALS = 5
@@ -136,7 +137,13 @@ def _passes(view: View, history: Sequence[Event]) -> tuple[list[int], list[list[
     return draws, lacks
 
 
-_UNUSUAL = ({"target_score": 15}, {"target_score": 70}, {"round_limit": 2})
+_PRACTICE: tuple[Options, ...] = (
+    *[{}] * 12,
+    {"next_starter": "last_turn"},
+    {"target_score": 15},
+    {"target_score": 70},
+    {"round_limit": 2},
+)
 
 ENCODING = Encoding(
     moves=MOVES,
@@ -147,6 +154,6 @@ ENCODING = Encoding(
     practice=tuple(
         {"edition": edition, **others}
         for edition in ("classic", "classic", "party")
-        for others in (*[{}] * 12, {"next_starter": "last_turn"}, *_UNUSUAL)
+        for others in _PRACTICE
     ),
 )
