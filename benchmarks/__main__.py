@@ -6,6 +6,7 @@ import click
 
 PARTS = [
     "engine",
+    "environments",
     "moves",
     "crowd",
     "tournament",

@@ -24,8 +24,8 @@ TABLES = [
     for variant in variants(game)
 ]
 DIGESTS = {
-    (1, "lama"): "LAMA_DIGEST",
-    (1, "idiot"): "IDIOT_DIGEST",
+    (1, "lama"): "31e04d21f67615dc",
+    (1, "idiot"): "3472213ab5441821",
 }
 """Trained models rest on these, so add a version and never change one."""
 

@@ -17,7 +17,6 @@ from games.models import Match
 from games.rules import GAMES
 from players.models import Account
 from tests.pages.reading import read
-from tests.rules.contract import playthrough
 from tests.support.api import ok
 from tests.support.work import work
 from tests.toy_game import TOY
@@ -25,8 +24,8 @@ from tests.toy_game import TOY
 every_game = pytest.mark.parametrize("game", GAMES)
 
 
-def played(game, *bots):
-    return history_of(kortbord.arena(game, bots, 1, "reviewed").records[0], GAMES[game])
+def played(game, *bots, **options):
+    return history_of(kortbord.arena(game, bots, 1, "reviewed", options).records[0], GAMES[game])
 
 
 def is_shown(client, match):
@@ -82,7 +81,7 @@ def test_each_turn_is_judged_by_what_its_seat_could_see(game, asked):
 
 
 def test_forced_moves_are_not_doubted_and_a_seat_that_left_is_not_judged():
-    referee = Referee.start(GAMES["lama"], 3, {}, "forfeit")
+    referee = Referee.start(GAMES["lama"], 3, {"target_score": 200}, "forfeit")
     for _ in range(9):
         referee.play("quit")
     referee.forfeit(2)
@@ -104,15 +103,12 @@ def test_a_record_that_spells_its_moves_another_way_gets_the_same_review():
 
 
 def test_of_a_long_match_only_the_end_is_judged(asked):
-    referee = Referee.start(GAMES["idiot"], 2, {"move_limit": 3000}, "long")
-    for _ in range(2000):
-        legal = referee.legal_moves()
-        referee.play("pickup" if "pickup" in legal else legal[-1])
-    list(playthrough(referee, Random(0)))
+    history = played("lama", "careful", "careful", target_score=200)
+    assert len(history.moves) > reviewing.MOST_TURNS
 
-    judged = review(History.of(referee))
+    judged = review(history)
 
-    assert len(asked) == reviewing.MOST_TURNS == referee.turn - judged["first"]
+    assert len(asked) == reviewing.MOST_TURNS == len(history.moves) - judged["first"]
 
 
 def test_a_server_starts_a_long_review_from_a_checkpoint(owner, client, monkeypatch):
