@@ -59,7 +59,7 @@ class Timed(LearnedBot):
 
 
 def play(trial: Trial, first: str | Bot, *, duplicate: bool) -> Iterator[ArenaMatch]:
-    """The trial's matches, with one bot, called `first`, against the opponent in the other seats."""
+    """The trial's matches of one bot, called `first`, against the opponent in the other seats."""
     game = get_game(trial.edition.split()[0])
     rivals = dict.fromkeys(distinct_names([trial.opponent] * (trial.seats - 1)), trial.opponent)
     arena = Arena(
@@ -110,7 +110,7 @@ def show(cells: Sequence[object]) -> None:
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(["careful", "search", "calibration"]))
 def main(parts: tuple[str, ...]) -> None:
-    bands = [f"{100 * n // BANDS}–{100 * (n + 1) // BANDS}%" for n in range(BANDS)]
+    bands = [f"{100 * n // BANDS} to {100 * (n + 1) // BANDS}%" for n in range(BANDS)]
     scores = ["score", "95% interval", "ms a move"]
     tables = {
         "careful": (AGAINST_CAREFUL, strength, scores),

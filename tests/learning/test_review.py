@@ -103,7 +103,7 @@ def test_a_record_that_spells_its_moves_another_way_gets_the_same_review():
 
 
 def test_of_a_long_match_only_the_end_is_judged(asked):
-    history = played("lama", "careful", "careful", target_score=200)
+    history = played("lama", *["careful"] * 6, target_score=200)
     assert len(history.moves) > reviewing.MOST_TURNS
 
     judged = review(history)

@@ -55,6 +55,8 @@ def test_a_new_version_is_asked_about_a_lost_match(browser, address, tmp_path):
         page.get_by_role("button", name="Next difference").click()
         expect(page.locator("#answer")).to_contain_text("where")
         expect(page.locator("#answer pre")).to_contain_text("<b>")
+        page.locator("#doubts a").first.click()
+        expect(page.locator("#doubt")).to_contain_text("where learned prefers")
         page.locator("#slider").press("End")
         expect(page.locator("#commentary")).to_contain_text("careful wins")
     assert watch.faults == []
