@@ -35,10 +35,11 @@ def test_the_examples_in_the_docstrings(name):
     assert (failed, bool(attempted)) == (0, True)
 
 
-def test_the_examples_in_the_manual(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["library.md", "environments.md"])
+def test_the_examples_in_the_manual(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    manual = (ROOT / "docs/library.md").read_text().replace("```", "\n")
-    examples = doctest.DocTestParser().get_doctest(manual, {}, "library.md", None, 0)
+    manual = (ROOT / "docs" / page).read_text().replace("```", "\n")
+    examples = doctest.DocTestParser().get_doctest(manual, {}, page, None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert (failed, bool(attempted)) == (0, True)
 
