@@ -49,7 +49,7 @@ def test_the_demo_through_a_stop_and_a_kill(own_server):
     first = server.output
     password, key = re.search(r"Password +(\S+)\nAccount key +(\S+)", first).groups()
 
-    assert first.count("95% interval") == 2
+    assert first.count("95% interval") == len(re.findall(r"\d +learned ", first)) == 2
     ok(server.api.post("keys/", username="admin", password=password), 201)
     curl = re.search(r"^curl .*", first, re.MULTILINE)[0] + " --silent --fail --noproxy '*'"
     assert b'"status":"running"' in subprocess.check_output(curl, shell=True)
