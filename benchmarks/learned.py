@@ -34,7 +34,7 @@ class Trial(NamedTuple):
 
 
 AGAINST_CAREFUL = [
-    Trial(edition, seats, 12_000 if seats == 2 else 3_000)
+    Trial(edition, seats, 12_000 if seats == 2 or (edition, seats) == ("lama", 4) else 3_000)
     for edition in EDITIONS
     for seats in get_game(edition.split()[0]).seats
 ]
