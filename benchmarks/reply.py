@@ -69,7 +69,8 @@ def main() -> None:
                 partial(median_reply, Opponent(today), Opponent.in_one_request),
                 partial(median_reply, Opponent(first), Opponent.post_then_poll),
             ]
-            compare_rounds(f"The median reply, {setup}", *alternate(sides, ROUNDS), "ms")
+            ours, theirs = alternate(sides, ROUNDS)
+            compare_rounds(f"The median reply, {setup}", ours, theirs, "ms")
 
 
 if __name__ == "__main__":

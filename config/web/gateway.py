@@ -6,6 +6,7 @@ returns a `Pending` response at once, and its coroutine is finished on the event
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from threading import Event, Thread
 from typing import IO, Any
@@ -19,6 +20,7 @@ from config.web.attendant import LoopAttendant
 from config.web.heartbeat import keep_beating
 from config.web.listener import listen
 from config.web.messages import Body, Disconnected, Message, Receive, Send
+from config.web.shortcut import is_brief
 from config.web.threads import Threads
 from config.web.waiters import Waiters
 from games.api.attendant import SCOPE_KEY
@@ -91,8 +93,9 @@ class Gateway:
             self._threads, self._waiters, receive, self.is_crowded, self._stopping.is_set
         )
         scope = {**scope, "headers": headers, SCOPE_KEY: attendant}
+        call = self._threads.call_in_turn if is_brief(scope, body.tell()) else self._threads.call
         try:
-            answer = await self._threads.call(Answer, self._django, scope, body)
+            answer = await call(partial(Answer, self._django, scope, body))
             if answer.pending:
                 answer.complete(await answer.pending.finish())
             return answer

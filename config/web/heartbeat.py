@@ -24,7 +24,8 @@ async def keep_beating(threads: Threads, stopping: Event) -> None:
     timekeeper = clocks.Timekeeper()
     while not stopping.is_set():
         if moment := await threads.call(beat, timekeeper):
-            await threads.catch_up()  # A move that came in time may be waiting for its commit.
+            await threads.catch_up()  # A move that came in time may be waiting for its view,
+            await threads.catch_up()  # and then for its commit.
             await threads.call(follow_up, moment)
         await asyncio.sleep(clocks.BEAT_SECONDS)
 

@@ -33,6 +33,7 @@ def run(listener: socket.socket) -> None:
     )
     get_resolver().check()  # loads every view now, not during the first request
     gc.freeze()  # or each full collection would walk through all that was imported
+    gc.set_threshold(20_000)  # by then most requests have ended, and freed what they made
     server, most = Server(config), capacity.most_connections() - capacity.SPARE_CONNECTIONS
     application.is_crowded = lambda: len(server.server_state.connections) > most
     server.run([capacity.Doorway(fileno=listener.detach())])

@@ -6,8 +6,17 @@ from django.urls import resolve
 
 from config.middleware import GetResponse
 from config.web import bodies
+from config.web.messages import Message
 
 PLAYING_PATHS = ("/api/v1/moves/", "/api/v1/turns/")
+BRIEF_BYTES = 1 << 14
+"""Enough for a full batch of moves."""
+
+
+def is_brief(scope: Message, body_bytes: int) -> bool:
+    """Whether it is one of them, with a key. Its view only checks it, and leaves the rest."""
+    is_playing = scope["path"] in PLAYING_PATHS and body_bytes <= BRIEF_BYTES
+    return is_playing and b"authorization" in dict(scope["headers"])
 
 
 def straight_to_the_view(get_response: GetResponse) -> GetResponse:

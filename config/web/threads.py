@@ -36,7 +36,9 @@ class Ticket(NamedTuple):
 
 class Threads:
     def __init__(self) -> None:
-        self.pool = ThreadPoolExecutor(settings.WEB_THREADS, "request")
+        self.pool = ThreadPoolExecutor(settings.WEB_THREADS - 1, "request")
+        # Shared calls have one thread, as several would keep taking Python's lock from each other.
+        self._sharing = ThreadPoolExecutor(1, "shared")
         self._queues: dict[SharedWork, deque[Ticket]] = {}
         self._servers: dict[SharedWork, asyncio.Task[None]] = {}
         self._unanswered: set[asyncio.Future[Any]] = set()
@@ -53,13 +55,20 @@ class Threads:
         """Have `work` called on a list that has this item, and get the item's outcome.
 
         One call runs at a time, and takes what has queued up meanwhile. So an idle server adds no
-        delay, and a busier one shares more.
+        delay, and a busier one shares more. All shared work takes turns, so none may wait long.
         """
         outcome = asyncio.get_running_loop().create_future()
         self._unanswered.add(outcome)
         self._queues.setdefault(work, deque()).append(Ticket(item, max(size, 1), outcome))
         if work not in self._servers:
             self._servers[work] = asyncio.create_task(self._serve(work, self._queues[work]))
+        return outcome
+
+    async def call_in_turn(self, work: Callable[[], Outcome]) -> Outcome:
+        """As `call`, for brief work that comes often. What has queued up is done in one go."""
+        outcome: Outcome | Exception = await self.share(_call_each, work, 1)
+        if isinstance(outcome, Exception):
+            raise outcome
         return outcome
 
     async def catch_up(self) -> None:
@@ -70,8 +79,9 @@ class Threads:
     async def _serve(self, work: SharedWork, queue: deque[Ticket]) -> None:
         while queue:
             taken: list[Ticket] = []
+            call = partial(_take_and_call, work, queue, taken)
             try:
-                outcomes = await self.call(_take_and_call, work, queue, taken)
+                outcomes = await asyncio.get_running_loop().run_in_executor(self._sharing, call)
             except Exception as error:
                 answers = [partial(each.outcome.set_exception, error) for each in taken]
             else:
@@ -85,12 +95,22 @@ class Threads:
 
 
 def _take_and_call(work: SharedWork, queue: deque[Ticket], taken: list[Ticket]) -> Sequence[Any]:
-    """The tickets are taken only now, so that those which came while no thread was free join in."""
+    """The tickets are taken only now, so that any which came while the thread was busy join in."""
     room = MOST_SHARED
     while queue and room > 0:
         taken.append(queue.popleft())
         room -= taken[-1].size
     return _with_a_sound_connection(partial(work, [each.item for each in taken]))
+
+
+def _call_each(calls: list[Callable[[], Outcome]]) -> list[Outcome | Exception]:
+    outcomes: list[Outcome | Exception] = []
+    for call in calls:
+        try:
+            outcomes.append(call())
+        except Exception as error:
+            outcomes.append(error)
+    return outcomes
 
 
 def _with_a_sound_connection(work: Callable[[], Outcome]) -> Outcome:
@@ -103,4 +123,4 @@ def _trust_a_busy_connection(**_signal: object) -> None:
     """Have Django test this thread's connection only after a pause. A test costs a round trip."""
     last_used, _thread.last_used = getattr(_thread, "last_used", -math.inf), time.monotonic()
     if _thread.last_used - last_used < BUSY_SECONDS:
-        connection.health_check_done = True
+        connection.health_check_done = True  # type: ignore[attr-defined]

@@ -134,6 +134,14 @@ def test_a_move_that_waits_for_a_lock_holds_up_no_other(server, new_player, park
     assert answer()["results"][0]["status"] == 200
 
 
+@pytest.mark.skipif(not POSTGRES_URL, reason="On SQLite all writers wait for one lock.")
+def test_a_locked_key_holds_up_nobody(server, new_player):
+    player = new_player()
+    with psycopg.connect(server.env["DATABASE_URL"]) as database:
+        database.execute("SELECT 1 FROM players_key WHERE last_used_at IS NULL FOR UPDATE")
+        assert ok(player.play([], wait=0))["results"] == []
+
+
 def test_a_body_arrives_with_the_upgrade_header_of_javas_client(server, new_player):
     headers = {"Connection": "Upgrade", "Upgrade": "h2c"}
     headers["Authorization"] = f"Bearer {new_player().key}"
