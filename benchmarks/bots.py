@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass, field
 
 from games.bots.autoplay import autoplay
-from games.bots.bot import PlainBot
+from games.bots.bot import Follower, PlainBot
 from games.bots.house import BUILT_INS
 from games.engine.game import View
 from games.engine.options import Options
@@ -82,7 +82,9 @@ def play(trial: Trial, bot: PlainBot, seed: str) -> Tally:
 
 def measure(trial: Trial, seed: str) -> str:
     """The trial's row of the table."""
-    bot = Timed(BUILT_INS[trial.bot].build({}))
+    plain = BUILT_INS[trial.bot].build({})
+    assert not isinstance(plain, Follower)
+    bot = Timed(plain)
     tally = play(trial, bot, seed)
     mean, interval, times = tally.mean, tally.interval(), bot.milliseconds
     assert mean is not None

@@ -6,7 +6,6 @@ returns a `Pending` response at once, and its coroutine is finished on the event
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
 from io import BytesIO
 from threading import Event, Thread
 from typing import IO, Any
@@ -14,13 +13,12 @@ from typing import IO, Any
 from django.conf import settings
 
 from config.errors import refusal_response
-from config.web import bodies
+from config.web import bodies, shortcut
 from config.web.answers import Answer
 from config.web.attendant import LoopAttendant
 from config.web.heartbeat import keep_beating
 from config.web.listener import listen
 from config.web.messages import Body, Disconnected, Message, Receive, Send
-from config.web.shortcut import is_brief
 from config.web.threads import Threads
 from config.web.waiters import Waiters
 from games.api.attendant import SCOPE_KEY
@@ -93,14 +91,19 @@ class Gateway:
             self._threads, self._waiters, receive, self.is_crowded, self._stopping.is_set
         )
         scope = {**scope, "headers": headers, SCOPE_KEY: attendant}
-        call = self._threads.call_in_turn if is_brief(scope, body.tell()) else self._threads.call
         try:
-            answer = await call(partial(Answer, self._django, scope, body))
+            answer = await self._run_view(scope, body)
             if answer.pending:
                 answer.complete(await answer.pending.finish())
             return answer
         finally:
             self._waiters.remove(attendant)
+
+    async def _run_view(self, scope: Message, body: IO[bytes]) -> Answer:
+        answer: Answer | None = None
+        if shortcut.is_brief(scope, body.tell()):
+            answer = await self._threads.share(shortcut.run_views, (self._django, scope, body), 1)
+        return answer or await self._threads.call(Answer, self._django, scope, body)
 
     async def _deliver(self, answer: Answer, receive: Receive, send: Send, with_body: bool) -> None:
         """Send it piece by piece. The next is made only when the client has taken the last."""

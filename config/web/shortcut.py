@@ -1,12 +1,19 @@
 """The two requests that a remote bot makes over and over, and their shorter way to the view."""
 
+from collections.abc import Sequence
+from typing import IO, Any
+
+from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponseBase
 from django.template.response import SimpleTemplateResponse
 from django.urls import resolve
 
 from config.middleware import GetResponse
 from config.web import bodies
+from config.web.answers import Answer
 from config.web.messages import Message
+from players.api.authentication import FOUND_KEYS
+from players.services.keys import find_keys
 
 PLAYING_PATHS = ("/api/v1/moves/", "/api/v1/turns/")
 BRIEF_BYTES = 1 << 14
@@ -15,8 +22,23 @@ BRIEF_BYTES = 1 << 14
 
 def is_brief(scope: Message, body_bytes: int) -> bool:
     """Whether it is one of them, with a key. Its view only checks it, and leaves the rest."""
-    is_playing = scope["path"] in PLAYING_PATHS and body_bytes <= BRIEF_BYTES
-    return is_playing and b"authorization" in dict(scope["headers"])
+    return scope["path"] in PLAYING_PATHS and body_bytes <= BRIEF_BYTES and bool(_token(scope))
+
+
+def run_views(requests: Sequence[tuple[Any, Message, IO[bytes]]]) -> list[Answer | None]:
+    """Run brief requests' views in a row, after one query for all their keys.
+
+    One whose key is not found gets None, and is left to go the usual way.
+    """
+    tokens = [_token(scope) for _application, scope, _body in requests]
+    try:
+        found = find_keys(tokens)
+    except DatabaseError:
+        found = {}
+    return [
+        Answer(application, scope | {FOUND_KEYS: found}, body) if token in found else None
+        for token, (application, scope, body) in zip(tokens, requests, strict=True)
+    ]
 
 
 def straight_to_the_view(get_response: GetResponse) -> GetResponse:
@@ -31,3 +53,8 @@ def straight_to_the_view(get_response: GetResponse) -> GetResponse:
         return response.render() if isinstance(response, SimpleTemplateResponse) else response
 
     return middleware
+
+
+def _token(scope: Message) -> str:
+    header: bytes = dict(scope["headers"]).get(b"authorization", b"")
+    return header.decode("latin1").removeprefix("Bearer ")

@@ -64,13 +64,6 @@ class Threads:
             self._servers[work] = asyncio.create_task(self._serve(work, self._queues[work]))
         return outcome
 
-    async def call_in_turn(self, work: Callable[[], Outcome]) -> Outcome:
-        """As `call`, for brief work that comes often. What has queued up is done in one go."""
-        outcome: Outcome | Exception = await self.share(_call_each, work, 1)
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
-
     async def catch_up(self) -> None:
         """Wait until all that has been shared so far is done."""
         if self._unanswered:
@@ -101,16 +94,6 @@ def _take_and_call(work: SharedWork, queue: deque[Ticket], taken: list[Ticket]) 
         taken.append(queue.popleft())
         room -= taken[-1].size
     return _with_a_sound_connection(partial(work, [each.item for each in taken]))
-
-
-def _call_each(calls: list[Callable[[], Outcome]]) -> list[Outcome | Exception]:
-    outcomes: list[Outcome | Exception] = []
-    for call in calls:
-        try:
-            outcomes.append(call())
-        except Exception as error:
-            outcomes.append(error)
-    return outcomes
 
 
 def _with_a_sound_connection(work: Callable[[], Outcome]) -> Outcome:

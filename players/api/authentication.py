@@ -9,6 +9,9 @@ from players.common.refusals import NotAuthenticated
 from players.models import Account, Key
 from players.services.keys import find_key
 
+FOUND_KEYS = "kortbord.found_keys"
+"""Where the web server may leave in a request's scope what `find_keys` has just given it."""
+
 
 def bearer_token(request: HttpRequest) -> str | None:
     header: str = request.META.get("HTTP_AUTHORIZATION", "")
@@ -25,7 +28,8 @@ class KeyAuthentication(BaseAuthentication):
         token = bearer_token(request)
         if token is None:
             return None
-        key = find_key(token)
+        found = request.META.get("asgi.scope", {}).get(FOUND_KEYS, {})
+        key = found.get(token) or find_key(token)
         return key.account, key
 
 

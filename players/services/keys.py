@@ -1,5 +1,6 @@
 import hashlib
 import secrets
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
 from typing import NamedTuple
@@ -32,10 +33,18 @@ def issue_key(account: Account, player: Player | None = None, label: str = "") -
 
 
 def find_key(secret: str) -> Key:
-    for key in _working_keys(_digest(secret)):
-        _note_use(key)
+    if key := find_keys([secret]).get(secret):
         return key
     raise BadKey
+
+
+def find_keys(given: Iterable[str]) -> dict[str, Key]:
+    """The working keys among these secrets, in one query."""
+    by_digest = {_digest(secret): secret for secret in given}
+    found = {by_digest[key.digest]: key for key in _working_keys(*by_digest)}
+    for key in found.values():
+        _note_use(key)
+    return found
 
 
 @transaction.atomic
@@ -72,9 +81,9 @@ def _note_use(key: Key) -> None:
 
 
 @compiled_once
-def _working_keys(digest: Slot) -> QuerySet[Key]:
+def _working_keys(*digests: Slot) -> QuerySet[Key]:
     keys = Key.objects.select_related("account", "player")
-    return keys.filter(digest=digest, account__is_active=True)
+    return keys.filter(digest__in=digests, account__is_active=True)
 
 
 def _digest(secret: str) -> str:

@@ -41,14 +41,3 @@ def test_what_queues_up_during_a_call_shares_the_next_up_to_a_size():
 def test_a_failure_reaches_only_those_in_its_call():
     _, (failure, *others) = share_while_one_runs(lambda batch: [1 / n for n in batch], [0, 2, 4])
     assert (type(failure), others) == (ZeroDivisionError, [0.5, 0.25])
-
-
-@pytest.mark.django_db(transaction=True)
-def test_calls_in_turn_fail_apart():
-    async def divide():
-        pool = threads.Threads()
-        calls = [pool.call_in_turn(lambda n=n: 1 / n) for n in (2, 0, 4)]
-        return await asyncio.gather(*calls, return_exceptions=True)
-
-    half, failure, quarter = asyncio.run(divide())
-    assert (half, type(failure), quarter) == (0.5, ZeroDivisionError, 0.25)
