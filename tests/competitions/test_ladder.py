@@ -142,7 +142,7 @@ def test_a_table_larger_than_the_field_is_filled_by_the_anchor(
 
     course.close()
     work()
-    assert (course.final()["status"], course.final()["seats"]) == ("finished", 4)
+    assert (course.final()["status"], course.final()["seats"]) == ("finished", 5)
 
 
 def test_the_check_is_played_as_the_competition_is(uploads, short_ladder, organiser, owner):

@@ -22,7 +22,7 @@ from tests.support.work import work
 from tests.toy_game import TOY
 
 every_game = pytest.mark.parametrize("game", GAMES)
-DIGESTS = {"lama": "LAMA_DIGEST", "idiot": "IDIOT_DIGEST"}
+DIGESTS = {"lama": "cf3d64149e58a6f5", "idiot": "9c99c2efde0fca4b"}
 """Released seeds must keep their matches, so better weights need a bot of another name."""
 
 

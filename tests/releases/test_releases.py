@@ -58,7 +58,11 @@ def test_a_database_opens(folder, tmp_path, request):
         owner = server.start().api.using(facts["key"])
 
         for path, old in facts["answers"].items():
-            assert as_far_as(old, ok(owner.get(path))) == old
+            new = ok(owner.get(path))
+            if path == "players/":  # A later release may bring more house bots.
+                names = [player["name"] for player in old["results"]]
+                new["results"] = [p for p in new["results"] if p["owner"] or p["name"] in names]
+            assert as_far_as(old, new) == old
             if old.get("status") == "running":
                 assert owner.play_own_turns(old)["status"] == "finished"
 

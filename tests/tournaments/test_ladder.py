@@ -116,7 +116,7 @@ def test_a_rebuild_follows_the_order_of_rating_and_not_the_clock(organiser, anyo
 
 
 def test_equal_ratings_share_a_rank(anyone):
-    a, b, c, d = Player.objects.values_list("pk", flat=True)
+    a, b, c, d = Player.objects.values_list("pk", flat=True)[:4]
     with ratings.locked_ladder("lama") as ladder:
         rated = ladder.tournaments.create(tournament_id=uuid.uuid4(), ended_at=timezone.now())
         rerating = ratings.Rerating(before={})
