@@ -9,12 +9,14 @@ import psycopg
 import pytest
 from click.testing import CliRunner
 
+import kortbord
 from tests.support.api import eventually, ok
 from tests.support.server import POSTGRES_URL, Server
 from tournaments.cli.verify import verify
 
 HERE = Path(__file__).parent
 DATABASES = sorted(HERE.glob("*/postgresql" if POSTGRES_URL else "*/sqlite"))
+TRAINED = sorted(HERE.glob("*/trained"))
 FILES = [file for file in sorted(HERE.glob("*/*/*.json*")) if file.name != "facts.json"]
 
 
@@ -39,6 +41,7 @@ def restore(server, script):
 
 def test_there_is_something_to_open():
     assert DATABASES
+    assert TRAINED
     assert {file.stem for file in FILES} >= {"lama", "idiot", "export"}
 
 
@@ -46,6 +49,13 @@ def test_there_is_something_to_open():
 def test_a_record_or_an_export_verifies(file):
     result = CliRunner().invoke(verify, [str(file)])
     assert result.exit_code == 0, result.output
+
+
+@pytest.mark.parametrize("folder", TRAINED, ids=lambda folder: folder.parent.name)
+def test_a_trained_bot_plays_as_it_did(folder):
+    before = [json.loads(line) for line in (folder / "arena.jsonl").read_text().splitlines()]
+    now = kortbord.arena("lama", [str(folder), "careful"], len(before), "kept").records
+    assert [record["moves"] for record in now] == [record["moves"] for record in before]
 
 
 @pytest.mark.parametrize("folder", DATABASES, ids=lambda folder: folder.parent.name)
