@@ -41,6 +41,9 @@ class Encoding:
     practice: tuple[Options, ...]
     """The options that training draws from, so that one network can play under all."""
 
+    varies: Callable[..., bool] = lambda _view: False
+    """Whether a network should play its second choice at this view, to break out of a circle."""
+
     @cached_property
     def actions(self) -> dict[str, int]:
         return {move: action for action, move in enumerate(self.moves)}

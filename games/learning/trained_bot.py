@@ -27,4 +27,7 @@ def choose(
         signals = signals[signals > 0] @ weights[signals > 0] // ONE + biases
     # The last output is the seat's outlook, and the last moves may have no output.
     preferences = dict(zip(kortbord.moves(view["game"]), signals[:-1], strict=False))
-    return max(legal_moves, key=lambda move: preferences.get(move, 0))
+    ranked = sorted(legal_moves, key=lambda move: -preferences.get(move, 0))
+    # In Idiot two seats can pass the same cards to and fro for ever, unless one of them varies.
+    varies = view["game"] == "idiot" and len(history) > 200 and len(history) % 13 == 0
+    return ranked[1] if varies and len(ranked) > 1 else ranked[0]

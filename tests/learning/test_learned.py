@@ -15,6 +15,7 @@ from games.cli.train import train
 from games.engine.encoding import VERSION
 from games.learning.folder import write_bot
 from games.rules import GAMES
+from games.rules.idiot.encoding import VARY_AFTER, VARY_EVERY
 from tests.support.api import ok
 from tests.support.bots import write_files, write_zip
 from tests.support.records import replayed
@@ -48,6 +49,13 @@ def test_a_seed_gives_the_same_matches_on_every_machine(game):
 def test_it_beats_careful(game):
     best = kortbord.arena(game, ["learned", "careful"], 160, "a", deals="duplicate").standings[0]
     assert (best["player"], best["low"] > 0.5) == ("learned", True)
+
+
+def test_in_idiot_it_breaks_out_of_circles():
+    """Without varying, it passes the same cards round in one such match of eight."""
+    records = kortbord.arena("idiot", ["learned", "learned"], 30, "a").records
+    assert {record["result"]["reason"] for record in records} == {"completed"}
+    assert max(len(record["moves"]) for record in records) == 325  # This pins where it varies.
 
 
 @every_game
@@ -91,8 +99,9 @@ def test_as_a_function_it_asks_for_the_history():
 
 @every_game
 def test_a_trained_folder_plays_as_its_network_does(game, trained):
-    folder, house = (kortbord.arena(game, [bot, "greedy"], 4, "a") for bot in (trained, "learned"))
+    folder, house = (kortbord.arena(game, [bot, "greedy"], 8, "a") for bot in (trained, "learned"))
     assert moves_in(folder) == moves_in(house)
+    assert max(map(len, moves_in(house))) > VARY_AFTER + 2 * VARY_EVERY
 
 
 @pytest.mark.parametrize("game", ["lama"])

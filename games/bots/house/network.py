@@ -70,11 +70,12 @@ class Network:
         )
 
     def choose(self, view: View, legal_moves: Sequence[str], history: Sequence[Event]) -> str:
-        """The move that it likes best, and of equals the first that is listed."""
+        """The move that it likes best, unless it varies. Of equals, the first that is listed."""
         if len(legal_moves) == 1:
             return legal_moves[0]
         preferences = self.judge(view, legal_moves, history).preferences
-        return max(preferences, key=preferences.__getitem__, default=legal_moves[0])
+        best, second, *_ = sorted(legal_moves, key=lambda move: -preferences.get(move, 0))
+        return second if self.encoding.varies(view) else best
 
 
 def _whole(numbers: NDArray[Any]) -> NDArray[np.int64]:

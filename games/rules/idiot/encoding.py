@@ -13,6 +13,7 @@ from games.rules.idiot.cards import BY_WORTH, WORTH, fitting
 
 MOST_RIVALS = 4
 RANKS, COPIES = len(BY_WORTH), 4
+VARY_AFTER, VARY_EVERY = 200, 13
 
 PLAYS = (
     *("play" + f" {card}" * size for card in BY_WORTH for size in range(1, COPIES + 1)),
@@ -90,6 +91,12 @@ def observe(view: View, history: Sequence[Event]) -> list[int]:
     return numbers + _EMPTY_SEAT * (MOST_RIVALS - len(rivals))
 
 
+def varies(view: View) -> bool:
+    """Now and then in a long match: two seats can pass the same cards to and fro for ever."""
+    turn: int = view["options"]["move_limit"] - view["moves_left"]
+    return turn > VARY_AFTER and turn % VARY_EVERY == 0
+
+
 def _counts(cards: list[str]) -> list[int]:
     counts = [0] * RANKS
     for card in cards:
@@ -133,4 +140,5 @@ ENCODING = Encoding(
     reads_history=False,
     learnt=len(PLAYS),
     practice=(*[{}] * 8, {"swap": False}, {"two_plays_again": True}),
+    varies=varies,
 )
