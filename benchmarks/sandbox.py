@@ -17,22 +17,23 @@ from players.common.scratch import scratch_folder
 
 PLAIN = "def choose(view, legal_moves, rng): return legal_moves[0]"
 ASKING = PLAIN.replace("rng)", "rng, history)")
-ROUNDS, MATCHES = 11, 100
-SHORT: Options = {}
-LONG: Options = {"target_score": 200}
+ROUNDS = 11
+SHORT: list[Options] = [{}] * 100
+LONG: list[Options] = [{"target_score": 200}] * 10
+"""The options of each match of a round. Both kinds of round have about as many moves."""
 
 
-def moves_a_second(bots: list[Bot], options: Options) -> float:
+def moves_a_second(bots: list[Bot], matches: list[Options]) -> float:
     moves, started = 0, time.perf_counter()
-    referees = (Referee.start(get_game("lama"), 2, options, str(n)) for n in range(MATCHES))
+    referees = (Referee.start(get_game("lama"), 2, each, str(n)) for n, each in enumerate(matches))
     for match in play_all(BotMatch(referee, bots) for referee in referees):
         assert not match.faults, match.faults
         moves += match.referee.turn
     return moves / (time.perf_counter() - started)
 
 
-def compare(title: str, sides: list[list[Bot]], options: Options) -> None:
-    rounds = [[moves_a_second(bots, options) for bots in sides] for _ in range(ROUNDS)]
+def compare(title: str, sides: list[list[Bot]], matches: list[Options]) -> None:
+    rounds = [[moves_a_second(bots, matches) for bots in sides] for _ in range(ROUNDS)]
     low, middle, high = statistics.quantiles([second / first for first, second in rounds])
     first, second = map(statistics.median, zip(*rounds, strict=True))
     print(f"| {title} | {first:,.0f} | {second:,.0f} | {middle:.2f} | {low:.2f} to {high:.2f} |")
