@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 import uuid
 
 import pytest
@@ -16,6 +17,11 @@ from tests.support.api import Api, in_process  # noqa: E402
 
 SLOW = {"live", "releases", "test_run_temporary"}
 """The folders and files whose tests start servers."""
+
+
+def pytest_configure():
+    """Let the tests' commands hear Ctrl-C. A script's background job would pass on its deafness."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)

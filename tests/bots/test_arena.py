@@ -157,7 +157,6 @@ def test_stopping_the_arena_stops_its_workers(stop):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         process_group=0,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert select.select([process.stdout], [], [], 30)[0]
         # A terminal sends Ctrl-C to the whole group.
