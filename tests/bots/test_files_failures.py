@@ -239,7 +239,7 @@ def test_closing_leaves_no_process(make_bot, witness):
     assert witness() == b""
 
 
-def test_a_caller_that_is_killed_leaves_no_process(make_bot, witness):
+def test_a_caller_that_is_killed_leaves_no_process(make_bot, witness, tmp_path):
     script = (
         "import kortbord, sys\n"
         "bot = kortbord.bot(sys.argv[1]); print(flush=True); sys.stdin.read()\n"
@@ -248,7 +248,9 @@ def test_a_caller_that_is_killed_leaves_no_process(make_bot, witness):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as caller:
         caller.stdout.readline()
         said = b""
-        while said != b"up\nup\n":  # It is started once to see that it can be, and then to play.
-            said += witness()
+        # It is started once to see that it can be, and then to play. The pipe must not end between.
+        with (tmp_path / "witness").open("wb"):
+            while said != b"up\nup\n":
+                said += witness()
         caller.kill()
     assert witness() == b""
