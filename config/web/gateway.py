@@ -5,6 +5,7 @@ returns a `Pending` response at once, and its coroutine is finished on the event
 """
 
 import asyncio
+import math
 from collections.abc import Callable
 from io import BytesIO
 from threading import Event, Thread
@@ -33,8 +34,9 @@ class Gateway:
         self._waiters = Waiters()
         self._large_bodies = bodies.LargeBodies()
         self._stopping = Event()
-        self.is_crowded: Callable[[], bool] = lambda: False
-        """Whether connections are running out. The server, which has them, sets this."""
+        self._answering = 0
+        self.room: Callable[[], float] = lambda: math.inf
+        """How many more connections may stay open. The server, which has them, sets this."""
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -88,16 +90,22 @@ class Gateway:
         headers = [header for header in scope["headers"] if header[0] != b"content-length"]
         headers.append((b"content-length", b"%d" % body.tell()))
         attendant = LoopAttendant(
-            self._threads, self._waiters, receive, self.is_crowded, self._stopping.is_set
+            self._threads, self._waiters, receive, self._is_crowded, self._stopping.is_set
         )
         scope = {**scope, "headers": headers, SCOPE_KEY: attendant}
+        self._answering += 1
         try:
             answer = await self._run_view(scope, body)
             if answer.pending:
                 answer.complete(await answer.pending.finish())
             return answer
         finally:
+            self._answering -= 1
             self._waiters.remove(attendant)
+
+    def _is_crowded(self) -> bool:
+        """Whether no more polls can wait. Requests that are not waiting will soon make room."""
+        return self.room() + self._answering - self._waiters.admitted <= 0
 
     async def _run_view(self, scope: Message, body: IO[bytes]) -> Answer:
         answer: Answer | None = None
@@ -128,5 +136,5 @@ class Gateway:
             disconnect.cancel()
 
     def _start(self, status: int, headers: list[tuple[bytes, bytes]]) -> Message:
-        closing = [(b"connection", b"close")] if self.is_crowded() else []
+        closing = [(b"connection", b"close")] if self.room() < 0 else []
         return {"type": "http.response.start", "status": status, "headers": headers + closing}

@@ -35,5 +35,5 @@ def run(listener: socket.socket) -> None:
     gc.freeze()  # or each full collection would walk through all that was imported
     gc.set_threshold(20_000)  # by then most requests have ended, and freed what they made
     server, most = Server(config), capacity.most_connections() - capacity.SPARE_CONNECTIONS
-    application.is_crowded = lambda: len(server.server_state.connections) > most
+    application.room = lambda: most - len(server.server_state.connections)
     server.run([capacity.Doorway(fileno=listener.detach())])

@@ -30,6 +30,10 @@ class Waiters:
         self._holders: dict[Waiter, str] = {}
         self._lock = threading.Lock()
 
+    @property
+    def admitted(self) -> int:
+        return len(self._holders)
+
     def subscribe(self, waiter: Waiter, topic: str) -> None:
         with self._lock:
             self._topics[waiter].add(topic)

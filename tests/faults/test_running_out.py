@@ -34,8 +34,8 @@ def statuses_of_many_polls(server):
         poll.request(
             "GET", "/api/v1/turns/?wait=30", headers={"Authorization": f"Bearer {waiter.key}"}
         )
-    eventually(lambda: server.api.get("/readyz").is_success)
-    ok(opener.move(match, "draw"))
+    eventually(lambda: opener.get("turns/").is_success)  # It queues behind the polls.
+    eventually(lambda: opener.move(match, "draw").is_success)
     answers = [poll.getresponse() for poll in polls]
     for answer in answers:
         assert (b'"unavailable"' if answer.status == 503 else b'"legal_moves"') in answer.read()
