@@ -1,8 +1,10 @@
 """Many callers' moves in one commit, with web processes that die or that share the callers."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
-import httpx
 import pytest
 
 from tests.faults.deployments import Production
@@ -21,6 +23,15 @@ GATE = """
 """Holds a transaction up while the test has lock 1, for the first match, or 2, for any other."""
 HELD_AT = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND objid = %s AND NOT granted"
 FREE_MATCHES = "SELECT id FROM games_match FOR UPDATE SKIP LOCKED"
+
+
+def begin_to_draw(server, player, match):
+    """A connection on which the move has been sent, and its answer not yet read."""
+    connection = HTTPConnection("127.0.0.1", server.port, timeout=60)
+    headers = {"Authorization": f"Bearer {player.key}", "Content-Type": "application/json"}
+    body = json.dumps({"moves": [sent(match, "draw")]}).encode()
+    connection.request("POST", "/api/v1/moves/?wait=0", body, headers)
+    return connection
 
 
 @pytest.mark.parametrize(
@@ -45,9 +56,7 @@ def test_the_web_server_killed_before_or_during_a_shared_commit(deploy, when, tu
 
         first = threads.submit(send, 0)
         eventually(lambda: database.execute(HELD_AT, [1]).fetchone())
-        others = [threads.submit(send, number) for number in range(1, CALLERS)]
-        used = "SELECT count(*) FROM players_key WHERE player_id > 0 AND last_used_at IS NOT NULL"
-        eventually(lambda: database.execute(used).fetchone()[0] == CALLERS)
+        others = [begin_to_draw(play.server, players[n], matches[n]) for n in range(1, CALLERS)]
         for _ in range(20):  # Requests are served in order, so by now theirs have queued up.
             ok(play.api.get("games/"))
         database.execute("SELECT pg_advisory_unlock(1)")
@@ -56,7 +65,9 @@ def test_the_web_server_killed_before_or_during_a_shared_commit(deploy, when, tu
         assert len(database.execute(FREE_MATCHES).fetchall()) == 1  # one transaction has the rest
 
         play.server.kill("web")
-        assert all(isinstance(each.exception(), httpx.TransportError) for each in others)
+        for connection in others:
+            with closing(connection), pytest.raises(ConnectionError):
+                connection.getresponse()
         database.execute("SELECT pg_advisory_unlock(2)")
         play.server.start("web")
 
