@@ -6,7 +6,7 @@ RUN python -m venv /opt/kortbord \
  && /opt/kortbord/bin/pip install --no-cache-dir --constraint requirements.txt .
 
 FROM python:3.11-slim
-# Node is for JavaScript bots and libseccomp for the sandbox. docs/deploying.md adds Java.
+# Node is for JavaScript bots and libseccomp for the sandbox. docs/reference/deploying.md adds Java.
 ARG EXTRA_PACKAGES=
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends libseccomp2 nodejs $EXTRA_PACKAGES \

@@ -1,4 +1,4 @@
-# Kortbord on PostgreSQL and Redis. Copy .env.example to .env first; see docs/deploying.md.
+# Kortbord on PostgreSQL and Redis. Copy .env.example to .env first; see docs/reference/deploying.md.
 name: kortbord
 
 x-kortbord: &kortbord

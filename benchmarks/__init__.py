@@ -1,1 +1,1 @@
-"""Run by `make bench`; docs/performance.md has the figures."""
+"""Run by `make bench`; docs/internals/performance.md has the figures."""

@@ -1,4 +1,4 @@
-"""Everything that an operator can set comes from the environment; see docs/operating.md."""
+"""Django settings. Operators set them through the environment; see docs/reference/operating.md."""
 
 from importlib.metadata import version
 from typing import Any

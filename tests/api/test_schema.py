@@ -24,7 +24,7 @@ def test_the_schema_is_valid_and_made_without_a_warning():
 
 
 def test_every_error_code_is_in_the_schema_and_in_the_manual(schema):
-    manual = (ROOT / "docs/api.md").read_text()
+    manual = (ROOT / "docs/reference/api.md").read_text()
     for refusal in Refusal.__subclasses__():
         assert f"`{refusal.code}`" in str(schema)
         assert f"`{refusal.code}`" in manual

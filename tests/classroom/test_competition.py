@@ -14,7 +14,7 @@ from tests.support.server import KORTBORD, ROOT, Server
 
 @pytest.mark.usefixtures("sandbox")
 def test_running_a_class_competition(tmp_path):
-    manual = (ROOT / "docs/class-competition.md").read_text()
+    manual = (ROOT / "docs/tutorials/run-a-class.md").read_text()
     serve, *steps = re.findall(r"(?s)```sh\n(.*?)```", manual)
     *command, role = shlex.split(serve)
     assert role == "serve"

@@ -10,7 +10,7 @@ IN_THE_CONTAINER = "docker compose exec -T postgres "
 
 
 def run_documented(heading, server, env):
-    manual = (ROOT / "docs/deploying.md").read_text()
+    manual = (ROOT / "docs/reference/deploying.md").read_text()
     commands = re.search(rf"### {heading}\n.*?```sh\n(.*?)```", manual, re.DOTALL)[1]
     script = commands.replace(IN_THE_CONTAINER, f"{postgres_programs()}/")
     subprocess.run(["sh", "-ec", script], cwd=server.folder, env=server.env | env, check=True)

@@ -67,7 +67,7 @@ def test_a_version_of_the_layout_never_changes(game):
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_the_manual_lists_every_field_in_order(game):
-    manual = (ROOT / "docs/observations.md").read_text()
+    manual = (ROOT / "docs/reference/observations.md").read_text()
     section = manual.split(f"## {game.title}\n")[1].split("\n## ")[0]
     listed = re.findall(r"^\| (\d+) \| `(.+?)` \| (\d+) \| (\d+) \|", section, re.MULTILINE)
     fields, start = [], 0

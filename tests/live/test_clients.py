@@ -118,7 +118,7 @@ def test_one_bot_file_plays_the_same_hosted_and_in_the_arena(server, new_player,
 
 
 def test_the_guides_commands_work_as_written(server):
-    guide = (ROOT / "docs/first-match.md").read_text()
+    guide = (ROOT / "docs/tutorials/play-through-the-api.md").read_text()
     blocks = re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)
     assert blocks[0].strip().startswith("make run")  # which the shared server stands in for
     script = "\n".join(blocks[1:]).replace("http://127.0.0.1:8000", server.url)

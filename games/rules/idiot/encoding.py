@@ -1,4 +1,4 @@
-"""Idiot in numbers. docs/observations.md says what each field means.
+"""Idiot in numbers. docs/reference/observations.md says what each field means.
 
 The view already says which cards everyone saw go into each hand, so the history adds nothing.
 """

@@ -1,4 +1,4 @@
-"""LAMA in numbers. docs/observations.md says what each field means.
+"""LAMA in numbers. docs/reference/observations.md says what each field means.
 
 Most fields count values round the ring from the top discard's, so that what a network learns about
 a 2 on a 1 also holds for a 5 on a 4.

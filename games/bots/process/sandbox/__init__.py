@@ -1,1 +1,1 @@
-"""Running code that nobody trusts, under Landlock, seccomp and limits. See docs/sandbox.md."""
+"""Runs untrusted code under Landlock, seccomp and limits. See docs/reference/sandbox.md."""
