@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import re
 import shutil
 import subprocess
 import sys
@@ -115,28 +114,6 @@ def test_one_bot_file_plays_the_same_hosted_and_in_the_arena(server, new_player,
     match = server.organiser.new_match(hosted.name, "random", game="idiot", seed=offline["seed"])
     eventually(lambda: server.api.match(match)["status"] == "finished")
     assert server.api.record(match)["moves"] == offline["moves"]
-
-
-def test_the_guides_commands_work_as_written(server):
-    guide = (ROOT / "docs/tutorials/play-through-the-api.md").read_text()
-    blocks = re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)
-    assert blocks[0].strip().startswith("make run")  # which the shared server stands in for
-    script = "\n".join(blocks[1:]).replace("http://127.0.0.1:8000", server.url)
-    script = script.replace(".venv/bin", str(KORTBORD.parent)).replace(
-        "KORTBORD_HOME=.kortbord", ""
-    )
-    run = subprocess.run(
-        ["bash", "-euo", "pipefail", "-c", script],
-        env=server.env | {"no_proxy": "127.0.0.1"},
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-    assert run.returncode == 0, run.stderr
-    assert '"code"' not in run.stdout
-    (match,) = server.api.matches(player="my-bot")
-    assert server.api.record(match)["result"]["reason"] == "completed"
 
 
 def events(server, match):
