@@ -38,7 +38,7 @@ def test_the_examples_in_the_docstrings(name):
 @pytest.mark.parametrize("page", ["library.md", "environments.md"])
 def test_the_examples_in_the_manual(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    manual = (ROOT / "docs" / page).read_text().replace("```", "\n")
+    manual = (ROOT / "docs/reference" / page).read_text().replace("```", "\n")
     examples = doctest.DocTestParser().get_doctest(manual, {}, page, None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert (failed, bool(attempted)) == (0, True)

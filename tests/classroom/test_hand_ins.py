@@ -47,7 +47,11 @@ def course(sandbox, tmp_path_factory):
     write_files(folder / "handins", WORKING | broken | {"Two Files/b.py": "", ".DS_Store": ""})
     with (folder / "handins/Raises Error/bot.py").open("a") as spy:  # if it is in the sandbox
         spy.write(f"\nRIVAL = {str(folder / 'handins/Typo/bot.py')!r}")
-    manual = (ROOT / "docs/reference/tournament-files.md").read_text().partition("## A class's hand-ins")[2]
+    manual = (
+        (ROOT / "docs/reference/tournament-files.md")
+        .read_text()
+        .partition("## A class's hand-ins")[2]
+    )
     settings = re.search(r"(?s)```toml\n(.*?)```", manual)[1]
     quick = re.sub(r"rotations = \d+", "rotations = 1", settings) + "options = {round_limit = 1}"
     (folder / "class.toml").write_text(quick)

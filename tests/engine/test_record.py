@@ -6,7 +6,7 @@ from games.engine.record import record
 from games.engine.shuffle import seed_hash
 from tests.engine.matches import take_turns, toy
 
-MANUAL = Path(__file__).parents[2] / "docs" / "records.md"
+MANUAL = Path(__file__).parents[2] / "docs/reference/records.md"
 
 
 def test_a_record_is_json_that_holds_all_that_a_replay_needs():
