@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass, field
 
 from games.bots.autoplay import autoplay
-from games.bots.bot import Follower, PlainBot
+from games.bots.bot import PlainBot, StatefulBot
 from games.bots.house import BUILT_INS
 from games.engine.game import View
 from games.engine.options import Options
@@ -83,7 +83,7 @@ def play(trial: Trial, bot: PlainBot, seed: str) -> Tally:
 def measure(trial: Trial, seed: str) -> str:
     """The trial's row of the table."""
     plain = BUILT_INS[trial.bot].build({})
-    assert not isinstance(plain, Follower)
+    assert not isinstance(plain, StatefulBot)
     bot = Timed(plain)
     tally = play(trial, bot, seed)
     mean, interval, times = tally.mean, tally.interval(), bot.milliseconds

@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.bots import SEED
 from games.arena.matches import Arena, ArenaMatch, ArenaTotals, distinct_names
-from games.bots.bot import Bot, Sitting
+from games.bots.bot import Bot, SeatContext
 from games.bots.house.learned import LearnedBot
 from games.bots.process.settings import BotSettings
 from games.engine.game import View
@@ -50,9 +50,9 @@ REVIEWED = [
 class Timed(LearnedBot):
     seconds, moves = 0.0, 0
 
-    def __call__(self, view: View, legal_moves: list[str], seed: int, sitting: Sitting) -> str:
+    def __call__(self, view: View, legal_moves: list[str], seed: int, context: SeatContext) -> str:
         started = time.process_time()
-        move = super().__call__(view, legal_moves, seed, sitting)
+        move = super().__call__(view, legal_moves, seed, context)
         self.seconds += time.process_time() - started
         self.moves += 1
         return move

@@ -20,8 +20,8 @@ from django.db import transaction
 from django.test import Client
 
 from benchmarks.figures import milliseconds
-from players.models import UPLOADS, Account, Player, Version, VersionStatus
-from tournaments.models import Competition, Entry, Rivalry
+from players.models import Account, Player, PlayerKind, Version, VersionStatus
+from tournaments.models import Competition, Entry, PairResult
 from tournaments.services.competitions import ratings
 from tournaments.services.competitions.organising import create_competition
 
@@ -37,7 +37,7 @@ def made_up(members: int, versions: int) -> Competition:
     entries = [Entry(tournament=ladder, player=bot) for bot in Player.objects.filter(owner=None)]
     for name in (f"s{members}-{number}" for number in range(members)):
         account = Account.objects.create(username=name)
-        player = account.players.create(name=name, bot=UPLOADS, version=versions)
+        player = account.players.create(name=name, kind=PlayerKind.UPLOADED, version=versions)
         member = competition.members.create(account=account, player=player)
         for number in range(1, versions + 1):
             fields = {"player": player, "fingerprint": str(number)}
@@ -51,8 +51,8 @@ def made_up(members: int, versions: int) -> Competition:
             entries.append(Entry(tournament=ladder, version=number, **fields))
     Entry.objects.bulk_create(entries)
     odds = [rng.lognormvariate(0, 0.5) for _ in entries]
-    Rivalry.objects.bulk_create(
-        Rivalry(ladder=ladder, first=first, second=second, ahead=ahead, behind=MEETINGS - ahead)
+    PairResult.objects.bulk_create(
+        PairResult(ladder=ladder, first=first, second=second, ahead=ahead, behind=MEETINGS - ahead)
         for second in range(len(entries))
         for first in rng.sample(range(second), min(second, OPPONENTS))
         for ahead in [round(MEETINGS * odds[first] / (odds[first] + odds[second]))]

@@ -9,20 +9,20 @@ from math import ceil, sqrt
 from random import Random
 from statistics import NormalDist, mean
 
-from tournaments.formats.gauntlet import Duel, Gauntlet
+from tournaments.formats.gauntlet import Gauntlet, OpponentResult
 from tournaments.formats.schedule import Plan
 
 ROTATIONS = Gauntlet.default_rotations
 
 
-def duel(chance: float, rng: Random, *, same_luck: bool = False) -> Duel:
+def duel(chance: float, rng: Random, *, same_luck: bool = False) -> OpponentResult:
     """A two-seat gauntlet in which the challenger wins a match with this chance.
 
     With `same_luck` a rotation's matches go the same way, which is the most that they can vary.
     """
     gauntlet = Gauntlet(Plan(entrants=2, seats=2, rotations=ROTATIONS))
     gauntlet.start()
-    while leg := gauntlet.course.open_leg:
+    while leg := gauntlet.draws.open_leg:
         results = []
         for rotation in gauntlet.schedule(leg):
             first = rng.random() < chance
@@ -30,7 +30,7 @@ def duel(chance: float, rng: Random, *, same_luck: bool = False) -> Duel:
             # The challenger has seat 0 in a rotation's first match and seat 1 in its second.
             results.append((rotation, [[2 - first, 1 + first], [1 + second, 2 - second]]))
         gauntlet.finish_leg(leg, results)
-    return gauntlet.duels()[0]
+    return gauntlet.opponent_results()[0]
 
 
 def fixed_count(chance: float) -> int:
@@ -46,8 +46,11 @@ def main(trials: int) -> None:
     cases = [(0.5, True), *((chance, False) for chance in (0.5, 0.52, 0.55, 0.6, 0.7, 0.9))]
     for chance, same_luck in cases:
         rng = Random(f"{chance}:{same_luck}")
-        duels = [duel(chance, rng, same_luck=same_luck) for _ in range(trials)]
-        verdicts, matches = Counter(d.verdict for d in duels), mean(d.matches for d in duels)
+        opponent_results = [duel(chance, rng, same_luck=same_luck) for _ in range(trials)]
+        verdicts, matches = (
+            Counter(d.verdict for d in opponent_results),
+            mean(d.matches for d in opponent_results),
+        )
         fixed = fixed_count(chance) if chance > 0.5 else "-"
         print(
             f"{chance:6}  {same_luck!s:>9}  {verdicts['better'] / trials:6.1%}"

@@ -10,7 +10,7 @@ from typing import Any
 from kombu.transport import filesystem
 from kombu.utils.json import dumps
 
-from players.common import bells
+from players.common import wakeup_pipes
 
 STALE_SECONDS = 60
 LOOK_SECONDS = 1
@@ -25,22 +25,24 @@ class Channel(filesystem.Channel):
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.draft")
         draft.write_text(dumps(payload))
         draft.rename(draft.with_suffix(f".{queue}.msg"))
-        bells.ring(draft.parent, queue)
+        wakeup_pipes.notify(draft.parent, queue)
 
 
 class Transport(filesystem.Transport):
     Channel = Channel
-    _bell: bells.Bell | None = None
+    _pipe: wakeup_pipes.WakeupPipe | None = None
 
     def drain_events(self: Any, connection: Any, timeout: Any = None, **_options: Any) -> None:
         """Deliver a message, or sleep until one may have come. A worker reads just one queue."""
-        if self._bell is None:
+        if self._pipe is None:
             [queue] = self._callbacks
-            self._bell = bells.Bell(Path(self.client.transport_options["data_folder_in"]), queue)
+            self._pipe = wakeup_pipes.WakeupPipe(
+                Path(self.client.transport_options["data_folder_in"]), queue
+            )
         try:
             self.cycle.get(self._deliver)
         except Empty:
-            self._bell.wait(LOOK_SECONDS)
+            self._pipe.wait(LOOK_SECONDS)
             raise TimeoutError from None
 
 
@@ -48,5 +50,5 @@ def remove_stale_files(folder: Path) -> None:
     """Remove the drafts of processes that were killed, and messages that nobody has read."""
     for file in folder.iterdir():
         with suppress(FileNotFoundError):
-            if file.suffix != ".bell" and abs(time.time() - file.stat().st_mtime) > STALE_SECONDS:
+            if file.suffix != ".pipe" and abs(time.time() - file.stat().st_mtime) > STALE_SECONDS:
                 file.unlink()

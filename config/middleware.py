@@ -45,7 +45,7 @@ class SessionMiddleware(sessions.SessionMiddleware):
         return response
 
 
-def forgiving_api_path(get_response: GetResponse) -> GetResponse:
+def normalise_api_path(get_response: GetResponse) -> GetResponse:
     """Route an API path in any case, with or without its last slash. A redirect loses a body."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:

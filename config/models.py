@@ -5,7 +5,7 @@ from django.db import models
 from games.models import Queue
 
 
-class WorkerPulse(models.Model):
+class WorkerHeartbeat(models.Model):
     queue = models.CharField(primary_key=True, max_length=10, choices=Queue)
     at = models.DateTimeField(help_text="When a worker last took a task from the queue.")
 

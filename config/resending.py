@@ -27,13 +27,13 @@ from config.models import SentForm
 from players.common.refusals import Unavailable
 
 KEPT_FOR = timedelta(hours=1)
-PATIENCE = timedelta(seconds=20)
+TIMEOUT = timedelta(seconds=20)
 """How long a repeat waits for the first answer."""
 
-SENDING = "kortbord.sending"
+POSTED_FORM = "kortbord.posted_form"
 
 
-class Sending:
+class PostedForm:
     def __init__(self, request: HttpRequest, token: str) -> None:
         files = [
             (field, file.name, _digest(file))
@@ -52,7 +52,7 @@ class Sending:
         while earlier := self._claim():
             if earlier.answer:
                 return self._restored(bytes(earlier.answer))
-            if timezone.now() - earlier.at > PATIENCE:
+            if timezone.now() - earlier.at > TIMEOUT:
                 raise Unavailable(
                     "This form was sent before, and no answer came. "
                     "Open the page again to see whether it took effect."
@@ -106,25 +106,25 @@ class ResentForms(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *_view: object) -> HttpResponse | None:
         if not is_form(request) or not (token := request.POST.get("csrfmiddlewaretoken")):
             return None
-        sending = Sending(request, token)
+        posted = PostedForm(request, token)
         try:
-            if answer := sending.earlier_answer():
+            if answer := posted.earlier_answer():
                 return answer
         except Unavailable as refusal:
             return page_response(request, refusal)
         except (InterfaceError, OperationalError) as error:
             return page_response(request, database_refusal(error))
-        request.META[SENDING] = sending
+        request.META[POSTED_FORM] = posted
         return None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         """What succeeds redirects, or shows a secret. Anything else may be tried again."""
-        if sending := request.META.get(SENDING):
+        if posted := request.META.get(POSTED_FORM):
             with suppress(InterfaceError, OperationalError):  # The answer must still go out.
                 if "Location" in response or getattr(response, "shows_a_secret", False):
-                    sending.keep(response)
+                    posted.keep(response)
                 else:
-                    sending.forget()
+                    posted.forget()
         return response
 
 

@@ -3,7 +3,7 @@ import logging
 from celery import shared_task
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from config.monitoring.workers import record_pulse
+from config.monitoring.workers import record_heartbeat
 from games.services import jobs, workers
 
 logger = logging.getLogger(__name__)
@@ -14,6 +14,6 @@ def work(queue: str) -> None:
     close_old_connections()
     try:
         workers.work(queue)
-        record_pulse(queue)
+        record_heartbeat(queue)
     except (InterfaceError, OperationalError) as error:  # one line, as an outage is no bug of ours
         logger.warning("The %s queue must wait, as the database said: %s", queue, error)

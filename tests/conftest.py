@@ -6,7 +6,7 @@ import uuid
 import pytest
 from django.core.cache import cache
 
-from games.bots.process.sandbox import proof
+from games.bots.process.sandbox import self_test
 from games.services import bots
 from players.common.api.inputs import Input
 from players.services.accounts import create_account
@@ -86,7 +86,7 @@ def admin(account):
 @pytest.fixture(scope="session")
 def sandbox():
     """Skips a test where there can be no sandbox, as on macOS. CI must have one."""
-    if obstacle := proof.obstacle():
+    if obstacle := self_test.obstacle():
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(obstacle)
 
 

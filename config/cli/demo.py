@@ -12,14 +12,14 @@ from django.utils import timezone
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from games.bots.process.sandbox import proof
+from games.bots.process.sandbox import self_test
 from games.cli.tables import print_standings
 from games.rules import GAMES
 from games.services.bots import house_names
 from players.common.refusals import Refusal
 from players.models import Account
 from players.services.accounts import create_account
-from tournaments.models import Tournament
+from tournaments.models import Competition, Tournament
 from tournaments.services import organising
 from tournaments.services.competitions.organising import create_competition
 
@@ -57,9 +57,13 @@ def run(url: str, pause: Callable[[], None]) -> None:
 def _invitation(url: str) -> str:
     """The link to the demo's competition, which is opened if need be, or why there is none."""
     admin = Account.objects.get(username__iexact=ADMIN)
-    competition = admin.competitions.filter(name=COMPETITION).order_by("created_at").last()
+    competition = (
+        Competition.objects.filter(ladder__organiser=admin, ladder__name=COMPETITION)
+        .order_by("created_at")
+        .last()
+    )
     if not competition or not competition.is_open:
-        if obstacle := proof.obstacle(settings.BOT_SETTINGS.private):
+        if obstacle := self_test.obstacle(settings.BOT_SETTINGS.private):
             return f"None, as uploads cannot run here. {obstacle}"
         game = next(iter(GAMES.values()))
         try:

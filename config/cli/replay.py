@@ -9,8 +9,8 @@ from tempfile import mkdtemp
 import click
 
 from config.replay import reading
-from config.replay.folder import InTheWay, replacing_site
-from config.replay.reels import Witness
+from config.replay.folder import FolderInUse, replacing_site
+from config.replay.payload import ReplayedBot
 from config.replay.selection import Selection
 from config.replay.site import Site
 from games.bots.bot import BadBot
@@ -21,7 +21,7 @@ from games.cli.interrupts import interruptible
 from games.cli.options import python_option, sandbox_option
 from games.cli.output import counted, progress
 from players.common.text import printable
-from tournaments.verification.documents import Document, Flaw, read_documents
+from tournaments.verification.documents import Document, VerificationError, read_documents
 
 
 @click.command(context_settings={"show_default": True})
@@ -69,14 +69,14 @@ def replay(
     selection = Selection(most, player, lost=lost)
     try:
         with interruptible(), ExitStack() as stack:
-            witness = stack.enter_context(_witness(bot, python, sandbox)) if bot else None
+            replayed_bot = stack.enter_context(_replayed_bot(bot, python, sandbox)) if bot else None
             overview = _read(file, selection)
             folder = out or Path(mkdtemp(prefix="kortbord-replay-"))
             site = Site(stack.enter_context(replacing_site(folder)), overview, selection)
             with progress("matches") as show:
-                for done, _page in enumerate(site.write(witness, reviews=review), 1):
+                for done, _page in enumerate(site.write(replayed_bot, reviews=review), 1):
                     show("Writing", done, len(site.matches))
-    except (BadBot, Flaw, InTheWay, OSError, SandboxFault) as error:
+    except (BadBot, VerificationError, FolderInUse, OSError, SandboxFault) as error:
         raise click.ClickException(printable(str(error))) from None
     click.echo(_summary(selection, len(site.matches)), err=True)
     is_one_record = selection.total == len(site.matches) == 1
@@ -87,11 +87,11 @@ def replay(
 
 
 @contextmanager
-def _witness(spec: str, python: str | None, sandbox: bool) -> Iterator[Witness]:
+def _replayed_bot(spec: str, python: str | None, sandbox: bool) -> Iterator[ReplayedBot]:
     printed: list[str] = []
     settings = BotSettings.from_environment(python=python, sandbox=sandbox, echo=printed.append)
     with running_bot(spec, settings) as bot:
-        yield Witness(Path(spec).name or spec, bot, printed)
+        yield ReplayedBot(Path(spec).name or spec, bot, printed)
 
 
 def _read(file: io.RawIOBase, selection: Selection) -> reading.Overview:
@@ -105,7 +105,9 @@ def _read(file: io.RawIOBase, selection: Selection) -> reading.Overview:
         overview = reading.read(documents(), selection)
     if (player := selection.player) is not None and player not in selection.names:
         likely = get_close_matches(player, selection.names, n=5, cutoff=0)
-        raise Flaw(f"No match has a player {player!r}. The nearest are: {', '.join(likely)}.")
+        raise VerificationError(
+            f"No match has a player {player!r}. The nearest are: {', '.join(likely)}."
+        )
     return {"title": Path(str(getattr(file, "name", "Records"))).name} | overview
 
 

@@ -12,7 +12,7 @@ import click
 from celery.exceptions import SecurityWarning
 from django.db import connection
 
-from config import chores, environment
+from config import environment, periodic
 from config.celery import app
 from config.cli.startup import listen_on
 from config.cli.supervisor import Supervisor
@@ -59,7 +59,7 @@ def worker(workers: int, queue: str | None) -> None:
             supervisor.run_until_stopped()
         return
     if sandboxes.is_needed():
-        sandboxes.prove()
+        sandboxes.run_self_test()
         connection.close()  # The pool's processes must not inherit it.
     if queue == Queue.BULK:
         os.nice(5)
@@ -85,4 +85,4 @@ def beat() -> None:
     """Run the scheduler, which recovers lost work and clears up. One is enough."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        chores.run_for_ever()
+        periodic.run_for_ever()

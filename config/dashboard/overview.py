@@ -9,7 +9,7 @@ from django.utils import timezone
 from config.dashboard.chart import SPANS, finished_over_time
 from config.monitoring.workers import queue_health
 from games.admin import cause_of
-from games.models import Job, Match, SandboxProof
+from games.models import Job, Match, SandboxSelfTest
 from games.models.match import MatchQuerySet
 from games.services import sandboxes
 from players.pages.common import account_of
@@ -37,7 +37,9 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         "chart": finished_over_time(account, span, now),
         "spans": list(SPANS),
         "queues": queue_health(now),
-        "proofs": SandboxProof.objects.order_by("-at")[:ROWS] if sandboxes.is_needed() else None,
+        "self_tests": SandboxSelfTest.objects.order_by("-at")[:ROWS]
+        if sandboxes.is_needed()
+        else None,
         "forced": [(match, _forced_players(match)) for match in _recently_forced(matches)],
         "faults": [(fault, summary_for(account, fault)) for fault in faults],
         "parked": [(job, cause_of(job)) for job in parked],

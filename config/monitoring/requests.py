@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from config.middleware import GetResponse
 from config.models import RequestCount
-from games.api.attendant import Finish, Pending, attendant_of
+from games.api.waiter import Finish, PendingResponse, waiter_of
 
 _lock = threading.Lock()
 _unsaved: defaultdict[tuple[str, str, int], list[float]] = defaultdict(lambda: [0, 0.0])
@@ -22,7 +22,7 @@ def count_requests(get_response: GetResponse) -> GetResponse:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         started = time.perf_counter()
         response = get_response(request)
-        if isinstance(response, Pending):
+        if isinstance(response, PendingResponse):
             response.finish = partial(_count_when_finished, request, started, response.finish)
         else:
             _count(request, response.status_code, time.perf_counter() - started)
@@ -41,7 +41,7 @@ async def _count_when_finished(
         status = response.status_code
         return response
     finally:
-        waited = attendant_of(request).seconds_waited
+        waited = waiter_of(request).seconds_waited
         _count(request, status, time.perf_counter() - started - waited)
 
 

@@ -7,13 +7,13 @@ from datetime import datetime, timedelta
 from django.db.models import Count, Min, Q
 from django.utils import timezone
 
-from config.models import WorkerPulse
+from config.models import WorkerHeartbeat
 from games.models import Job, Queue
 
-PULSE_SECONDS = 5
-SILENCE = timedelta(seconds=4 * PULSE_SECONDS)
+HEARTBEAT_SECONDS = 5
+SILENCE = timedelta(seconds=4 * HEARTBEAT_SECONDS)
 
-_next_pulse = 0.0
+_next_heartbeat = 0.0
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,16 @@ class QueueHealth:
     oldest_waiting: datetime | None
 
 
-def record_pulse(queue: str) -> None:
+def record_heartbeat(queue: str) -> None:
     """Note that the queue has a worker. It is called for every task, and writes now and then."""
-    global _next_pulse
-    if time.monotonic() >= _next_pulse:
-        _next_pulse = time.monotonic() + PULSE_SECONDS / 2
-        WorkerPulse.objects.update_or_create(queue=queue, defaults={"at": timezone.now()})
+    global _next_heartbeat
+    if time.monotonic() >= _next_heartbeat:
+        _next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS / 2
+        WorkerHeartbeat.objects.update_or_create(queue=queue, defaults={"at": timezone.now()})
 
 
 def queue_health(now: datetime) -> list[QueueHealth]:
-    pulses = dict(WorkerPulse.objects.values_list("queue", "at"))
+    heartbeats = dict(WorkerHeartbeat.objects.values_list("queue", "at"))
     held = Q(claim__isnull=False, due_at__gt=now)
     waiting = Q(parked=False) & ~held
     health = []
@@ -47,7 +47,7 @@ def queue_health(now: datetime) -> list[QueueHealth]:
             stuck=Count("pk", filter=Q(parked=True)),
             oldest_waiting=Min("created_at", filter=waiting),
         )
-        seen = pulses.get(queue)
+        seen = heartbeats.get(queue)
         # A worker in a long task takes no new one, but it keeps renewing its claim.
         alive = bool(jobs["running"]) or (seen is not None and now - seen < SILENCE)
         health.append(QueueHealth(queue, alive, seen, parked=jobs.pop("stuck"), **jobs))

@@ -9,13 +9,13 @@ from games.models import MatchStatus
 from games.pages.forms import NewMatchForm, seatable_players
 from games.pages.listing import newest_matches
 from games.rules import GAMES
-from players.models import Account
+from players.models import Account, PlayerKind
 from players.pages.common import caller_of
-from players.services.ratings import leaderboard
+from players.services.ratings import ranked
 from tournaments.models import Competition, Tournament
 
 ROWS = 6
-LADDER_ROWS = 10
+LEADERBOARD_ROWS = 10
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -23,7 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
     unfinished_first = F("ended_at").desc(nulls_first=True)
     context: dict[str, Any] = {
         "games": [(game, None) for game in games],
-        "ladders": [(game, leaderboard(game.name)[:LADDER_ROWS]) for game in games],
+        "leaderboards": [(game, ranked(game.name)[:LEADERBOARD_ROWS]) for game in games],
         "competitions": Competition.objects.filter(ended_at=None).order_by("-created_at")[:ROWS],
         "tournaments": Tournament.objects.order_by(unfinished_first, "-created_at")[:ROWS],
         "open_matches": newest_matches().listed().filter(status=MatchStatus.WAITING)[:ROWS],
@@ -33,7 +33,9 @@ def home(request: HttpRequest) -> HttpResponse:
         joined = Competition.objects.filter(members__account=account)
         context["own_competitions"] = joined.order_by("-created_at")[:ROWS]
         context["games"] = _with_forms(account)
-        context["own_turns"] = newest_matches().filter(mover__owner=account, mover__bot="")[:ROWS]
+        context["own_turns"] = newest_matches().filter(
+            mover__owner=account, mover__kind=PlayerKind.REMOTE
+        )[:ROWS]
     return render(request, "site/home.html", context)
 
 

@@ -27,9 +27,9 @@ def show(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def _over_time(player: Player, rating: Rating) -> dict[str, Any]:
-    changes = list(ratings.history(player, rating.ladder_id)[:CHART_POINTS])[::-1]
+    changes = list(ratings.history(player, rating.leaderboard_id)[:CHART_POINTS])[::-1]
     return {
-        "game": get_game(rating.ladder_id),
+        "game": get_game(rating.leaderboard_id),
         "now": rating,
         "changes": changes,
         "chart": chart_of(

@@ -12,7 +12,7 @@ PARTS = ("index.html", "matches", "players", "static")
 MARK = "static/modules.js"
 
 
-class InTheWay(Exception):
+class FolderInUse(Exception):
     pass
 
 
@@ -21,7 +21,7 @@ def replacing_site(folder: Path) -> Iterator[Path]:
     """Where to write a site that replaces the folder's, once the block has ended well."""
     present = [folder / part for part in PARTS if (folder / part).exists()]
     if present and not (folder / MARK).is_file():
-        raise InTheWay(f"{present[0]} is not from an earlier replay. Choose another folder.")
+        raise FolderInUse(f"{present[0]} is not from an earlier replay. Choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".replay-", dir=folder) as name:
         (draft := Path(name) / "new").mkdir()

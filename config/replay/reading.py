@@ -9,7 +9,7 @@ from games.arena.matches import ArenaMatch, ArenaTotals
 from games.engine.record import Record
 from tournaments.pages.heat_map import heat_map_of
 from tournaments.pages.rounds import rounds_of
-from tournaments.verification.documents import NULL, Document, Flaw, expect, within
+from tournaments.verification.documents import NULL, Document, VerificationError, expect, within
 from tournaments.verification.export import Rerun
 from tournaments.verification.header import HEADER, is_header
 from tournaments.verification.records import check_record
@@ -22,10 +22,10 @@ ROW = {"rank": int, "player": str, "score": SHARE, "low": SHARE, "high": SHARE}
 
 
 def read(documents: Iterator[Document], selection: Selection) -> Overview:
-    """Offer each record to the selection. Raises a `Flaw` unless the moves give what is stated."""
+    """Verify each record, and offer it to the selection. Raises `VerificationError`."""
     first, take = next(documents, None), selection.offer
     if first is None:
-        raise Flaw("The file holds no record.")
+        raise VerificationError("The file holds no record.")
     if not is_header(first.content):
         return _records(chain([first], documents), take)
     header = first.content
@@ -41,20 +41,20 @@ def read(documents: Iterator[Document], selection: Selection) -> Overview:
             row | {"display_name": names.get(row["player"])} for row in header["standings"]
         ],
         "display_names": names,
-        "contest": None,
+        "state": None,
     }
     if tournament["seed"] is None:  # It is not over, so only its records can be checked.
         return _records(documents, take) | overview
     rerun = Rerun(first, _passing_on(documents, take))
     rerun.check()
-    contest = rerun.contest
+    state = rerun.state
     return overview | {
         "checked": True,
-        "contest": contest,
+        "state": state,
         "disqualified": tournament["disqualified"],
-        "verdicts": contest.verdicts(),
-        "rounds": rounds_of(contest, None),
-        "heat_map": heat_map_of(contest, contest.standings()),
+        "verdicts": state.verdicts(),
+        "rounds": rounds_of(state, None),
+        "heat_map": heat_map_of(state, state.standings()),
     }
 
 

@@ -9,8 +9,8 @@ from django.conf import settings
 from django.template import Context, Engine
 
 from config.replay.assets import APPS, write_assets
+from config.replay.payload import ReplayedBot, packed
 from config.replay.reading import Overview
-from config.replay.reels import Witness, packed
 from config.replay.selection import Selection, has_lost
 from games.engine.game import Result
 from games.engine.record import Record
@@ -58,7 +58,7 @@ class Site:
         self._context = overview | {"player_numbers": numbers}
         self.matches = [self._shown(number, record) for number, record in selection.kept().items()]
 
-    def write(self, witness: Witness | None, *, reviews: bool) -> Iterator[None]:
+    def write(self, replayed_bot: ReplayedBot | None, *, reviews: bool) -> Iterator[None]:
         """Write every file, and yield after each match's page."""
         write_assets(self._folder / "static")
         self._write_index()
@@ -72,9 +72,9 @@ class Site:
                 match=match,
                 game=game,
                 drawing=drawing_of(game.name),
-                packed=packed(match.record, self._selection.player, witness, has_review),
+                packed=packed(match.record, self._selection.player, replayed_bot, has_review),
                 has_review=has_review,
-                bot=witness and witness.name,
+                bot=replayed_bot and replayed_bot.name,
             )
             yield
 

@@ -27,7 +27,7 @@ AT_ONCE = 2
 
 
 @dataclass
-class Admission:
+class LargeBodyCheck:
     """The gateway's question to Django: whose upload is this, if it may go on?"""
 
     length: int
@@ -39,21 +39,21 @@ def most_for_an_upload() -> int:
     return uploads.most_bytes() + int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
 
-def admission_of(request: HttpRequest) -> Admission | None:
-    admission: Admission | None = request.META.get("asgi.scope", {}).get(SCOPE_KEY)
-    return admission
+def check_of(request: HttpRequest) -> LargeBodyCheck | None:
+    check: LargeBodyCheck | None = request.META.get("asgi.scope", {}).get(SCOPE_KEY)
+    return check
 
 
 def admit_large_bodies(
     get_response: Callable[[HttpRequest], HttpResponseBase],
 ) -> Callable[[HttpRequest], HttpResponseBase]:
-    """The middleware that answers an `Admission`, from a request's head alone."""
+    """The middleware that answers an `LargeBodyCheck`, from a request's head alone."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if (admission := admission_of(request)) is None:
+        if (check := check_of(request)) is None:
             return get_response(request)
         try:
-            admission.account = _uploader(request, admission.length).pk
+            check.account = _uploader(request, check.length).pk
         except Refusal as refusal:
             return page_response(request, refusal)
         return HttpResponse()

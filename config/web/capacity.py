@@ -15,7 +15,7 @@ OWN_FILES = 48
 SPARE_CONNECTIONS = 48
 """Kept for requests that do not wait, such as moves."""
 
-CROWDED = "The server has all the connections that it can hold. Try again in a moment."
+AT_CAPACITY = "The server has all the connections that it can hold. Try again in a moment."
 
 logger = logging.getLogger(__name__)
 _next_warning = 0.0
@@ -25,16 +25,16 @@ def most_connections() -> int:
     return max(resource.getrlimit(resource.RLIMIT_NOFILE)[0] - OWN_FILES, OWN_FILES)
 
 
-def crowded() -> Unavailable:
+def too_many_connections() -> Unavailable:
     """The refusal for a caller that there is no room for. It is logged once a minute at most."""
     global _next_warning
     if time.monotonic() >= _next_warning:
         _next_warning = time.monotonic() + 60
         logger.warning("Turning callers away, as open files are running out. Raise `ulimit -n`.")
-    return Unavailable(CROWDED)
+    return Unavailable(AT_CAPACITY)
 
 
-class Doorway(socket.socket):
+class LimitedListener(socket.socket):
     """A listening socket that answers 503 at once to a connection that there is no room for."""
 
     def accept(self) -> tuple[socket.socket, object]:
@@ -42,7 +42,7 @@ class Doorway(socket.socket):
         # A new file gets the lowest free number, so the number tells how many are open.
         if connection.fileno() < most_connections():
             return connection, address
-        response = refusal_response(crowded())
+        response = refusal_response(too_many_connections())
         response["Content-Length"], response["Connection"] = len(response.content), "close"
         with connection, suppress(OSError):
             connection.setblocking(False)

@@ -1,7 +1,7 @@
 """The ASGI application. It runs Django's WSGI handler, and does all the waiting itself.
 
 Django's own ASGI handler holds a thread for each waiting request. Here a view that has to wait
-returns a `Pending` response at once, and its coroutine is finished on the event loop.
+returns a `PendingResponse` response at once, and its coroutine is finished on the event loop.
 """
 
 import asyncio
@@ -15,14 +15,14 @@ from django.conf import settings
 
 from config.errors import refusal_response
 from config.web import bodies, shortcut
-from config.web.answers import Answer
-from config.web.attendant import LoopAttendant
-from config.web.heartbeat import keep_beating
+from config.web.heartbeat import run_heartbeat
 from config.web.listener import listen
 from config.web.messages import Body, Disconnected, Message, Receive, Send
-from config.web.threads import Threads
-from config.web.waiters import Waiters
-from games.api.attendant import SCOPE_KEY
+from config.web.responses import WsgiResponse
+from config.web.subscriptions import Subscriptions
+from config.web.threads import ThreadPools
+from config.web.waiter import EventLoopWaiter
+from games.api.waiter import SCOPE_KEY
 from games.services import uploads
 from players.common.refusals import Refusal
 
@@ -30,8 +30,8 @@ from players.common.refusals import Refusal
 class Gateway:
     def __init__(self, wsgi_application: Any) -> None:
         self._django = wsgi_application
-        self._threads = Threads()
-        self._waiters = Waiters()
+        self._threads = ThreadPools()
+        self._subscriptions = Subscriptions()
         self._large_bodies = bodies.LargeBodies()
         self._stopping = Event()
         self._answering = 0
@@ -59,40 +59,40 @@ class Gateway:
     def stop(self) -> None:
         """Stop the clocks and answer every parked poll, so that the server can exit."""
         self._stopping.set()
-        self._waiters.wake_all()
+        self._subscriptions.wake_all()
 
     async def _run_background_work(self, receive: Receive, send: Send) -> None:
         await receive()
-        Thread(target=listen, args=(self._waiters, self._stopping), daemon=True).start()
-        heartbeat = asyncio.create_task(keep_beating(self._threads, self._stopping))
+        Thread(target=listen, args=(self._subscriptions, self._stopping), daemon=True).start()
+        heartbeat = asyncio.create_task(run_heartbeat(self._threads, self._stopping))
         await send({"type": "lifespan.startup.complete"})
         await receive()
         self.stop()
         heartbeat.cancel()
         await send({"type": "lifespan.shutdown.complete"})
 
-    async def _answer_upload(self, scope: Message, body: Body, receive: Receive) -> Answer:
+    async def _answer_upload(self, scope: Message, body: Body, receive: Receive) -> WsgiResponse:
         """Read the rest of a large body, if Django says from the head that it is an upload."""
         stated = dict(scope["headers"]).get(b"content-length", b"0")
-        admission = bodies.Admission(int(stated))
-        answer = await self._answer(scope | {bodies.SCOPE_KEY: admission}, BytesIO(), receive)
-        if admission.account is None:
+        check = bodies.LargeBodyCheck(int(stated))
+        answer = await self._answer(scope | {bodies.SCOPE_KEY: check}, BytesIO(), receive)
+        if check.account is None:
             return answer
-        with self._large_bodies.file_for(admission.account) as file:
+        with self._large_bodies.file_for(check.account) as file:
             body.move_to(file)
             if not await body.read_up_to(bodies.most_for_an_upload()):
                 raise uploads.too_large()
             return await self._answer(scope, file, receive)
 
-    async def _answer(self, scope: Message, body: IO[bytes], receive: Receive) -> Answer:
+    async def _answer(self, scope: Message, body: IO[bytes], receive: Receive) -> WsgiResponse:
         """Run the view, and then whatever it has left for later."""
         # Django reads no body without a length, and a chunked request states none.
         headers = [header for header in scope["headers"] if header[0] != b"content-length"]
         headers.append((b"content-length", b"%d" % body.tell()))
-        attendant = LoopAttendant(
-            self._threads, self._waiters, receive, self._is_crowded, self._stopping.is_set
+        waiter = EventLoopWaiter(
+            self._threads, self._subscriptions, receive, self._is_at_capacity, self._stopping.is_set
         )
-        scope = {**scope, "headers": headers, SCOPE_KEY: attendant}
+        scope = {**scope, "headers": headers, SCOPE_KEY: waiter}
         self._answering += 1
         try:
             answer = await self._run_view(scope, body)
@@ -101,19 +101,21 @@ class Gateway:
             return answer
         finally:
             self._answering -= 1
-            self._waiters.remove(attendant)
+            self._subscriptions.remove(waiter)
 
-    def _is_crowded(self) -> bool:
+    def _is_at_capacity(self) -> bool:
         """Whether no more polls can wait. Requests that are not waiting will soon make room."""
-        return self.room() + self._answering - self._waiters.admitted <= 0
+        return self.room() + self._answering - self._subscriptions.admitted <= 0
 
-    async def _run_view(self, scope: Message, body: IO[bytes]) -> Answer:
-        answer: Answer | None = None
+    async def _run_view(self, scope: Message, body: IO[bytes]) -> WsgiResponse:
+        answer: WsgiResponse | None = None
         if shortcut.is_brief(scope, body.tell()):
             answer = await self._threads.share(shortcut.run_views, (self._django, scope, body), 1)
-        return answer or await self._threads.call(Answer, self._django, scope, body)
+        return answer or await self._threads.call(WsgiResponse, self._django, scope, body)
 
-    async def _deliver(self, answer: Answer, receive: Receive, send: Send, with_body: bool) -> None:
+    async def _deliver(
+        self, answer: WsgiResponse, receive: Receive, send: Send, with_body: bool
+    ) -> None:
         """Send it piece by piece. The next is made only when the client has taken the last."""
         try:
             await send(self._start(answer.status, answer.headers))
@@ -124,7 +126,9 @@ class Gateway:
             if answer.has_more:
                 self._threads.pool.submit(answer.close)
 
-    async def _send_all_but_the_last(self, answer: Answer, receive: Receive, send: Send) -> None:
+    async def _send_all_but_the_last(
+        self, answer: WsgiResponse, receive: Receive, send: Send
+    ) -> None:
         disconnect = asyncio.ensure_future(receive())
         try:
             while answer.has_more:

@@ -10,31 +10,31 @@ from django.db import close_old_connections
 
 from config.monitoring import health
 from config.monitoring.requests import save_counts
-from config.web.threads import Threads
+from config.web.threads import ThreadPools
 from games.services import clocks
 
 logger = logging.getLogger(__name__)
 
 
-async def keep_beating(threads: Threads, stopping: Event) -> None:
+async def run_heartbeat(threads: ThreadPools, stopping: Event) -> None:
     """Beat until told to stop.
 
     Beats queue with the requests, so a server too busy to take a move stops the clocks too.
     """
-    timekeeper = clocks.Timekeeper()
+    heartbeat_writer = clocks.HeartbeatWriter()
     while not stopping.is_set():
-        if moment := await threads.call(beat, timekeeper):
+        if moment := await threads.call(beat, heartbeat_writer):
             await threads.catch_up()  # A move that came in time may be waiting for its view,
             await threads.catch_up()  # and then for its commit.
             await threads.call(follow_up, moment)
         await asyncio.sleep(clocks.BEAT_SECONDS)
 
 
-def beat(timekeeper: clocks.Timekeeper) -> datetime | None:
+def beat(heartbeat_writer: clocks.HeartbeatWriter) -> datetime | None:
     """The beat's moment, or None if it failed."""
     try:
         close_old_connections()
-        moment = timekeeper.beat()
+        moment = heartbeat_writer.beat()
     except Exception as error:
         health.writes_fail.set()
         logger.warning("Clocks are stopped, as the heartbeat failed: %s", error)

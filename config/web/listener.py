@@ -10,15 +10,15 @@ from django.db import connection
 from django.db.models import QuerySet
 from redis.client import PubSub
 
-from config.web.waiters import Waiters
+from config.web.subscriptions import Subscriptions
 from games.models import Wakeup
 from games.services import wakeups
 from players.common import redis
-from players.common.bells import Bell
 from players.common.statements import Slot, compiled_once
+from players.common.wakeup_pipes import WakeupPipe
 
 POLL_SECONDS = 0.25
-"""How often the table is read for wake-ups whose copy or ring was lost."""
+"""How often the table is read for wake-ups whose notification was lost."""
 POLL_SECONDS_WITHOUT_REDIS = 0.02
 """The same while Redis is down."""
 LATE_COMMIT_SECONDS = 10
@@ -26,18 +26,18 @@ LATE_COMMIT_SECONDS = 10
 logger = logging.getLogger(__name__)
 
 
-class Inbox:
+class WakeupDispatcher:
     """Delivers each wake-up once, whether its row or a copy of it is seen first."""
 
-    def __init__(self, waiters: Waiters) -> None:
-        self._waiters = waiters
+    def __init__(self, subscriptions: Subscriptions) -> None:
+        self._subscriptions = subscriptions
         self._latest = Wakeup.objects.order_by("pk").values_list("pk", flat=True).last() or 0
         # On PostgreSQL ids can commit out of order, so one that was skipped is watched for a while.
         self._skipped: dict[int, float] = {}
         self._relayed: set[tuple[int, str]] = set()
         self._watch(range(self._latest)[-100:])
         wakeups.committed.connect(self.relay)
-        waiters.wake_all()  # for whatever happened while nobody listened
+        subscriptions.wake_all()  # for whatever happened while nobody listened
 
     def relay(self, pk: int, topics: str, turns: wakeups.Turns | None = None, **_: object) -> None:
         """Pass on a copy: from Redis, or from the thread of this process that has committed it.
@@ -47,7 +47,7 @@ class Inbox:
         """
         if (pk > self._latest or pk in self._skipped) and (pk, topics) not in self._relayed:
             self._relayed.add((pk, topics))
-            self._waiters.wake(topics.split(), turns)
+            self._subscriptions.wake(topics.split(), turns)
 
     def read_table(self) -> None:
         late = list(Wakeup.objects.filter(pk__in=self._skipped)) if self._skipped else []
@@ -56,7 +56,7 @@ class Inbox:
             self._skipped.pop(pk, None)
             self._latest = max(self._latest, pk)
             if (pk, topics) not in self._relayed:
-                self._waiters.wake(topics.split())
+                self._subscriptions.wake(topics.split())
         self._relayed.clear()  # a copy is sent after the commit, so its row has just been read
         now = time.monotonic()
         self._skipped = {pk: until for pk, until in self._skipped.items() if until > now}
@@ -70,39 +70,39 @@ def _newer_than(pk: Slot) -> QuerySet[Wakeup]:
     return Wakeup.objects.filter(pk__gt=pk).order_by("pk")
 
 
-def listen(waiters: Waiters, stopping: Event) -> None:
-    bell = Bell(settings.QUEUE_DIR, wakeups.BELL) if settings.QUEUE_DIR else None
-    follow = partial(_follow_bell, bell) if bell else _follow_redis
+def listen(subscriptions: Subscriptions, stopping: Event) -> None:
+    pipe = WakeupPipe(settings.QUEUE_DIR, wakeups.PIPE_NAME) if settings.QUEUE_DIR else None
+    follow = partial(_follow_pipe, pipe) if pipe else _follow_redis
     while not stopping.is_set():
         try:
-            follow(Inbox(waiters), stopping)
+            follow(WakeupDispatcher(subscriptions), stopping)
         except Exception as error:
             logger.warning("Wake-ups cannot be read: %s", error)
             connection.close()
             stopping.wait(0.5)
 
 
-def _follow_bell(bell: Bell, inbox: Inbox, stopping: Event) -> None:
+def _follow_pipe(pipe: WakeupPipe, dispatcher: WakeupDispatcher, stopping: Event) -> None:
     while not stopping.is_set():
-        bell.wait(POLL_SECONDS)
-        inbox.read_table()
+        pipe.wait(POLL_SECONDS)
+        dispatcher.read_table()
 
 
-def _follow_redis(inbox: Inbox, stopping: Event) -> None:
+def _follow_redis(dispatcher: WakeupDispatcher, stopping: Event) -> None:
     with redis.client().pubsub() as copies:
         while not stopping.is_set():
-            if not redis.attempt(lambda: _relay_for_a_while(copies, inbox)):
+            if not redis.attempt(lambda: _relay_for_a_while(copies, dispatcher)):
                 copies.reset()
                 stopping.wait(POLL_SECONDS_WITHOUT_REDIS)
-            inbox.read_table()
+            dispatcher.read_table()
 
 
-def _relay_for_a_while(copies: PubSub, inbox: Inbox) -> bool:
+def _relay_for_a_while(copies: PubSub, dispatcher: WakeupDispatcher) -> bool:
     if not copies.subscribed:
         copies.subscribe(wakeups.channel())
     until = time.monotonic() + POLL_SECONDS
     while (seconds := until - time.monotonic()) > 0:
         if copy := copies.get_message(ignore_subscribe_messages=True, timeout=seconds):
             pk, _, topics = copy["data"].decode().partition(" ")
-            inbox.relay(int(pk), topics)
+            dispatcher.relay(int(pk), topics)
     return True

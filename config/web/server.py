@@ -20,7 +20,7 @@ def run(listener: socket.socket) -> None:
     config = uvicorn.Config(
         application,
         lifespan="on",
-        loop="asyncio",  # uvloop would not call the doorway's `accept`
+        loop="asyncio",  # uvloop would not call the listener's `accept`
         http="h11",  # httptools limits no header, and drops the body that Java's client sends
         ws="none",
         log_config=None,
@@ -36,4 +36,4 @@ def run(listener: socket.socket) -> None:
     gc.set_threshold(20_000)  # by then most requests have ended, and freed what they made
     server, most = Server(config), capacity.most_connections() - capacity.SPARE_CONNECTIONS
     application.room = lambda: most - len(server.server_state.connections)
-    server.run([capacity.Doorway(fileno=listener.detach())])
+    server.run([capacity.LimitedListener(fileno=listener.detach())])

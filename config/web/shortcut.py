@@ -10,8 +10,8 @@ from django.urls import resolve
 
 from config.middleware import GetResponse
 from config.web import bodies
-from config.web.answers import Answer
 from config.web.messages import Message
+from config.web.responses import WsgiResponse
 from players.api.authentication import FOUND_KEYS
 from players.services.keys import find_keys
 
@@ -25,7 +25,7 @@ def is_brief(scope: Message, body_bytes: int) -> bool:
     return scope["path"] in PLAYING_PATHS and body_bytes <= BRIEF_BYTES and bool(_token(scope))
 
 
-def run_views(requests: Sequence[tuple[Any, Message, IO[bytes]]]) -> list[Answer | None]:
+def run_views(requests: Sequence[tuple[Any, Message, IO[bytes]]]) -> list[WsgiResponse | None]:
     """Run brief requests' views in a row, after one query for all their keys.
 
     One whose key is not found gets None, and is left to go the usual way.
@@ -36,17 +36,17 @@ def run_views(requests: Sequence[tuple[Any, Message, IO[bytes]]]) -> list[Answer
     except DatabaseError:
         found = {}
     return [
-        Answer(application, scope | {FOUND_KEYS: found}, body) if token in found else None
+        WsgiResponse(application, scope | {FOUND_KEYS: found}, body) if token in found else None
         for token, (application, scope, body) in zip(tokens, requests, strict=True)
     ]
 
 
-def straight_to_the_view(get_response: GetResponse) -> GetResponse:
+def skip_page_middleware(get_response: GetResponse) -> GetResponse:
     """Spare one that has a key the middleware after this, which is for sessions and pages."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         has_key = request.path_info in PLAYING_PATHS and request.META.get("HTTP_AUTHORIZATION")
-        if not has_key or bodies.admission_of(request):
+        if not has_key or bodies.check_of(request):
             return get_response(request)
         request.resolver_match = resolve(request.path_info)
         response: HttpResponseBase = request.resolver_match.func(request)

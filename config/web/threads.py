@@ -26,7 +26,7 @@ SharedWork = Callable[[list[Any]], Sequence[Any]]
 _thread = threading.local()
 
 
-class Ticket(NamedTuple):
+class QueuedCall(NamedTuple):
     """One request's place in the queue for a shared call."""
 
     item: object
@@ -34,12 +34,12 @@ class Ticket(NamedTuple):
     outcome: asyncio.Future[Any]
 
 
-class Threads:
+class ThreadPools:
     def __init__(self) -> None:
         self.pool = ThreadPoolExecutor(settings.WEB_THREADS - 1, "request")
         # Shared calls have one thread, as several would keep taking Python's lock from each other.
         self._sharing = ThreadPoolExecutor(1, "shared")
-        self._queues: dict[SharedWork, deque[Ticket]] = {}
+        self._queues: dict[SharedWork, deque[QueuedCall]] = {}
         self._servers: dict[SharedWork, asyncio.Task[None]] = {}
         self._unanswered: set[asyncio.Future[Any]] = set()
         request_started.connect(_trust_a_busy_connection)
@@ -59,7 +59,7 @@ class Threads:
         """
         outcome = asyncio.get_running_loop().create_future()
         self._unanswered.add(outcome)
-        self._queues.setdefault(work, deque()).append(Ticket(item, max(size, 1), outcome))
+        self._queues.setdefault(work, deque()).append(QueuedCall(item, max(size, 1), outcome))
         if work not in self._servers:
             self._servers[work] = asyncio.create_task(self._serve(work, self._queues[work]))
         return outcome
@@ -69,9 +69,9 @@ class Threads:
         if self._unanswered:
             await asyncio.wait(self._unanswered)
 
-    async def _serve(self, work: SharedWork, queue: deque[Ticket]) -> None:
+    async def _serve(self, work: SharedWork, queue: deque[QueuedCall]) -> None:
         while queue:
-            taken: list[Ticket] = []
+            taken: list[QueuedCall] = []
             call = partial(_take_and_call, work, queue, taken)
             try:
                 outcomes = await asyncio.get_running_loop().run_in_executor(self._sharing, call)
@@ -87,8 +87,10 @@ class Threads:
         del self._servers[work]
 
 
-def _take_and_call(work: SharedWork, queue: deque[Ticket], taken: list[Ticket]) -> Sequence[Any]:
-    """The tickets are taken only now, so that any which came while the thread was busy join in."""
+def _take_and_call(
+    work: SharedWork, queue: deque[QueuedCall], taken: list[QueuedCall]
+) -> Sequence[Any]:
+    """Call `work` on the queued items, including those that arrived while the thread was busy."""
     room = MOST_SHARED
     while queue and room > 0:
         taken.append(queue.popleft())

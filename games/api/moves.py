@@ -2,7 +2,7 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from drf_spectacular.utils import extend_schema_field
+from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,7 +17,7 @@ from players.common.api.inputs import Id, Input, Text, WholeNumber
 from players.common.api.schema import operation
 from players.common.refusals import Invalid, NotFound, Refusal
 
-LARGEST_BATCH = 100
+MOST_MOVES = 100
 
 
 class Move(Input):
@@ -25,17 +25,19 @@ class Move(Input):
     move = Text(max_length=200, allow_blank=True, help_text="One of `legal_moves`.")
 
 
-class BatchedMove(Move):
+@extend_schema_serializer(component_name="BatchedMove")
+class ListedMove(Move):
     match = Id()
 
 
-@extend_schema_field(BatchedMove)
+@extend_schema_field(ListedMove)
 class UncheckedMove(serializers.JSONField):
     """One move of a batch. It is checked on its own later, so that a bad one stops no other."""
 
 
-class Batch(Input):
-    moves = serializers.ListField(child=UncheckedMove(allow_null=True), max_length=LARGEST_BATCH)
+@extend_schema_serializer(component_name="Batch")
+class MoveList(Input):
+    moves = serializers.ListField(child=UncheckedMove(allow_null=True), max_length=MOST_MOVES)
 
 
 class Resignation(Input):
@@ -50,7 +52,8 @@ class MoveOutcomeSerializer(serializers.Serializer[Any]):
     legal_moves = serializers.ListField(child=serializers.CharField(), required=False)
 
 
-class BatchOutcomeSerializer(serializers.Serializer[Any]):
+@extend_schema_serializer(component_name="BatchOutcome")
+class MoveListOutcomeSerializer(serializers.Serializer[Any]):
     """With any query parameter, it also has the fields that `GET /turns/` answers with."""
 
     results = MoveOutcomeSerializer(many=True)
@@ -60,12 +63,12 @@ class BatchOutcomeSerializer(serializers.Serializer[Any]):
 
 
 class MovingEndpoint(PollingEndpoint):
-    async def make(self, batch: list[moves.SentMove]) -> moves.Outcomes:
+    async def make(self, sent_moves: list[moves.SentMove]) -> moves.Outcomes:
         """Commit the moves, with those of any other requests that are waiting to."""
-        own = moves.Submission(self.caller, batch)
-        outcomes = await self.attendant.share(moves.submit_together, own, len(batch))
+        own = moves.CallerMoves(self.caller, sent_moves)
+        outcomes = await self.waiter.share(moves.submit_together, own, len(sent_moves))
         if outcomes is None:
-            return await self.attendant.run(partial(moves.submit, own))
+            return await self.waiter.run(partial(moves.submit, own))
         return outcomes
 
 
@@ -96,12 +99,12 @@ class MatchMoves(MovingEndpoint):
         return self.show(MatchSerializer, made.match, seat=made.seat)
 
 
-class BatchMoves(MovingEndpoint, NewsEndpoint):
+class Moves(MovingEndpoint, NewsEndpoint):
     query_methods = ("POST",)
 
     @operation(
         "make_moves",
-        body=Batch,
+        body=MoveList,
         examples={
             "One move": {
                 "moves": [
@@ -109,7 +112,7 @@ class BatchMoves(MovingEndpoint, NewsEndpoint):
                 ]
             }
         },
-        returns=BatchOutcomeSerializer,
+        returns=MoveListOutcomeSerializer,
     )
     def post(self, request: Request) -> Any:
         """Up to 100 moves, answered in order. One bad move does not stop the others.
@@ -119,12 +122,12 @@ class BatchMoves(MovingEndpoint, NewsEndpoint):
         """
         if request.query_params:
             self.watch_for_news()
-        return self.later(self._answer, Batch.read(request.data)["moves"])
+        return self.later(self._answer, MoveList.read(request.data)["moves"])
 
     async def _answer(self, items: list[object]) -> Response:
-        batch = list(map(_read_move, items))
-        made = iter(await self.make([sent for sent in batch if not isinstance(sent, Refusal)]))
-        outcomes = [sent if isinstance(sent, Refusal) else next(made) for sent in batch]
+        sent_moves = list(map(_read_move, items))
+        made = iter(await self.make([sent for sent in sent_moves if not isinstance(sent, Refusal)]))
+        outcomes = [sent if isinstance(sent, Refusal) else next(made) for sent in sent_moves]
         answer = {"results": list(map(_result, items, outcomes))}
         if self.request.query_params:
             any_refused = any(isinstance(outcome, Refusal) for outcome in outcomes)
@@ -136,7 +139,7 @@ def _read_move(item: object) -> moves.SentMove | Refusal:
     if not isinstance(item, dict):
         return Invalid({"moves": ["Each must be an object with `match`, `turn` and `move`."]})
     try:
-        return moves.SentMove(**BatchedMove.read(item))
+        return moves.SentMove(**ListedMove.read(item))
     except Refusal as refusal:
         return refusal
 

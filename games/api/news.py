@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from games.api.polling import PollingEndpoint, WaitQuery
 from games.api.serializers import MatchSerializer
-from games.services import glances, turns
+from games.services import turn_summaries, turns
 from players.common.refusals import Refusal
 from players.models import Key
 
@@ -36,17 +36,17 @@ class NewsEndpoint(PollingEndpoint):
     query_class = TurnsQuery
 
     def watch_for_news(self) -> None:
-        self.attendant.watch(turns.topic_of(self.caller))
+        self.waiter.watch(turns.topic_of(self.caller))
 
     async def news(self, seconds: float) -> dict[str, Any]:
         """The caller's news, as soon as there is any or the request is this old."""
         since = int(self.query["since"]) if self.query.get("since") else None
         news = await self._look(since)
         while not (news.turns or news.ended) and self._may_wait_on(seconds):
-            await self.attendant.wait(seconds)
+            await self.waiter.wait(seconds)
             news = await self._look(news.cursor)
         show = partial(self._show, news)
-        return await self.attendant.run(show) if self.query["events"] else show()
+        return await self.waiter.run(show) if self.query["events"] else show()
 
     def _may_wait_on(self, seconds: float) -> bool:
         try:
@@ -57,13 +57,13 @@ class NewsEndpoint(PollingEndpoint):
             raise
 
     async def _look(self, since: int | None) -> turns.News:
-        """Read the news, unless a glance shows that this process has been handed all of it."""
+        """Read the news, unless the turn summary shows that this process already has all of it."""
         if isinstance(key := self.request.auth, Key) and key.player:
-            glance = await self.attendant.share(glances.take, key)
-            handed, self.attendant.handed = self.attendant.handed, {}
-            if glance and (news := glance.news(since, handed.values())):
+            summary = await self.waiter.share(turn_summaries.fetch, key)
+            committed_turns, self.waiter.committed_turns = self.waiter.committed_turns, {}
+            if summary and (news := summary.news(since, committed_turns.values())):
                 return news
-        return await self.attendant.run(partial(self._read, since))
+        return await self.waiter.run(partial(self._read, since))
 
     def _read(self, since: int | None) -> turns.News:
         self.identify_again()

@@ -11,7 +11,7 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api.attendant import Attendant, attendant_of
+from games.api.waiter import RequestWaiter, waiter_of
 from players.api.endpoint import Endpoint
 from players.common.api.inputs import Input
 from players.models import Key
@@ -39,8 +39,8 @@ class NoNews(Exception):
 
 class PollingEndpoint(Endpoint):
     @cached_property
-    def attendant(self) -> Attendant:
-        return attendant_of(self.request)
+    def waiter(self) -> RequestWaiter:
+        return waiter_of(self.request)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         """Skip DRF's parsing for what nearly every client asks for."""
@@ -51,12 +51,12 @@ class PollingEndpoint(Endpoint):
 
     def later(self, answer: Callable[..., Awaitable[Any]], *arguments: object) -> Any:
         """Answer with what a coroutine returns. Its errors are handled as a handler's are."""
-        return self.attendant.defer(partial(self._finish, partial(answer, *arguments)))
+        return self.waiter.defer(partial(self._finish, partial(answer, *arguments)))
 
     def may_wait(self, seconds: float) -> bool:
         key, account = self.request.auth, self.caller.account
         holder = key.digest if isinstance(key, Key) else f"{account} {self.address}"
-        return self.attendant.may_wait(seconds, holder)
+        return self.waiter.may_wait(seconds, holder)
 
     def wait_for_news(self, seconds: float) -> None:
         """Leave `get`, and have it called again at a wake-up. Returns once the time is up."""
@@ -70,9 +70,9 @@ class PollingEndpoint(Endpoint):
 
     async def _get_after_waiting(self, seconds: float) -> Any:
         while True:
-            await self.attendant.wait(seconds)
+            await self.waiter.wait(seconds)
             try:
-                return await self.attendant.run(self._get_again)
+                return await self.waiter.run(self._get_again)
             except NoNews:
                 continue
 

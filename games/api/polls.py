@@ -48,7 +48,7 @@ class Events(PollingEndpoint):
     @operation("poll_events", returns=EventsSerializer, refuses=[NotFound])
     def get(self, request: Request, id: UUID) -> Response:
         """The moves after the first `after`, with what the whole table saw follow each."""
-        self.attendant.watch(wakeups.match_topic(id))
+        self.waiter.watch(wakeups.match_topic(id))
         match = loading.get_match(id)
         news = events.events_for(self.caller, match, self.query["after"])
         if not news and not match.is_over:

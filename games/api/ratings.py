@@ -32,7 +32,7 @@ class RatingSerializer(SkillSerializer):
 class RatingChangeSerializer(SkillSerializer):
     change = serializers.FloatField(help_text="What the tournament added to `rating`.")
     matches = serializers.IntegerField(help_text="In this tournament.")
-    game = serializers.CharField(source="tournament.ladder_id")
+    game = serializers.CharField(source="tournament.leaderboard_id")
     tournament = serializers.UUIDField(source="tournament.tournament_id")
     tournament_name = serializers.CharField(source="tournament.name")
     ended_at = serializers.DateTimeField(source="tournament.ended_at")
@@ -42,14 +42,14 @@ class HistoryQuery(PageQuery):
     game = GameName(required=False)
 
 
-class Leaderboard(Endpoint):
+class GameLeaderboard(Endpoint):
     query_class = PageQuery
 
     @operation("get_leaderboard", returns=RatingSerializer(many=True), refuses=[NotFound])
     def get(self, request: Request, game: str) -> Response:
         """Everyone who has played a rated tournament of this game, best first."""
         try:
-            return self.page(RatingSerializer, ratings.leaderboard(get_game(game).name))
+            return self.page(RatingSerializer, ratings.ranked(get_game(game).name))
         except UnknownGame as error:
             raise NotFound(str(error)) from None
 

@@ -3,11 +3,11 @@ from django.urls import path
 from games.api import faults, games, matches, moves, polls, ratings, versions
 
 urlpatterns = [
-    path("moves/", moves.BatchMoves.as_view()),
+    path("moves/", moves.Moves.as_view()),
     path("turns/", polls.Turns.as_view()),
     path("games/", games.Games.as_view()),
     path("games/<slug:game>/", games.GameDetail.as_view()),
-    path("games/<slug:game>/leaderboard/", ratings.Leaderboard.as_view()),
+    path("games/<slug:game>/leaderboard/", ratings.GameLeaderboard.as_view()),
     path("matches/", matches.Matches.as_view()),
     path("matches/<uuid:id>/", matches.MatchDetail.as_view()),
     path("matches/<uuid:id>/join/", matches.Join.as_view()),

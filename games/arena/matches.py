@@ -1,23 +1,26 @@
 """An arena's matches and their totals. The seed alone decides every match."""
 
+import math
+import secrets
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from games.arena.parallel import in_parallel
-from games.bots.autoplay import BotMatch, Fault, sittings_at
+from games.bots.autoplay import BotMatch, Fault, seat_contexts
 from games.bots.bot import Bot
 from games.bots.interleaving import play_all
 from games.bots.loading import running_bot
 from games.bots.process.settings import BotSettings
 from games.engine.game import AnyGame
-from games.engine.options import Options
+from games.engine.options import Options, clean_options
 from games.engine.record import Record, record
 from games.engine.referee import Referee
 from games.engine.scoring import ScoreRow, Tally, standings
 from games.engine.seating import match_seed, seatings
+from games.rules import get_game
 from players.common.text import printable
 
 
@@ -37,6 +40,31 @@ class Arena:
     duplicate: bool = False
     """Whether a rotation's matches share their deals."""
     settings: BotSettings
+
+    @classmethod
+    def of(
+        cls,
+        game_name: str,
+        bots: Mapping[str, str | Bot],
+        *,
+        matches: int,
+        seed: str | None,
+        options: Mapping[str, object],
+        duplicate: bool,
+        settings: BotSettings,
+    ) -> Self:
+        """Check a user's choices, and round `matches` up to whole rotations."""
+        game = get_game(game_name)
+        game.check_seats(len(bots))
+        return cls(
+            game=game,
+            options=clean_options(game.options, options),
+            bots=bots,
+            seed=secrets.token_hex(4) if seed is None else seed,
+            rotations=math.ceil(matches / len(bots)),
+            duplicate=duplicate,
+            settings=settings,
+        )
 
     @property
     def matches(self) -> int:
@@ -63,7 +91,7 @@ class Arena:
         seed = match_seed(self.seed, 0, 0, rotation, 0 if self.duplicate else match)
         referee = Referee.start(self.game, len(bots), self.options, seed)
         seated = [bots[name] for name in self._players(number)]
-        return BotMatch(referee, seated, sittings_at(referee, shared_deal=self.duplicate))
+        return BotMatch(referee, seated, seat_contexts(referee, shared_deal=self.duplicate))
 
     def _players(self, number: int) -> Sequence[str]:
         rotation, match = divmod(number, len(self.bots))
@@ -89,6 +117,12 @@ class ArenaTotals:
             self._rotation[name].append((result["places"], seat))
             if len(self._rotation[name]) >= len(players):
                 self._tallies[name].add_rotation(self._rotation.pop(name))
+
+    def first_faults(self, played: ArenaMatch, most: int) -> Iterator[tuple[str, Fault]]:
+        """The faults of a match not yet added that are among the first `most` of their bots."""
+        for seat, name in enumerate(map(str, played.record["players"])):
+            own = [fault for fault in played.faults if fault.seat == seat]
+            yield from ((name, fault) for fault in own[: max(0, most - self.faults[name])])
 
     def standings(self) -> list[ScoreRow]:
         """Of all that has been added. A rotation that is not whole ends here."""

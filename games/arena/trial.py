@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from games.arena.faults import describe_fault_in
-from games.bots.autoplay import autoplay, sittings_at
-from games.bots.bot import BadBot, Bot, Sitting
+from games.bots.autoplay import autoplay, seat_contexts
+from games.bots.bot import BadBot, Bot, SeatContext
 from games.bots.house.careful import careful_bot
 from games.bots.process.files import LONGEST_REASON, FileBot
 from games.engine.game import AnyGame
@@ -35,17 +35,17 @@ def try_out(
 ) -> Trial:
     """Load the bot and play it against `careful`, in each seat in turn, up to its first fault."""
     try:
-        bot.start(Sitting(on_wait=on_wait))
+        bot.start(SeatContext(on_wait=on_wait))
     except BadBot as error:
         return Trial(shortened(printable(str(error)), LONGEST_REASON))
     enough, moves = time.monotonic() + ENOUGH_SECONDS, 0
     for number in range(MATCHES):
         referee = Referee.start(game, seats, options, f"trial {number}")
-        own_seat, sittings = number % seats, sittings_at(referee, on_wait=on_wait)
+        own_seat, contexts = number % seats, seat_contexts(referee, on_wait=on_wait)
         bots: list[Bot] = [bot if seat == own_seat else careful_bot for seat in range(seats)]
         while referee.to_move is not None and time.monotonic() < enough:
             moves += referee.to_move == own_seat
-            for fault in autoplay(referee, bots, lambda: False, sittings):
+            for fault in autoplay(referee, bots, lambda: False, contexts):
                 heading = f"It failed at turn {fault.turn} of a trial match of {game.title}:"
                 return Trial(describe_fault_in(History.of(referee), fault, heading), moves)
     return Trial(None, moves)

@@ -7,7 +7,16 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
-from games.bots.bot import Bot, BotFailure, GivenUp, Question, Sitting, ask, rng_seed, sitting_id
+from games.bots.bot import (
+    Bot,
+    BotFailure,
+    BotForfeit,
+    MoveRequest,
+    SeatContext,
+    ask,
+    context_id,
+    rng_seed,
+)
 from games.engine.errors import BadMove
 from games.engine.game import Event
 from games.engine.referee import Referee
@@ -23,7 +32,7 @@ class Fault(NamedTuple):
 
 
 @dataclass(eq=False, kw_only=True)
-class RefereeSitting(Sitting):
+class LocalSeatContext(SeatContext):
     """A seat in a match that is being played in this process."""
 
     referee: Referee
@@ -50,18 +59,21 @@ class RefereeSitting(Sitting):
         return history.moves, history.forced
 
 
-def sittings_at(
+def seat_contexts(
     referee: Referee, match: str = "", *, shared_deal: bool = False, **details: Any
-) -> list[Sitting]:
-    """A sitting for each seat. `match` is needed only if it goes on under another referee.
+) -> list[SeatContext]:
+    """A context for each seat. `match` is needed only if it goes on under another referee.
 
-    A bot has each seat once in a rotation. So where those matches share their deals, a lane for
+    A bot has each seat once in a rotation. So where those matches share their deals, a process for
     each seat keeps it from carrying the cards from one to the next.
     """
     match = match or secrets.token_hex(8)
     return [
-        RefereeSitting(
-            id=sitting_id(match, seat), lane=seat if shared_deal else 0, referee=referee, **details
+        LocalSeatContext(
+            id=context_id(match, seat),
+            process_index=seat if shared_deal else 0,
+            referee=referee,
+            **details,
         )
         for seat in range(referee.seats)
     ]
@@ -71,10 +83,10 @@ class BotMatch:
     """A match with the bots at its seats. A seat that is played elsewhere has None."""
 
     def __init__(
-        self, referee: Referee, bots: Sequence[Bot | None], sittings: Sequence[Sitting] = ()
+        self, referee: Referee, bots: Sequence[Bot | None], contexts: Sequence[SeatContext] = ()
     ) -> None:
         self.referee, self.bots = referee, bots
-        self.sittings = sittings or sittings_at(referee)
+        self.contexts = contexts or seat_contexts(referee)
         self.faults: list[Fault] = []
         self.first_turn = referee.turn
         self._find_mover()
@@ -89,24 +101,24 @@ class BotMatch:
         for _ in range(most_moves):
             if not self.goes_on:
                 break
-            self.take_turn(self.question())
+            self.take_turn(self.move_request())
             if not keep_going():
                 return False
         return True
 
-    def question(self) -> Question:
+    def move_request(self) -> MoveRequest:
         """For the bot that is to move."""
-        return question_at(self.referee, self.seat, self.sittings[self.seat])
+        return move_request_at(self.referee, self.seat, self.contexts[self.seat])
 
-    def take_turn(self, question: Question) -> None:
+    def take_turn(self, move_request: MoveRequest) -> None:
         """Ask the bot, and make its move or else a forced one."""
         assert self.bot is not None
         referee = self.referee
         try:
-            referee.play(ask(self.bot, *question))
+            referee.play(ask(self.bot, *move_request))
         except (BotFailure, BadMove) as failure:
             self.faults.append(Fault(self.seat, referee.turn, str(failure)))
-            if isinstance(failure, GivenUp):
+            if isinstance(failure, BotForfeit):
                 referee.forfeit(self.seat)
             else:
                 referee.force()
@@ -122,15 +134,15 @@ def autoplay(
     referee: Referee,
     bots: Sequence[Bot | None],
     keep_going: Callable[[], bool] = lambda: True,
-    sittings: Sequence[Sitting] = (),
+    contexts: Sequence[SeatContext] = (),
 ) -> list[Fault]:
     """Play until the match ends, a seat with no bot is to move, or `keep_going` says to stop."""
-    match = BotMatch(referee, bots, sittings)
+    match = BotMatch(referee, bots, contexts)
     match.play(keep_going)
     return match.faults
 
 
-def question_at(referee: Referee, seat: int, sitting: Sitting) -> Question:
+def move_request_at(referee: Referee, seat: int, context: SeatContext) -> MoveRequest:
     """For the seat that is to move."""
     seed = rng_seed(referee.seed, seat, referee.turn)
-    return Question(referee.view(seat), referee.legal_moves(), seed, sitting)
+    return MoveRequest(referee.view(seat), referee.legal_moves(), seed, context)

@@ -19,17 +19,17 @@ class BotFailure(Exception):
     """A bot that gave no move. The message tells its owner why, so no traceback is added."""
 
 
-class GivenUp(BotFailure):
-    """A bot that is not worth asking any more, so that its seat forfeits."""
+class BotForfeit(BotFailure):
+    """A failure that forfeits the seat at once."""
 
 
 @dataclass(eq=False, kw_only=True)
-class Sitting:
+class SeatContext:
     """One seat of one match: where its bot gets the history, and what the bot has cost."""
 
     id: str = ""
-    lane: int = 0
-    """A bot file has a process for each lane, so that it remembers nothing from another."""
+    process_index: int = 0
+    """Which of a bot file's processes plays this seat. The processes share no memory."""
     on_wait: Callable[[], None] = lambda: None
     """Called now and then while the bot's process keeps its caller waiting."""
     seconds: float = 0
@@ -42,21 +42,21 @@ class Sitting:
         return []
 
     def continues(self, earlier: Self, turn: int) -> bool:
-        """Whether the events before `turn` are those of an earlier sitting with this id."""
+        """Whether the events before `turn` are those of an earlier context with this id."""
         return earlier is self
 
 
-class Question(NamedTuple):
-    """All that a bot is asked with."""
+class MoveRequest(NamedTuple):
+    """The arguments for one move of a bot."""
 
     view: View
     legal_moves: list[str]
     seed: int
-    sitting: Sitting
+    context: SeatContext
 
 
-class Follower:
-    """A bot that may follow a whole match. Any error but `BotFailure` is its caller's fault."""
+class StatefulBot:
+    """A bot that keeps state between moves. Any error but `BotFailure` is its caller's fault."""
 
     is_ahead = False
     """Whether it is at work on questions that it was sent ahead."""
@@ -70,26 +70,26 @@ class Follower:
         """Whether it may be given several matches at once, and gains by `sent_ahead`."""
         return False
 
-    def __call__(self, view: View, legal_moves: list[str], seed: int, sitting: Sitting) -> str:
+    def __call__(self, view: View, legal_moves: list[str], seed: int, context: SeatContext) -> str:
         raise NotImplementedError
 
-    def sent_ahead(self, questions: Sequence[Question]) -> AbstractContextManager[None]:
-        """Let it start on the questions, all of one lane, that the block then asks in order."""
+    def sent_ahead(self, move_requests: Sequence[MoveRequest]) -> AbstractContextManager[None]:
+        """Send one process the requests that the block will then make, in the same order."""
         return nullcontext()
 
 
 PlainBot = Callable[[View, list[str], int], str]
 """Chooses a move from its view, its legal moves and a seed for any randomness it wants."""
 
-Bot = PlainBot | Follower
+Bot = PlainBot | StatefulBot
 
 
-def ask(bot: Bot, view: View, legal_moves: list[str], seed: int, sitting: Sitting) -> str:
+def ask(bot: Bot, view: View, legal_moves: list[str], seed: int, context: SeatContext) -> str:
     """The bot's move, not yet checked. Raises `BotFailure` if it gives none."""
     started = perf_counter()
     try:
-        if isinstance(bot, Follower):
-            return bot(view, legal_moves, seed, sitting)
+        if isinstance(bot, StatefulBot):
+            return bot(view, legal_moves, seed, context)
         try:
             return bot(view, legal_moves, seed)
         except BotFailure:
@@ -97,10 +97,10 @@ def ask(bot: Bot, view: View, legal_moves: list[str], seed: int, sitting: Sittin
         except Exception:
             raise BotFailure(traceback.format_exc()) from None
     finally:
-        sitting.seconds += perf_counter() - started
+        context.seconds += perf_counter() - started
 
 
-def sitting_id(match: str, seat: int) -> str:
+def context_id(match: str, seat: int) -> str:
     """An id for one seat of one match, which tells a bot neither."""
     return hashlib.sha256(f"sitting:{seat}:{match}".encode()).hexdigest()[:16]
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from games.bots.autoplay import BotMatch
-from games.bots.bot import Follower
+from games.bots.bot import StatefulBot
 
 MOST_IN_FLIGHT = 64
 QUICK_SECONDS = 0.001
@@ -25,7 +25,7 @@ def play_all(
     in_flight: list[BotMatch] = []
     to_yield: deque[BotMatch] = deque()
     while True:
-        interleaving = bool(in_flight) and _gains_by_company(in_flight[0])
+        interleaving = bool(in_flight) and _should_interleave(in_flight[0])
         room = (MOST_IN_FLIGHT if interleaving else 1) - len(in_flight)
         to_yield += (taken := list(islice(upcoming, max(room, 0))))
         if not to_yield:
@@ -42,25 +42,27 @@ def play_all(
             return
 
 
-def _gains_by_company(match: BotMatch) -> bool:
-    followers = [bot for bot in match.bots if isinstance(bot, Follower)]
-    if not followers or not all(bot.interleaves for bot in followers):
+def _should_interleave(match: BotMatch) -> bool:
+    stateful = [bot for bot in match.bots if isinstance(bot, StatefulBot)]
+    if not stateful or not all(bot.interleaves for bot in stateful):
         return False
     moves = match.referee.turn - match.first_turn
-    return sum(sitting.seconds for sitting in match.sittings) < QUICK_SECONDS * moves
+    return sum(context.seconds for context in match.contexts) < QUICK_SECONDS * moves
 
 
 def _take_turns_together(in_flight: list[BotMatch], keep_going: Callable[[], bool]) -> bool:
     """Make a move in every match that waits for the same process as the oldest does."""
     oldest = in_flight[0]
-    bot, lane = oldest.bot, oldest.sittings[oldest.seat].lane
-    waiting = [m for m in in_flight if m.bot is bot and m.sittings[m.seat].lane == lane]
-    if not isinstance(bot, Follower):
+    bot, process_index = oldest.bot, oldest.contexts[oldest.seat].process_index
+    waiting = [
+        m for m in in_flight if m.bot is bot and m.contexts[m.seat].process_index == process_index
+    ]
+    if not isinstance(bot, StatefulBot):
         return all(match.play(keep_going, most_moves=1) for match in waiting)
-    questions = [match.question() for match in waiting]
-    with bot.sent_ahead(questions):
-        for match, question in zip(waiting, questions, strict=True):
-            match.take_turn(question)
+    move_requests = [match.move_request() for match in waiting]
+    with bot.sent_ahead(move_requests):
+        for match, move_request in zip(waiting, move_requests, strict=True):
+            match.take_turn(move_request)
             # `keep_going` may take a while, and nothing would watch the bot's process meanwhile.
             if not bot.is_ahead and not keep_going():
                 return False

@@ -1,6 +1,4 @@
 import json
-import math
-import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -22,9 +20,7 @@ from games.cli.options import BOT_HELP, python_option, sandbox_option, show_prin
 from games.cli.output import counted, echo_prints, progress
 from games.cli.tables import print_standings
 from games.engine.errors import EngineError
-from games.engine.options import clean_options
 from games.engine.record import history_of
-from games.rules import get_game
 from players.common.text import one_line, printable
 
 FAULTS_SHOWN = 3
@@ -88,14 +84,12 @@ def arena(
     """
     totals = ArenaTotals()
     try:
-        game = get_game(game_name)
-        game.check_seats(len(bots))
-        setup = Arena(
-            game=game,
-            options=clean_options(game.options, parse_settings(options)),
-            bots=dict(zip(distinct_names(bots), bots, strict=True)),
-            seed=secrets.token_hex(4) if seed is None else seed,
-            rotations=math.ceil(matches / len(bots)),
+        setup = Arena.of(
+            game_name,
+            dict(zip(distinct_names(bots), bots, strict=True)),
+            matches=matches,
+            seed=seed,
+            options=parse_settings(options),
             duplicate=deals == "duplicate",
             settings=BotSettings.from_environment(
                 python=python, sandbox=sandbox, echo=echo_prints if show_prints else None
@@ -147,11 +141,9 @@ def _open(records: Path) -> TextIO:
 
 
 def _first_faults(setup: Arena, totals: ArenaTotals, played: ArenaMatch) -> Iterator[str]:
-    for seat, name in enumerate(played.record["players"]):
-        faults = [fault for fault in played.faults if fault.seat == seat]
-        for fault in faults[: max(0, FAULTS_SHOWN - totals.faults[str(name)])]:
-            heading = f"{name} failed in {played.record['id']} at turn {fault.turn}:"
-            yield describe_fault_in(history_of(played.record, setup.game), fault, heading)
+    for name, fault in totals.first_faults(played, FAULTS_SHOWN):
+        heading = f"{name} failed in {played.record['id']} at turn {fault.turn}:"
+        yield describe_fault_in(history_of(played.record, setup.game), fault, heading)
 
 
 def _report(setup: Arena, totals: ArenaTotals, *, as_json: bool) -> None:

@@ -6,8 +6,8 @@ from collections import OrderedDict
 from collections.abc import Iterator
 
 from games.arena.faults import describe_fault
-from games.bots.bot import Bot, BotFailure, Follower, ask, rng_seed, sitting_id
-from games.cli.remote_sitting import RemoteSitting
+from games.bots.bot import Bot, BotFailure, StatefulBot, ask, context_id, rng_seed
+from games.cli.remote_context import RemoteSeatContext
 from games.client.errors import Refused
 from games.client.transport import Json, Log, Transport
 from players.common.text import one_line
@@ -15,7 +15,7 @@ from players.common.text import one_line
 WAIT_SECONDS = 10
 """How long a poll waits. A connection that died silently is replaced within a 30-second clock."""
 
-PATIENCE_SECONDS = 10.0
+TIMEOUT_SECONDS = 10.0
 """How long the server may be silent, beyond any wait that it was asked for."""
 
 BATCH_SECONDS = 0.25
@@ -35,8 +35,8 @@ class RemotePlayer:
         # Goes into the bot's seeds, which an opponent could foresee from the match's id alone.
         self._secret = secrets.token_hex(16)
         self._ended: OrderedDict[str, None] = OrderedDict()
-        self._sittings: dict[tuple[str, int], RemoteSitting] = {}
-        self._asks_for_events = isinstance(bot, Follower) and bot.wants_history
+        self._contexts: dict[tuple[str, int], RemoteSeatContext] = {}
+        self._asks_for_events = isinstance(bot, StatefulBot) and bot.wants_history
         self._moves_bring_news = True
 
     def play(self) -> Iterator[list[Json]]:
@@ -65,7 +65,7 @@ class RemotePlayer:
                 "turns/",
                 params=self._query(wait, cursor),
                 expect=["turns", "ended", "cursor"],
-                seconds=wait + PATIENCE_SECONDS,
+                seconds=wait + TIMEOUT_SECONDS,
             )
         except Refused as refusal:
             if not (self._asks_for_events and refusal.code == "invalid"):
@@ -73,24 +73,24 @@ class RemotePlayer:
         self._asks_for_events = False  # An older server is asked for each match's events instead.
         return self._poll(wait, cursor)
 
-    def _sitting(self, match: Json) -> RemoteSitting:
+    def _context(self, match: Json) -> RemoteSeatContext:
         id, seat = key = match["id"], match["seat"]
-        if key not in self._sittings:
-            self._sittings[key] = RemoteSitting(
-                id=sitting_id(id, seat),
-                lane=seat if match.get("duplicate_deal") else 0,
+        if key not in self._contexts:
+            self._contexts[key] = RemoteSeatContext(
+                id=context_id(id, seat),
+                process_index=seat if match.get("duplicate_deal") else 0,
                 server=self._server,
                 match=id,
             )
-        self._sittings[key].hear(match)
-        return self._sittings[key]
+        self._contexts[key].hear(match)
+        return self._contexts[key]
 
     def _take_endings(self, news: Json) -> list[Json]:
         ended = [match for match in news["ended"] if self._is_news(match["id"])]
         for match in ended:
             for seat in range(len(match["players"])):
-                if sitting := self._sittings.pop((match["id"], seat), None):
-                    sitting.has_ended = True
+                if context := self._contexts.pop((match["id"], seat), None):
+                    context.has_ended = True
         return ended
 
     def _is_news(self, match_id: str) -> bool:
@@ -114,7 +114,7 @@ class RemotePlayer:
         view, legal_moves = match["view"], match["legal_moves"]
         seed = rng_seed(self._secret + match["id"], match["seat"], match["turn"])
         try:
-            return ask(self._bot, view, legal_moves, seed, self._sitting(match))
+            return ask(self._bot, view, legal_moves, seed, self._context(match))
         except BotFailure as failure:
             reason = str(failure)
         first: str = legal_moves[0]
@@ -133,7 +133,7 @@ class RemotePlayer:
                 json={"moves": moves},
                 repeatable=True,
                 expect=["results"],
-                seconds=PATIENCE_SECONDS + (WAIT_SECONDS if query else 0),
+                seconds=TIMEOUT_SECONDS + (WAIT_SECONDS if query else 0),
             )
         except Refused as refusal:
             if not (query and refusal.code == "invalid"):

@@ -18,7 +18,7 @@ from games.rules import get_game
 from players.common.text import one_line, printable
 
 if TYPE_CHECKING:
-    from games.learning.training import Course
+    from games.learning.training import TrainingPlan
 
 POINTS = 10
 """How often a run is examined and saved."""
@@ -87,9 +87,9 @@ def train(
         _check_unused(folder)
         if not find_spec("torch"):
             raise click.ClickException("Training needs torch: pip install torch")
-        from games.learning.training import Course  # noqa: PLC0415 (torch is optional)
+        from games.learning.training import TrainingPlan  # noqa: PLC0415 (torch is optional)
 
-        course = Course(
+        plan = TrainingPlan(
             game=game,
             seats=seats or _usual_mix(game),
             options={name: cleaned[name] for name in fixed},
@@ -101,13 +101,13 @@ def train(
         words += [f"--option={option}" for option in options]
         folder.mkdir(parents=True, exist_ok=True)
         with interruptible():
-            _follow(course, folder, matches, shlex.join(words))
+            _follow(plan, folder, matches, shlex.join(words))
     except EngineError as error:
         raise click.ClickException(printable(str(error))) from None
     except OSError as error:
         message = f"The bot cannot be saved to {folder}: {error.strerror}."
         raise click.ClickException(one_line(message)) from None
-    trial = ["kortbord", "arena", game.name, f"{folder}/", *[RIVAL] * (min(course.seats) - 1)]
+    trial = ["kortbord", "arena", game.name, f"{folder}/", *[RIVAL] * (min(plan.seats) - 1)]
     click.echo(f"The bot is in {folder}. Try it: {shlex.join(trial)}")
 
 
@@ -121,20 +121,20 @@ def _check_unused(folder: Path) -> None:
         raise click.ClickException(one_line(f"{folder} is not empty. Name a new folder."))
 
 
-def _follow(course: "Course", folder: Path, matches: int, command: str) -> None:
+def _follow(plan: "TrainingPlan", folder: Path, matches: int, command: str) -> None:
     """Train, and at each point of the learning curve print it and save the bot."""
     from games.learning.training import train  # noqa: PLC0415 (torch is optional)
 
-    networks, done = train(course), 0
+    networks, done = train(plan), 0
     curve: list[Point] = []
     report = {"command": command, "torch": version("torch"), "curve": curve}
     click.echo(f"update  CPU minutes  score against {RIVAL}, and its 95% interval")
-    for stop in sorted({math.ceil(course.updates * n / POINTS) for n in range(1, POINTS + 1)}):
+    for stop in sorted({math.ceil(plan.updates * n / POINTS) for n in range(1, POINTS + 1)}):
         with progress("updates") as show:
             while done < stop:
                 network, done = next(networks), done + 1
-                show(course.game.title, done, course.updates)
-        curve.append(examine(network, course, matches, done))
+                show(plan.game.title, done, plan.updates)
+        curve.append(examine(network, plan, matches, done))
         with uninterrupted():
             write_bot(folder, network, report)
         click.echo(LINE.format_map(curve[-1]) + "#" * round(curve[-1]["score"] * BAR))

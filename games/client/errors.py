@@ -10,7 +10,7 @@ class Refused(ClientError):
         self.code, self.detail = code, detail
 
 
-class Away(ClientError):
+class ServerUnavailable(ClientError):
     """The server gave no usable answer, but may if it is asked again after `seconds`."""
 
     def __init__(self, message: str, seconds: float = 0, *, was_read: bool = True) -> None:

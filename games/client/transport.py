@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import httpx
 
 from games.client.connection import open_connection, server_url
-from games.client.errors import Away, ClientError, Refused
+from games.client.errors import ClientError, Refused, ServerUnavailable
 from games.client.retry import backoff, retry_after
 
 Json = dict[str, Any]
@@ -60,7 +60,7 @@ class Transport:
     ) -> Json:
         """The answer, which has every field in `expect`. `content` is httpx's `params`, `json`."""
         request = self._http.build_request(method, path, timeout=_timeout(seconds), **content)
-        return self._insist(partial(self._read, request, expect), repeatable or method == "GET")
+        return self._retry(partial(self._read, request, expect), repeatable or method == "GET")
 
     def each(self, path: str, **query: Any) -> Iterator[Json]:
         """A whole list. Only the cursor is taken from `next`, so the key goes to no other host."""
@@ -76,7 +76,7 @@ class Transport:
         request = self._http.build_request("GET", path, timeout=_timeout(READ_SECONDS))
         draft = target.with_name(f".{target.name}.part")
         try:
-            self._insist(partial(self._save, request, draft), repeatable=True)
+            self._retry(partial(self._save, request, draft), repeatable=True)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -85,12 +85,12 @@ class Transport:
         """Pause between two requests. A subclass may look after its server meanwhile."""
         time.sleep(seconds)
 
-    def _insist(self, attempt: Callable[[], Answer], repeatable: bool) -> Answer:
+    def _retry(self, attempt: Callable[[], Answer], repeatable: bool) -> Answer:
         give_up, failures, logged = time.monotonic() + OUTAGE_SECONDS, count(), ""
         while True:
             try:
                 answer = self._try(attempt)
-            except Away as away:
+            except ServerUnavailable as away:
                 if not self._should_repeat(away, repeatable, give_up):
                     raise
                 if str(away) != logged:
@@ -103,7 +103,7 @@ class Transport:
                 self._has_answered = True
                 return answer
 
-    def _should_repeat(self, away: Away, repeatable: bool, give_up: float) -> bool:
+    def _should_repeat(self, away: ServerUnavailable, repeatable: bool, give_up: float) -> bool:
         if self._persistent:
             return repeatable or not away.was_read
         in_time = time.monotonic() + away.seconds <= give_up
@@ -114,7 +114,7 @@ class Transport:
             return attempt()
         except httpx.RequestError as error:
             cause = str(error).rstrip(".") or type(error).__name__
-            raise Away(f"No answer from {self.url}: {cause}.") from None
+            raise ServerUnavailable(f"No answer from {self.url}: {cause}.") from None
 
     def _read(self, request: httpx.Request, expect: Sequence[str]) -> Json:
         response = self._http.send(request)
@@ -141,7 +141,9 @@ class Transport:
         # that stands in for it during a restart.
         if status in (408, 429) or status >= 500 or (self._has_answered and not code):
             seconds = retry_after(response.headers.get("Retry-After", ""))
-            return Away(f"The server answered {said}.", seconds, was_read=status != 429)
+            return ServerUnavailable(
+                f"The server answered {said}.", seconds, was_read=status != 429
+            )
         if response.has_redirect_location:
             return ClientError(f"{self.url} redirects to {response.headers['Location']}.")
         if code:

@@ -60,7 +60,7 @@ class Game(Generic[State]):
     """The opening position for a seat count, complete options and a seed."""
 
     legal_moves: Callable[[State], list[str]]
-    """The moves of the seat to move: never none, and a passable one first."""
+    """The moves of the seat to move: never none, and a reasonable one first."""
 
     apply: Callable[[State, str], Effects]
     """Make a legal move, in place."""

@@ -15,7 +15,7 @@ from games.engine.encoding import VERSION
 from games.engine.game import AnyGame
 from games.engine.record import Record, record
 from games.engine.referee import Referee
-from games.learning.table import Table
+from games.learning.encoded_match import EncodedMatch
 
 Observation = dict[str, NDArray[Any]]
 
@@ -27,7 +27,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, game: AnyGame, seats: int, options: Mapping[str, object]) -> None:
         super().__init__()
-        self._table = Table(Referee.start(game, seats, options, ""))
+        self._table = EncodedMatch(Referee.start(game, seats, options, ""))
         self._seeds = Random()
         self.metadata = {
             "name": f"{game.name}_v{VERSION}",
@@ -59,7 +59,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
             self._seeds.seed(str(seed))
         deal = self._seeds.getrandbits(128) if seed is None else seed
         last = self._table.referee
-        self._table = Table(Referee.start(last.game, last.seats, last.options, str(deal)))
+        self._table = EncodedMatch(Referee.start(last.game, last.seats, last.options, str(deal)))
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()

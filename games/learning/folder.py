@@ -1,7 +1,6 @@
 """The bot folder that training writes, and the learning curve that goes into it."""
 
 import json
-import math
 import shutil
 import time
 from collections.abc import Mapping
@@ -12,10 +11,9 @@ from games.arena.matches import Arena, ArenaTotals
 from games.bots.house.learned import LearnedBot
 from games.bots.house.network import Network
 from games.bots.process.settings import BotSettings
-from games.engine.options import clean_options
 
 if TYPE_CHECKING:
-    from games.learning.training import Course
+    from games.learning.training import TrainingPlan
 
 RIVAL = "careful"
 BOT, WEIGHTS, REPORT = "bot.py", "weights.npz", "training.json"
@@ -31,16 +29,16 @@ class Point(TypedDict):
     high: float
 
 
-def examine(network: Network, course: "Course", matches: int, update: int) -> Point:
+def examine(network: Network, plan: "TrainingPlan", matches: int, update: int) -> Point:
     """How the network fares against `RIVAL` at the smallest table, on deals it never trains on."""
-    seats = min(course.seats)
+    seats = min(plan.seats)
     rivals = {f"{RIVAL}#{number}": RIVAL for number in range(1, seats)}
-    arena = Arena(
-        game=course.game,
-        options=clean_options(course.game.options, course.options),
-        bots={"pupil": LearnedBot(lambda _game: network), **rivals},
+    arena = Arena.of(
+        plan.game.name,
+        {"pupil": LearnedBot(lambda _game: network), **rivals},
+        matches=matches,
         seed="learning-curve",
-        rotations=math.ceil(matches / seats),
+        options=plan.options,
         duplicate=True,
         settings=BotSettings.from_environment(),
     )

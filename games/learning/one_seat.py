@@ -9,14 +9,14 @@ from gymnasium import Env, spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from games.bots.autoplay import autoplay, sittings_at
-from games.bots.bot import Bot, BotFailure, Sitting
+from games.bots.autoplay import autoplay, seat_contexts
+from games.bots.bot import Bot, BotFailure, SeatContext
 from games.bots.loading import running_bot
 from games.bots.process.settings import BotSettings
 from games.engine.game import AnyGame
 from games.engine.record import Record, record
 from games.engine.referee import Referee
-from games.learning.table import Table
+from games.learning.encoded_match import EncodedMatch
 
 LEARNER = "learner"
 
@@ -38,7 +38,7 @@ class OneSeatEnv(Env[Observation, np.int64]):
         options: Mapping[str, object],
         settings: BotSettings,
     ) -> None:
-        self._table = Table(Referee.start(game, 1 + len(opponents), options, ""))
+        self._table = EncodedMatch(Referee.start(game, 1 + len(opponents), options, ""))
         self.observation_space = spaces.Box(0, 1, (len(self._table.encoding.limits),), np.float32)
         self.action_space = spaces.Discrete(len(self._table.encoding.moves))
         with ExitStack() as stack:
@@ -48,7 +48,7 @@ class OneSeatEnv(Env[Observation, np.int64]):
             }
             self._running = stack.pop_all()
         self._seat, self._seated = 0, list(self._players)
-        self._sittings: list[Sitting] = []
+        self._contexts: list[SeatContext] = []
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -61,7 +61,7 @@ class OneSeatEnv(Env[Observation, np.int64]):
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, Info]:
         referee = self._table.referee
-        if not self._sittings or referee.to_move is None:
+        if not self._contexts or referee.to_move is None:
             raise ResetNeeded("No match is under way. Call reset first.")
         move = self._table.move_for(action)
         if forced := move not in referee.legal_moves():
@@ -90,14 +90,14 @@ class OneSeatEnv(Env[Observation, np.int64]):
         self._seat = int(self.np_random.integers(last.seats))
         self._seated = names[-self._seat :] + names[: -self._seat]
         deal = self.np_random.bytes(16).hex()
-        self._table = Table(Referee.start(last.game, last.seats, last.options, deal))
-        self._sittings = sittings_at(self._table.referee)
+        self._table = EncodedMatch(Referee.start(last.game, last.seats, last.options, deal))
+        self._contexts = seat_contexts(self._table.referee)
         self._let_opponents_play()
 
     def _let_opponents_play(self) -> None:
         """One that fails is an error, as hours of training against it would be wasted."""
         bots = [self._players[name] for name in self._seated]
-        for fault in autoplay(self._table.referee, bots, sittings=self._sittings):
+        for fault in autoplay(self._table.referee, bots, contexts=self._contexts):
             name = self._seated[fault.seat]
             raise BotFailure(f"{name} failed at turn {fault.turn}: {fault.reason}")
 

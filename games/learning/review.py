@@ -14,7 +14,7 @@ from games.bots.house.learned import house_network
 from games.engine.game import Event
 from games.engine.referee import Referee
 from games.engine.replay import History
-from games.learning.table import Table
+from games.learning.encoded_match import EncodedMatch
 
 MOST_TURNS = 1000
 """Of a longer match, only the end is judged."""
@@ -25,7 +25,7 @@ DECIDED = 0.03
 """Prospects this near to 0 or 1 leave nothing to choose between moves."""
 
 
-class Opinion(NamedTuple):
+class TurnEvaluation(NamedTuple):
     """Of one turn."""
 
     turn: int
@@ -36,7 +36,7 @@ class Opinion(NamedTuple):
     """The log odds of the preferred move against the one made, or 0 if that was forced."""
 
 
-class Doubt(TypedDict):
+class QuestionedMove(TypedDict):
     turn: int
     preferred: str
 
@@ -44,7 +44,7 @@ class Doubt(TypedDict):
 class SeatReview(TypedDict):
     prospects: list[tuple[int, float]]
     """The score that it could expect at each of its turns, and at the end the one that it got."""
-    doubts: list[Doubt]
+    doubts: list[QuestionedMove]
     """The clearest first."""
 
 
@@ -63,10 +63,10 @@ def review(history: History, position_at: Callable[[int], Referee] | None = None
     end = len(history.moves)
     first = max(0, end - MOST_TURNS)
     referee = position_at(first) if position_at else history.until(first).replay()
-    opinions = list(_opinions(history, referee))
+    evaluations = list(_evaluations(history, referee))
     seats: list[SeatReview] = []
-    for seat, score in enumerate(Table(referee).scores()):
-        own = [each for each in opinions if each.seat == seat]
+    for seat, score in enumerate(EncodedMatch(referee).scores()):
+        own = [each for each in evaluations if each.seat == seat]
         marks = [*((each.turn, each.prospects) for each in own), (end, score)]
         doubted = nlargest(DOUBTS_A_SEAT, filter(_is_doubt, own), key=lambda each: each.clarity)
         seats.append(
@@ -78,7 +78,7 @@ def review(history: History, position_at: Callable[[int], Referee] | None = None
     return {"first": first, "seats": seats}
 
 
-def _opinions(history: History, referee: Referee) -> Iterator[Opinion]:
+def _evaluations(history: History, referee: Referee) -> Iterator[TurnEvaluation]:
     """Play the referee on to the end, and judge each turn of a seat that is still competing."""
     network, forced = house_network(history.game.name), set(history.forced)
     assert network is not None
@@ -88,7 +88,7 @@ def _opinions(history: History, referee: Referee) -> Iterator[Opinion]:
         turn, seat = referee.turn, referee.to_move
         if turn == len(history.moves) or seat is None or referee.has_forfeited(seat):
             continue
-        preferences, outlook = network.judge(referee.view(seat), referee.legal_moves(), seen)
+        preferences, outlook = network.evaluate(referee.view(seat), referee.legal_moves(), seen)
         if not preferences:
             continue  # It never learnt this phase of the game.
         preferred = max(preferences, key=preferences.__getitem__)
@@ -96,8 +96,8 @@ def _opinions(history: History, referee: Referee) -> Iterator[Opinion]:
             preferred if turn in forced else history.game.notation.normalise(history.moves[turn])
         )
         clarity = preferences[preferred] - preferences[chosen]
-        yield Opinion(turn, seat, (1 + math.tanh(outlook / 2)) / 2, preferred, clarity)
+        yield TurnEvaluation(turn, seat, (1 + math.tanh(outlook / 2)) / 2, preferred, clarity)
 
 
-def _is_doubt(opinion: Opinion) -> bool:
+def _is_doubt(opinion: TurnEvaluation) -> bool:
     return DECIDED < opinion.prospects < 1 - DECIDED and opinion.clarity > math.log(CLEAR_ODDS)

@@ -21,7 +21,7 @@ from games.bots.house.network import Layer, Network
 from games.engine.game import AnyGame
 from games.engine.options import Options
 from games.engine.referee import Referee
-from games.learning.table import Table
+from games.learning.encoded_match import EncodedMatch
 
 HIDDEN = (256, 128)
 TABLES, TURNS = 256, 64
@@ -38,7 +38,7 @@ NEVER = -1e9
 
 
 @dataclass(frozen=True, kw_only=True)
-class Course:
+class TrainingPlan:
     """All that decides a run."""
 
     game: AnyGame
@@ -50,7 +50,7 @@ class Course:
     seed: int
 
 
-class Batch(NamedTuple):
+class Rollout(NamedTuple):
     """Decisions, one a row."""
 
     observations: Tensor
@@ -61,24 +61,24 @@ class Batch(NamedTuple):
     advantages: Tensor
 
 
-def train(course: Course) -> Iterator[Network]:
+def train(plan: TrainingPlan) -> Iterator[Network]:
     """Yield the network as it is after each update."""
     torch.set_num_threads(1)
-    torch.manual_seed(course.seed)
-    encoding = course.game.require_encoding()
+    torch.manual_seed(plan.seed)
+    encoding = plan.game.require_encoding()
     network = new_network(len(encoding.limits), encoding.learnt + 1)
     optimiser = torch.optim.Adam(network.parameters(), eps=1e-5, fused=True)
-    room = Room(course)
-    for update in range(course.updates):
-        left = 1 - update / course.updates
+    pool = MatchPool(plan)
+    for update in range(plan.updates):
+        left = 1 - update / plan.updates
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * left
         with torch.no_grad():
-            batch = self_play(network, room)
+            rollout = self_play(network, pool)
         for _epoch in range(EPOCHS):
-            order = torch.randperm(len(batch.actions))
+            order = torch.randperm(len(rollout.actions))
             for rows in order.chunk(TABLES * TURNS // MINIBATCH):
                 optimiser.zero_grad()
-                part = Batch(*(column[rows] for column in batch))
+                part = Rollout(*(column[rows] for column in rollout))
                 loss(network, part, ENTROPY_BONUS * left).backward()
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimiser.step()
@@ -97,20 +97,20 @@ def layers_of(network: nn.Sequential) -> list[Layer]:
     return [(each.weight.numpy(force=True).T, each.bias.numpy(force=True)) for each in linear]
 
 
-def judge(network: nn.Sequential, observations: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
+def evaluate(network: nn.Sequential, observations: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
     """The log chance of each move, and the prospects as log odds."""
     outputs = network(observations)
     return outputs[:, :-1].masked_fill(~legal, NEVER).log_softmax(1), outputs[:, -1]
 
 
-class Room:
+class MatchPool:
     """The tables. A match that ends is followed by a new one."""
 
-    def __init__(self, course: Course) -> None:
-        self.course, self.encoding = course, course.game.require_encoding()
-        self.rng = Random(course.seed)
+    def __init__(self, plan: TrainingPlan) -> None:
+        self.plan, self.encoding = plan, plan.game.require_encoding()
+        self.rng = Random(plan.seed)
         self.limits = torch.tensor(list(self.encoding.limits), dtype=torch.float32)
-        self.tables = [self._deal(course.seats[n % len(course.seats)]) for n in range(TABLES)]
+        self.tables = [self._deal(plan.seats[n % len(plan.seats)]) for n in range(TABLES)]
 
     def look(self) -> tuple[list[int], Tensor, Tensor]:
         """At each table: the seat to move, what it observes, and which actions are legal."""
@@ -137,31 +137,31 @@ class Room:
                 self.tables[row] = self._deal(table.referee.seats)
         return ended
 
-    def _deal(self, seats: int) -> Table:
-        options = self.rng.choice(self.encoding.practice) | self.course.options
+    def _deal(self, seats: int) -> EncodedMatch:
+        options = self.rng.choice(self.encoding.practice) | self.plan.options
         seed = f"training-{self.rng.getrandbits(64)}"
-        table = Table(Referee.start(self.course.game, seats, options, seed))
+        table = EncodedMatch(Referee.start(self.plan.game, seats, options, seed))
         while (first := table.legal_actions()[0]) >= self.encoding.learnt:
             table.play(first)  # An opening that is not learnt, such as Idiot's swap.
         return table
 
 
-def self_play(network: nn.Sequential, room: Room) -> Batch:
+def self_play(network: nn.Sequential, pool: MatchPool) -> Rollout:
     """Play some turns at every table, and keep the decisions whose sequel is known."""
     turns, movers, endings = [], [], []
     for _turn in range(TURNS):
-        seats, observations, legal = room.look()
-        log_chances, odds = judge(network, observations, legal)
+        seats, observations, legal = pool.look()
+        log_chances, odds = evaluate(network, observations, legal)
         actions = torch.multinomial(log_chances.exp(), 1)
         turns.append((observations, legal, actions, log_chances.gather(1, actions), odds.sigmoid()))
         movers.append(seats)
-        endings.append(room.play(actions.flatten().tolist()))
+        endings.append(pool.play(actions.flatten().tolist()))
     columns = [torch.cat(column) for column in zip(*turns, strict=True)]
     prospects = columns[-1].view(TURNS, TABLES).numpy()
-    gains = advantages(prospects, movers, endings, max(room.course.seats))
+    gains = advantages(prospects, movers, endings, max(pool.plan.seats))
     columns.append(torch.from_numpy(gains).flatten())
     known = ~columns[-1].isnan()
-    return Batch(*(column[known] for column in columns))
+    return Rollout(*(column[known] for column in columns))
 
 
 def advantages(
@@ -184,13 +184,13 @@ def advantages(
     return gains
 
 
-def loss(network: nn.Sequential, batch: Batch, entropy_bonus: float) -> Tensor:
+def loss(network: nn.Sequential, rollout: Rollout, entropy_bonus: float) -> Tensor:
     """The error of the prospects, less PPO's clipped gain and a bonus for keeping options open."""
-    log_chances, odds = judge(network, batch.observations, batch.legal)
-    change = (log_chances.gather(1, batch.actions) - batch.log_chances).exp().flatten()
-    gains = (batch.advantages - batch.advantages.mean()) / (batch.advantages.std() + 1e-8)
+    log_chances, odds = evaluate(network, rollout.observations, rollout.legal)
+    change = (log_chances.gather(1, rollout.actions) - rollout.log_chances).exp().flatten()
+    gains = (rollout.advantages - rollout.advantages.mean()) / (rollout.advantages.std() + 1e-8)
     gain = torch.minimum(change * gains, change.clamp(1 - CLIP, 1 + CLIP) * gains).mean()
     entropy = -(log_chances.exp() * log_chances).sum(1).mean()
-    outcomes = batch.prospects + batch.advantages
+    outcomes = rollout.prospects + rollout.advantages
     error = nn.functional.binary_cross_entropy_with_logits(odds, outcomes)
     return PROSPECTS_WEIGHT * error - gain - entropy_bonus * entropy

@@ -1,7 +1,5 @@
 """The arena, for a script or a notebook."""
 
-import math
-import secrets
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
@@ -11,11 +9,9 @@ from typing import Literal
 from games.arena.faults import describe_fault_in
 from games.arena.matches import Arena, ArenaMatch, ArenaTotals, distinct_names
 from games.bots.process.settings import BotSettings
-from games.engine.options import clean_options
 from games.engine.record import Record, history_of
 from games.engine.scoring import ScoreRow
 from games.library.bots import AnyBot, FunctionBot, as_player, label_of
-from games.rules import get_game
 
 
 @dataclass(frozen=True)
@@ -55,18 +51,16 @@ def arena(
         raise TypeError("bots must be a list or a dict, with a bot for each seat.")
     if deals not in ("fresh", "duplicate") or matches < 1 or jobs < 1:
         raise ValueError("deals must be 'fresh' or 'duplicate', and matches and jobs at least 1.")
-    rules, settings = get_game(game), BotSettings.from_environment(python=python)
-    rules.check_seats(len(bots))
     if not isinstance(bots, Mapping):
         bots = dict(zip(distinct_names([label_of(each) for each in bots]), bots, strict=True))
-    setup = Arena(
-        game=rules,
-        options=clean_options(rules.options, options or {}),
-        bots={str(name): as_player(each) for name, each in bots.items()},
-        seed=secrets.token_hex(4) if seed is None else str(seed),
-        rotations=math.ceil(matches / len(bots)),
+    setup = Arena.of(
+        game,
+        {str(name): as_player(each) for name, each in bots.items()},
+        matches=matches,
+        seed=None if seed is None else str(seed),
+        options=options or {},
         duplicate=deals == "duplicate",
-        settings=settings,
+        settings=BotSettings.from_environment(python=python),
     )
     totals, records = ArenaTotals(), []
     with _playing(setup, jobs) as results:
@@ -85,8 +79,7 @@ def _playing(setup: Arena, jobs: int) -> AbstractContextManager[Iterator[ArenaMa
 
 
 def _warn_of_first_faults(setup: Arena, totals: ArenaTotals, played: ArenaMatch) -> None:
-    for fault in {fault.seat: fault for fault in reversed(played.faults)}.values():
-        if (name := played.record["players"][fault.seat]) not in totals.faults:
-            heading = f"{name} failed at turn {fault.turn}, so the first legal move was played:"
-            history = history_of(played.record, setup.game)
-            warnings.warn(describe_fault_in(history, fault, heading), RuntimeWarning, stacklevel=3)
+    for name, fault in totals.first_faults(played, 1):
+        heading = f"{name} failed at turn {fault.turn}, so the first legal move was played:"
+        history = history_of(played.record, setup.game)
+        warnings.warn(describe_fault_in(history, fault, heading), RuntimeWarning, stacklevel=3)

@@ -9,10 +9,10 @@ from os import PathLike, fspath
 from random import Random
 from typing import Any, Self
 
-from games.bots.bot import BadBot, Bot, BotFailure, Follower, Sitting, ask, sitting_id
+from games.bots.bot import BadBot, Bot, BotFailure, SeatContext, StatefulBot, ask, context_id
 from games.bots.loading import load_bot
+from games.bots.process.choose_function import takes_history
 from games.bots.process.files import FileBot
-from games.bots.process.runner import takes_history
 from games.bots.process.settings import BotSettings
 from games.engine.game import Event, View
 
@@ -22,7 +22,7 @@ AnyBot = str | PathLike[str] | Callable[..., Any]
 
 
 @dataclass(eq=False, kw_only=True)
-class GivenSitting(Sitting):
+class HistorySeatContext(SeatContext):
     """A seat of which nothing is known but the history that a caller gives."""
 
     history: list[Event] = field(default_factory=list)
@@ -58,8 +58,10 @@ class BotFunction:
             raise TypeError(f"{self.spec} takes history, so pass that too.")
         if not legal_moves:
             raise ValueError("There is no legal move to choose from, as the match is over.")
-        sitting = GivenSitting(id=sitting_id("given", view["seat"]), history=list(history or ()))
-        return ask(self._bot, view, list(legal_moves), rng.getrandbits(SEED_BITS), sitting)
+        context = HistorySeatContext(
+            id=context_id("given", view["seat"]), history=list(history or ())
+        )
+        return ask(self._bot, view, list(legal_moves), rng.getrandbits(SEED_BITS), context)
 
     def close(self) -> None:
         if isinstance(self._bot, FileBot):
@@ -69,7 +71,7 @@ class BotFunction:
     def _needs_history(self) -> bool:
         if isinstance(self._bot, FileBot):
             return self._bot.needs_history
-        return isinstance(self._bot, Follower) and self._bot.wants_history
+        return isinstance(self._bot, StatefulBot) and self._bot.wants_history
 
 
 def bot(spec: str | PathLike[str], *, python: str | None = None) -> BotFunction:
@@ -91,12 +93,12 @@ def as_spec(spec: str | PathLike[str]) -> str:
     return text if isinstance(spec, str) or "/" in text else f"./{text}"
 
 
-class FunctionBot(Follower):
+class FunctionBot(StatefulBot):
     """A `choose` function, which plays in this process and has no time limit."""
 
     def __init__(self, choose: Callable[..., Any]) -> None:
         self._choose, self._takes_history = choose, takes_history(choose)
-        self._histories: weakref.WeakKeyDictionary[Sitting, list[Event]] = (
+        self._histories: weakref.WeakKeyDictionary[SeatContext, list[Event]] = (
             weakref.WeakKeyDictionary()
         )
 
@@ -104,11 +106,11 @@ class FunctionBot(Follower):
     def wants_history(self) -> bool:
         return self._takes_history
 
-    def __call__(self, view: View, legal_moves: list[str], seed: int, sitting: Sitting) -> str:
+    def __call__(self, view: View, legal_moves: list[str], seed: int, context: SeatContext) -> str:
         extra = {}
         if self._takes_history:
-            history = self._histories.setdefault(sitting, [])
-            history += deepcopy(sitting.events_since(len(history)))
+            history = self._histories.setdefault(context, [])
+            history += deepcopy(context.events_since(len(history)))
             extra["history"] = history.copy()
         try:
             move = self._choose(view, legal_moves, Random(seed), **extra)

@@ -61,7 +61,7 @@ class Match:
         return self._referee.view(seat if seat is None else int(seat))
 
     def legal_moves(self) -> list[str]:
-        """The moves of the seat that is to move, a passable one first. None once it is over."""
+        """The moves of the seat that is to move, a reasonable one first. None once it is over."""
         return self._referee.legal_moves()
 
     def play(self, move: str) -> Event:

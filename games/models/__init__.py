@@ -2,7 +2,7 @@ from games.models.absence import Absence
 from games.models.count import EndedCount
 from games.models.job import Job, Queue, WorkerTime
 from games.models.match import BotFault, Checkpoint, Ending, Match, MatchStatus, Seat
-from games.models.sandbox import SandboxProof
+from games.models.sandbox import SandboxSelfTest
 from games.models.web import Heartbeat, Outage, Wakeup
 
 __all__ = [
@@ -17,7 +17,7 @@ __all__ = [
     "MatchStatus",
     "Outage",
     "Queue",
-    "SandboxProof",
+    "SandboxSelfTest",
     "Seat",
     "Wakeup",
     "WorkerTime",

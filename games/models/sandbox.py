@@ -1,7 +1,7 @@
 from django.db import models
 
 
-class SandboxProof(models.Model):
+class SandboxSelfTest(models.Model):
     """What a machine's latest worker found when it tried its sandbox."""
 
     host = models.CharField(primary_key=True, max_length=255)

@@ -1,4 +1,4 @@
-"""Sitting down at a table: a new one, or one with an open seat."""
+"""Forms for starting a match, or for taking an open seat in one."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ from games.models import Match
 from games.services import loading, matches
 from games.services.bots import house_names
 from players.models import Account, Player
-from players.models.player import HAS_A_WAY_TO_PLAY
+from players.models.player import CAN_PLAY
 from players.pages.common import Form, PlayerNameField
 from players.services.caller import Caller
 from players.services.players import create_player
@@ -25,7 +25,7 @@ FIRST_OPPONENT = "careful"
 
 
 def seatable_players(account: Account) -> list[Player]:
-    return list(account.players.filter(HAS_A_WAY_TO_PLAY).order_by("pk"))
+    return list(account.players.filter(CAN_PLAY).order_by("pk"))
 
 
 class SeatForm(Form):

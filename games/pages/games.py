@@ -10,7 +10,7 @@ from games.pages.forms import NewMatchForm, seatable_players
 from games.pages.listing import page_of
 from games.rules import GAMES
 from players.pages.common import account_of
-from players.services.ratings import leaderboard
+from players.services.ratings import ranked
 
 
 def rules(request: HttpRequest, game: str) -> HttpResponse:
@@ -19,10 +19,10 @@ def rules(request: HttpRequest, game: str) -> HttpResponse:
     return render(request, templates, {"game": found})
 
 
-def ladder(request: HttpRequest, game: str) -> HttpResponse:
+def show_leaderboard(request: HttpRequest, game: str) -> HttpResponse:
     found = _game_or_404(game)
-    page = page_of(request, leaderboard(found.name))
-    return render(request, "games/ladder.html", {"game": found, "page_obj": page})
+    page = page_of(request, ranked(found.name))
+    return render(request, "games/leaderboard.html", {"game": found, "page_obj": page})
 
 
 @login_required

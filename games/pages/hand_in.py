@@ -13,7 +13,7 @@ from django.shortcuts import redirect, render
 from games.rules import game_choices
 from games.services import sandboxes, uploads
 from players.common.refusals import Refusal
-from players.models import UPLOADS, Player
+from players.models import Player, PlayerKind
 from players.pages.common import Form, PlayerNameField, account_of
 
 FIRST_BOT = "def choose(view, legal_moves, rng):\n    return legal_moves[0]\n"
@@ -50,7 +50,7 @@ class HandInForm(Form):
 @login_required
 def hand_in(request: HttpRequest) -> HttpResponse:
     account = account_of(request)
-    latest = account.players.filter(bot=UPLOADS).order_by("pk").last()
+    latest = account.players.filter(kind=PlayerKind.UPLOADED).order_by("pk").last()
     initial = {"player": request.GET.get("player", latest), "code": starter_for(latest)}
     form = HandInForm(request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():

@@ -1,4 +1,4 @@
-"""The match page. It holds no card: its script asks the API, or for a replay the reels."""
+"""The match page. Its HTML holds no cards: its script fetches views or replay frames."""
 
 from uuid import UUID
 
@@ -12,7 +12,7 @@ from games.engine.shuffle import seed_hash
 from games.models import Match, MatchStatus
 from games.pages.drawings import drawing_of
 from games.pages.forms import JoinForm, seatable_players
-from games.pages.replay import REEL_LENGTH, can_replay, has_review
+from games.pages.replay import FRAMES_PER_CHUNK, can_replay, has_review
 from games.services import matches, moves
 from players.pages.common import account_action, account_of, caller_of, refusal_as_message
 
@@ -26,7 +26,7 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "drawing": drawing_of(match.game),
         "replay": can_replay(match),
         "has_review": has_review(match),
-        "reel_length": REEL_LENGTH,
+        "chunk_length": FRAMES_PER_CHUNK,
         "seed_hash": seed_hash(match.seed),
         "seated": bool(seats),
         "has_forfeited": any(forfeit["seat"] in seats for forfeit in match.forfeits),

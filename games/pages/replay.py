@@ -14,7 +14,7 @@ from games.models import Match
 from games.services import checkpoints, loading, moves
 from players.pages.common import caller_of
 
-REEL_LENGTH = 200
+FRAMES_PER_CHUNK = 200
 """How many positions one request gets. A match may have tens of thousands."""
 MOST_VIEWS = 100
 
@@ -27,16 +27,16 @@ def has_review(match: Match) -> bool:
     return can_replay(match) and match.result is not None and can_review(match.game)
 
 
-def reel(request: HttpRequest, id: UUID, number: int) -> JsonResponse:
+def frames(request: HttpRequest, id: UUID, number: int) -> JsonResponse:
     match = get_object_or_404(Match.objects.with_players(), pk=id)
-    first = number * REEL_LENGTH
+    first = number * FRAMES_PER_CHUNK
     if not can_replay(match) or first > match.turn:
         raise Http404
-    frames = frames_from(match.history(), checkpoints.position_at(match, first))
-    return JsonResponse({"frames": list(islice(frames, REEL_LENGTH))})
+    found = frames_from(match.history(), checkpoints.position_at(match, first))
+    return JsonResponse({"frames": list(islice(found, FRAMES_PER_CHUNK))})
 
 
-def opinion(request: HttpRequest, id: UUID) -> JsonResponse:
+def match_review(request: HttpRequest, id: UUID) -> JsonResponse:
     """What `learned` makes of a finished match."""
     match = get_object_or_404(Match.objects.with_players(), pk=id)
     if not has_review(match):

@@ -4,7 +4,8 @@ from games.pages import games, guide, hand_in, match, replay, versions
 
 urlpatterns = [
     path("games/<slug:game>/rules/", games.rules, name="rules"),
-    path("games/<slug:game>/ladder/", games.ladder, name="ladder"),
+    path("games/<slug:game>/leaderboard/", games.show_leaderboard, name="leaderboard"),
+    path("games/<slug:game>/ladder/", games.show_leaderboard),  # its address up to 0.5.0
     path("games/<slug:game>/play/", games.play, name="play"),
     path("games/<slug:game>/play/<uuid:again>/", games.play, name="play-again"),
     path("guide/", guide.guide, name="guide"),
@@ -13,8 +14,8 @@ urlpatterns = [
     path("matches/<uuid:id>/leave/", match.leave, name="leave"),
     path("matches/<uuid:id>/resign/", match.resign, name="resign"),
     path("matches/<uuid:id>/cancel/", match.cancel, name="cancel"),
-    path("matches/<uuid:id>/reels/<int:number>/", replay.reel, name="reel"),
-    path("matches/<uuid:id>/review/", replay.opinion, name="review"),
+    path("matches/<uuid:id>/reels/<int:number>/", replay.frames, name="frames"),
+    path("matches/<uuid:id>/review/", replay.match_review, name="review"),
     path("matches/<uuid:id>/views/<int:first>/", replay.views, name="views"),
     path("hand-in/", hand_in.hand_in, name="hand-in"),
     path("players/<slug:name>/versions/", versions.show, name="versions"),

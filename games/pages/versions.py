@@ -6,14 +6,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from games.pages.listing import page_of
-from players.models import UPLOADS, Player, VersionStatus
+from players.models import Player, PlayerKind, VersionStatus
 from players.pages.common import account_action, account_of, caller_of, refusal_as_message
 from players.services.players import update_player
 
 
 @never_cache
 def show(request: HttpRequest, name: str) -> HttpResponse:
-    player = get_object_or_404(Player, name=name.lower(), bot=UPLOADS)
+    player = get_object_or_404(Player, name=name.lower(), kind=PlayerKind.UPLOADED)
     is_checking = player.versions.filter(status=VersionStatus.CHECKING).exists()
     player.refresh_from_db(fields=["version"])  # A check may just have ended.
     context = {
@@ -27,7 +27,7 @@ def show(request: HttpRequest, name: str) -> HttpResponse:
 
 @account_action
 def activate(request: HttpRequest, name: str, number: int) -> HttpResponse:
-    player = get_object_or_404(Player, name=name, bot=UPLOADS)
+    player = get_object_or_404(Player, name=name, kind=PlayerKind.UPLOADED)
     with refusal_as_message(request):
         update_player(account_of(request), player, version=number)
         messages.success(request, f"{player} now plays version {number}.")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from django.conf import settings
 
+from games.bots.process.ignored import is_ignored
 from games.bots.process.kinds import RUN_BY_EXTENSION
-from games.bots.process.leftovers import is_leftover
 from games.bots.process.packages import is_package
 from players.models import Account
 
@@ -39,7 +39,7 @@ def _bots_in(folder: Path | None) -> dict[str, Path]:
 
 
 def _is_bot(path: Path) -> bool:
-    if path.name.startswith((".", "_")) or is_leftover(path.name) or _is_an_accounts(path):
+    if path.name.startswith((".", "_")) or is_ignored(path.name) or _is_an_accounts(path):
         return False
     needs_no_mark = is_package(path) or path.suffix.lower() in RUN_BY_EXTENSION
     return os.access(path, os.R_OK if needs_no_mark else os.R_OK | os.X_OK)

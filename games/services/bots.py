@@ -9,6 +9,7 @@ from typing import Any
 
 from django.apps.registry import Apps
 from django.conf import settings
+from django.core.exceptions import FieldDoesNotExist
 
 from games.bots.bot import BadBot, Bot
 from games.bots.house import BUILT_INS, BuiltIn, built_in_called
@@ -22,7 +23,7 @@ from games.engine.options import clean_options, options_schema
 from games.refusals import BotChanged, NoVersion
 from games.services import bot_files, sandboxes
 from players.common.refusals import Invalid
-from players.models import UPLOADS, Account, Player
+from players.models import Account, Player, PlayerKind
 from players.services.players import PinnedBot
 
 pool = BotPool(settings.BOT_POOL_BYTES, idle_seconds=120)
@@ -41,16 +42,20 @@ def catalogue(account: Account | None) -> list[dict[str, Any]]:
     ]
 
 
-def resolve(owner: Account, name: str, params: Mapping[str, object]) -> PinnedBot:
-    """Pin every parameter, and a file's content, so that the player never changes."""
+def resolve(owner: Account, name: str | None, params: Mapping[str, object]) -> PinnedBot:
+    """Pin every parameter, and a file's content. With no `name`, the player takes uploads."""
     try:
-        if name == UPLOADS:
+        if name is None:
             sandboxes.check_uploads_are_taken()
-            return PinnedBot(name, clean_options((), params))
+            return PinnedBot(PlayerKind.UPLOADED, "", clean_options((), params))
         if built_in := _built_in(name, bot_files.open_to(owner)):
-            return PinnedBot(name.lower(), clean_options(built_in.params, params))
+            return PinnedBot(
+                PlayerKind.BUILT_IN, name.lower(), clean_options(built_in.params, params)
+            )
         file = _find_file(owner, name)
-        return PinnedBot(file.name, clean_options((), params), _digest_of_bot(owner, file))
+        return PinnedBot(
+            PlayerKind.FILE, file.name, clean_options((), params), _digest_of_bot(owner, file)
+        )
     except BadOptions as error:
         raise Invalid({"params": error.lines}) from None
 
@@ -59,7 +64,7 @@ def check_playable(player: Player) -> None:
     """It may read a whole folder, so call it before taking a lock."""
     if player.takes_uploads and not player.version:
         raise NoVersion(f"{player} has no upload that has passed its check.")
-    if not player.bot_digest:
+    if player.kind != PlayerKind.FILE:
         return
     file = bot_files.open_to(player.owner).get(player.bot)
     if file is None or digest_of(file) != player.bot_digest:
@@ -76,7 +81,7 @@ def borrow(
     if version:
         new = partial(sandboxes.bot_of, player, version, seconds)
         return pool.borrow((player.pk, version, seconds), new)
-    if player.bot_digest:
+    if player.kind == PlayerKind.FILE:
         return pool.borrow((player.pk, player.bot_digest), partial(_operators_bot, player))
     return nullcontext(BUILT_INS[player.bot].build(player.params))
 
@@ -88,13 +93,15 @@ def create_house_bots(apps: Apps | None = None, **_signal: Any) -> None:
     """
     try:
         players = apps.get_model("players", "Player") if apps else Player
-    except LookupError:
-        return  # migrated back to before there were players
+        players._meta.get_field("kind")
+    except (FieldDoesNotExist, LookupError):
+        return  # The database was migrated backwards.
     for bot, built_in in BUILT_INS.items():
         taken = players.objects.exclude(owner=None).filter(name__startswith=bot)
         names = chain([bot], (f"{bot}-{number}" for number in count(2)))
         players.objects.get_or_create(
             owner=None,
+            kind=PlayerKind.BUILT_IN,
             bot=bot,
             defaults={
                 "name": next(name for name in names if not taken.filter(name=name).exists()),

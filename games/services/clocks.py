@@ -31,7 +31,7 @@ MATCHES_A_COMMIT = 50
 logger = logging.getLogger(__name__)
 
 
-class Timekeeper:
+class HeartbeatWriter:
     """One web process's heartbeat."""
 
     def __init__(self) -> None:
@@ -99,7 +99,7 @@ def _expire(match_id: UUID, beat: datetime) -> None:
     with loading.locked(match_id) as match:
         if _has_passed(match.expires_at, beat):
             is_waiting = match.status == MatchStatus.WAITING
-            store.call_off([match], "expired" if is_waiting else "abandoned")
+            store.cancel([match], "expired" if is_waiting else "abandoned")
 
 
 def _has_passed(moment: datetime | None, beat: datetime) -> bool:

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from games.models import BotFault
 from games.services import bot_files
 from players.common.refusals import Forbidden
-from players.models import Account, Player
+from players.models import Account, Player, PlayerKind
 
 _RAISED = re.compile(r'(?ms).*^ +File ".*?^(?P<name>[\w.]+)(?::|$)')
 
@@ -27,7 +27,8 @@ def reason_for(account: Account, fault: BotFault) -> str:
     if not may_list(account, player):
         whose = "owner" if player.takes_uploads else "owner and admins"
         return f"Only the bot's {whose} can read why."
-    is_the_operators = player.bot_digest and player.bot not in bot_files.kept_for(account)
+    is_file = player.kind == PlayerKind.FILE
+    is_the_operators = is_file and player.bot not in bot_files.kept_for(account)
     return _outline(fault.reason) if is_the_operators and not account.is_superuser else fault.reason
 
 

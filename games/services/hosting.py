@@ -5,15 +5,15 @@ from contextlib import ExitStack
 from functools import partial
 from uuid import UUID
 
-from games.bots.autoplay import BotMatch, sittings_at
+from games.bots.autoplay import BotMatch, seat_contexts
 from games.bots.bot import Bot
 from games.models import Job, Match
 from games.services import bots, checkpoints, loading, store
-from games.services.leases import Lease, Watch
+from games.services.leases import Lease, PolledFlag
 from players.models import Player
 
 
-class Host(ExitStack):
+class BotHost(ExitStack):
     """Seats hosted players' bots in matches, and keeps those bots until its block ends."""
 
     def __init__(self, lease: Lease, bot_seconds: float | None = None) -> None:
@@ -24,7 +24,7 @@ class Host(ExitStack):
     def seat(self, match: Match) -> BotMatch:
         """The match for the bots to play, on its referee. That stores nothing."""
         match.referee.play_forfeited_seats()
-        sittings = sittings_at(
+        contexts = seat_contexts(
             match.referee,
             str(match.pk),
             shared_deal=match.duplicate_deal,
@@ -33,7 +33,7 @@ class Host(ExitStack):
             replay_from=None if match._state.adding else partial(checkpoints.events_from, match),
         )
         seated = list(map(self._bot_of, match.players, match.seat_versions))
-        return BotMatch(match.referee, seated, sittings)
+        return BotMatch(match.referee, seated, contexts)
 
     def _bot_of(self, player: Player | None, version: int | None) -> Bot | None:
         if not (player and player.is_hosted):
@@ -50,7 +50,7 @@ def play_hosted_seats(match_id: str, lease: Lease) -> None:
     if before.paused or before.mover is None or not before.mover.is_hosted:
         return
     # Bots think without the lock. Whoever changes the match meanwhile asks for this job again.
-    with Host(lease) as host:
+    with BotHost(lease) as host:
         played = host.seat(before)
         played.play(_keep_going(before, lease))
     with loading.locked(before.pk) as match:
@@ -67,7 +67,9 @@ def _keep_going(match: Match, lease: Lease) -> Callable[[], bool]:
     """
     accounts = {n: match.account_for(p) for n, p in enumerate(match.players) if p and p.is_hosted}
     own = accounts[match.to_move or 0]
-    others_wait = Watch(lambda: Job.objects.filter(queue=match.queue).claimable().exists(), after=0)
+    others_wait = PolledFlag(
+        lambda: Job.objects.filter(queue=match.queue).claimable().exists(), after=0
+    )
 
     def keep_going() -> bool:
         seat = match.referee.to_move

@@ -14,8 +14,8 @@ def set_paused(matches: MatchQuerySet, paused: bool) -> None:
     store.set_paused(_locked(matches.filter(status=MatchStatus.RUNNING)), paused)
 
 
-def call_off(matches: MatchQuerySet) -> None:
-    store.call_off(_locked(matches), "cancelled")
+def cancel(matches: MatchQuerySet) -> None:
+    store.cancel(_locked(matches), "cancelled")
 
 
 def forfeit(matches: MatchQuerySet, player_ids: Collection[int]) -> bool:

@@ -16,7 +16,7 @@ SLICE_SECONDS = 1.0
 """How long a job may keep its worker before others get their turn."""
 
 LOOK_SECONDS = 0.02
-"""The least time between two looks at the database, for a question that is asked at every move."""
+"""The minimum polling interval, for a flag that is read at every move."""
 
 
 class LeaseLost(Exception):
@@ -29,11 +29,11 @@ def new_term() -> dict[str, datetime]:
     return {"renewed_at": now, "due_at": now + timedelta(seconds=settings.LEASE_SECONDS)}
 
 
-class Watch:
-    """A question for the database that is cheap to ask often. Once true, it stays true."""
+class PolledFlag:
+    """A flag that polls the database at intervals. Once true, it stays true."""
 
     def __init__(self, look: Callable[[], bool], *, after: float) -> None:
-        """It is false, with no look, for the first `after` seconds."""
+        """It is false, with no query, for the first `after` seconds."""
         self._look, self._answer = look, False
         self._next_look = time.monotonic() + after
 
@@ -48,7 +48,7 @@ class Lease:
     def __init__(self, job_id: int, claim: UUID) -> None:
         self._job_id, self._claim = job_id, claim
         self._started = self._renewed = time.monotonic()
-        self.is_interrupted = Watch(self._was_asked_for_again, after=LOOK_SECONDS)
+        self.is_interrupted = PolledFlag(self._was_asked_for_again, after=LOOK_SECONDS)
         """Whether what the job works on has changed. Asking also renews the lease."""
 
     def has_time(self) -> bool:

@@ -13,7 +13,7 @@ from players.common.refusals import NotFound
 from players.common.statements import Slot, compiled_once
 from players.models import Player
 
-PERMANENT_FIELDS = ("name", "owner", "bot", "params", "bot_digest")
+PERMANENT_FIELDS = ("name", "owner", "kind", "bot", "params", "bot_digest")
 MOST_SEATINGS = 5000
 
 _seatings: dict[UUID, list[Player | None]] = {}

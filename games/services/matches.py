@@ -15,10 +15,12 @@ from games.refusals import NoOpenSeat, NotCancellable, NotSeated, RecordSealed
 from games.rules import get_game
 from games.services import bots, loading, store
 from players.common.refusals import Forbidden, Invalid
-from players.models import Account, Player
+from players.models import Account, Player, PlayerKind
 from players.services.caller import Caller
 from players.services.limits import check_room, room_for_one_more
 from players.services.players import check_consent, find_players
+
+HOSTED = [kind for kind in PlayerKind if kind != PlayerKind.REMOTE]
 
 
 def check_setup(
@@ -104,7 +106,7 @@ def cancel(by: Account, match_id: UUID) -> Match:
         if match.status == MatchStatus.RUNNING and owners and not by.is_superuser:
             raise NotCancellable("The match has started with somebody else's player. Resign it.")
         if not match.is_over:
-            store.call_off([match], "cancelled")
+            store.cancel([match], "cancelled")
     return match
 
 
@@ -126,8 +128,8 @@ def _bots_could_play_on(players: Sequence[Player | None]) -> bool:
 
 def _left_to_bots(creator: Account) -> MatchQuerySet:
     """The creator's matches that wait for a bot, and have no remote seat or have lost one."""
-    remote_seats = Seat.objects.filter(match=OuterRef("pk"), player__bot="")
-    waiting = Match.objects.filter(creator=creator).unfinished().filter(mover__bot__gt="")
+    remote_seats = Seat.objects.filter(match=OuterRef("pk"), player__kind=PlayerKind.REMOTE)
+    waiting = Match.objects.filter(creator=creator).unfinished().filter(mover__kind__in=HOSTED)
     return waiting.filter(~Exists(remote_seats) | ~Q(forfeits=[]))
 
 

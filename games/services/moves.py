@@ -19,7 +19,7 @@ from games.refusals import (
     StaleTurn,
 )
 from games.services import checkpoints, loading, store
-from players.common.locks import LockIsTaken, impatient_transaction
+from players.common.locks import LockIsTaken, transaction_with_lock_timeout
 from players.common.refusals import Refusal
 from players.services.caller import Caller
 
@@ -39,7 +39,7 @@ class MadeMove(NamedTuple):
     seat: int
 
 
-class Submission(NamedTuple):
+class CallerMoves(NamedTuple):
     """The moves of one request."""
 
     caller: Caller
@@ -63,28 +63,28 @@ def seat_for(caller: Caller, match: Match, wanted: int | None = None) -> int | N
     return wanted
 
 
-def submit_together(submissions: Sequence[Submission]) -> Sequence[Outcomes | None]:
+def submit_together(requests: Sequence[CallerMoves]) -> Sequence[Outcomes | None]:
     """Make several callers' moves in one commit, which costs little more than one caller's.
 
     If a lock is not to be had at once, or something fails, no move is made and each gets None.
     Then `submit` each, so that only the one with the trouble has it.
     """
     try:
-        with impatient_transaction():
-            return _make_all(submissions)
+        with transaction_with_lock_timeout():
+            return _make_all(requests)
     except LockIsTaken:
         pass
     except (InterfaceError, OperationalError):
         raise  # The database is away for all alike.
     except Exception as error:
         logger.warning("Moves are made apart, as their shared commit failed: %r", error)
-    return [None] * len(submissions)
+    return [None] * len(requests)
 
 
 @transaction.atomic
-def submit(submission: Submission) -> Outcomes:
+def submit(request: CallerMoves) -> Outcomes:
     """Make the moves in order, each once however often it is sent. A refusal stops no other."""
-    return _make_all([submission])[0]
+    return _make_all([request])[0]
 
 
 def resign(caller: Caller, match_id: UUID, wanted: int | None) -> tuple[Match, int]:
@@ -104,8 +104,8 @@ def resign(caller: Caller, match_id: UUID, wanted: int | None) -> tuple[Match, i
     return match, seat
 
 
-def _make_all(submissions: Sequence[Submission]) -> list[Outcomes]:
-    wanted = {sent.match for each in submissions for sent in each.moves}
+def _make_all(requests: Sequence[CallerMoves]) -> list[Outcomes]:
+    wanted = {sent.match for each in requests for sent in each.moves}
     matches = {match.pk: match for match in loading.lock_many(wanted)}
     moved: dict[UUID, Match] = {}
 
@@ -120,7 +120,7 @@ def _make_all(submissions: Sequence[Submission]) -> list[Outcomes]:
             moved[match.pk] = match
         return MadeMove(match, seat)
 
-    outcomes = [[attempt(caller, sent) for sent in moves] for caller, moves in submissions]
+    outcomes = [[attempt(caller, sent) for sent in moves] for caller, moves in requests]
     store.save_positions(list(moved.values()))
     return outcomes
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from django.conf import settings
 
-from games.bots.process.sandbox import proof
+from games.bots.process.sandbox import self_test
 from games.bots.process.sandbox.bot import StoredBot
-from games.models import SandboxProof
+from games.models import SandboxSelfTest
 from players.models import Player, Version
 from players.refusals import NoSandbox, UploadsOff
 
@@ -19,22 +19,22 @@ def is_needed() -> bool:
     return bool(settings.UPLOADS or settings.BOT_SETTINGS.sandbox)
 
 
-def prove() -> None:
+def run_self_test() -> None:
     """Try this worker's sandbox, and record the finding for the web server.
 
     A bot is held to the same trial before it starts, whatever is recorded here.
     """
-    if obstacle := proof.obstacle(settings.BOT_SETTINGS.private):
+    if obstacle := self_test.obstacle(settings.BOT_SETTINGS.private):
         logger.error("This worker will run no untrusted code. %s", obstacle)
     found = {"obstacle": obstacle or ""}
-    SandboxProof.objects.update_or_create(host=socket.gethostname(), defaults=found)
+    SandboxSelfTest.objects.update_or_create(host=socket.gethostname(), defaults=found)
 
 
 def check_uploads_are_taken() -> None:
     if not settings.UPLOADS:
         raise UploadsOff
     # Only the latest counts, as a machine that has gone never takes its finding back.
-    if (latest := SandboxProof.objects.order_by("at").last()) and latest.obstacle:
+    if (latest := SandboxSelfTest.objects.order_by("at").last()) and latest.obstacle:
         raise NoSandbox(f"This server cannot run uploads. {latest.obstacle}")
 
 

@@ -104,7 +104,7 @@ def set_paused(matches: Sequence[Match], paused: bool) -> None:
     _save(matches, new_turns=matches, fields=CLOCK_FIELDS)
 
 
-def call_off(matches: Sequence[Match], reason: str) -> None:
+def cancel(matches: Sequence[Match], reason: str) -> None:
     """End matches with no result."""
     for match in matches:
         match.status, match.ended_at = MatchStatus.CANCELLED, timezone.now()

@@ -9,6 +9,7 @@ from django.utils import timezone
 from games.models import Absence, Ending, Match
 from games.services import loading, wakeups
 from players.common.statements import Slot, compiled_once
+from players.models import PlayerKind
 from players.services.caller import Caller
 
 MOST_AT_ONCE = 100
@@ -49,7 +50,7 @@ def most_urgent(matches: Iterable[Match]) -> list[Match]:
 
 @compiled_once
 def _to_move(account: Slot, player: Slot | None) -> QuerySet[Match]:
-    own = Q(mover=player) if player else Q(mover__owner=account, mover__bot="")
+    own = Q(mover=player) if player else Q(mover__owner=account, mover__kind=PlayerKind.REMOTE)
     by_urgency = (F("deadline").asc(nulls_last=True), F("expires_at").asc(nulls_last=True))
     return Match.objects.filter(own).order_by(*by_urgency)[:MOST_AT_ONCE]
 

@@ -14,14 +14,14 @@ from games.refusals import TakesNoUploads
 from games.services import checks, jobs, sandboxes
 from players.common.refusals import BodyTooLarge, Forbidden, Invalid, LimitReached, NotFound
 from players.common.statements import lock_rows
-from players.models import UPLOADS, Account, Player, Source, Version
+from players.models import Account, Player, PlayerKind, Source, Version
 from players.services.caller import Caller
 from players.services.limits import upload_rate
 from players.services.players import check_owner, create_player
 from players.services.versions import version_chosen
 
 
-class Accepted(NamedTuple):
+class ValidatedUpload(NamedTuple):
     name: str
     content: bytes
     digests: Digests
@@ -50,7 +50,7 @@ def hand_in(by: Account, name: str, file: "File[bytes]", note: str, game: str) -
     accepted = _accept(by, file)
     with transaction.atomic():
         lock_rows(Account.objects.filter(pk=by.pk))
-        player = by.players.filter(name=name, bot=UPLOADS).first()
+        player = by.players.filter(name=name, kind=PlayerKind.UPLOADED).first()
         player = player or create_player(by, name, uploads=True)[0]
         return _store(by, player, accepted, note, game)
 
@@ -80,7 +80,7 @@ def _check_may_upload(by: Account, player: Player) -> None:
         raise TakesNoUploads(f"{player} was not created to take uploads. Make a new player.")
 
 
-def _accept(by: Account, file: "File[bytes]") -> Accepted:
+def _accept(by: Account, file: "File[bytes]") -> ValidatedUpload:
     """Look into the file, under no lock. One that is then refused counts towards the rate too."""
     sandboxes.check_uploads_are_taken()
     if file.size > most_bytes():
@@ -88,13 +88,13 @@ def _accept(by: Account, file: "File[bytes]") -> Accepted:
     upload_rate(by).spend()
     name, content = str(file.name), file.read()
     try:
-        return Accepted(name, content, digests_of(name, content))
+        return ValidatedUpload(name, content, digests_of(name, content))
     except BadBot as error:
         raise Invalid({"file": [str(error)]}) from None
 
 
 @transaction.atomic
-def _store(by: Account, player: Player, file: Accepted, note: str, game: str) -> Version:
+def _store(by: Account, player: Player, file: ValidatedUpload, note: str, game: str) -> Version:
     lock_rows(Account.objects.filter(pk=by.pk))
     _check_storage(by, len(file.content))
     version = player.versions.create(

@@ -1,7 +1,7 @@
 """Telling waiting long polls, in whichever web process, that they should look again.
 
-As with jobs, the row is the truth. It commits with the change, so no crash can lose a wake-up and
-leave a player's clock running unheard. A copy through Redis, or else a bell, only makes it quicker.
+A wake-up is a database row. It commits with the change, so no crash can lose it and
+leave a player waiting while its clock runs. Redis, or else a named pipe, only makes it quicker.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,10 +15,10 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from games.models import Match, Wakeup
-from players.common import bells, redis
+from players.common import redis, wakeup_pipes
 from players.common.statements import insert_row
 
-BELL = "wakeups"
+PIPE_NAME = "wakeups"
 KEPT_FOR = timedelta(minutes=1)
 
 Turns = Mapping[str, Sequence[Match]]
@@ -49,8 +49,8 @@ def wake(topics: Iterable[str], turns: Turns | None = None) -> None:
     pk = insert_row(Wakeup(topics=listed))
     transaction.on_commit(partial(committed.send, Wakeup, pk=pk, topics=listed, turns=turns))
     if settings.QUEUE_DIR:
-        ring = partial(bells.ring, settings.QUEUE_DIR, BELL, in_this_process=False)
-        transaction.on_commit(ring, robust=True)
+        notify = partial(wakeup_pipes.notify, settings.QUEUE_DIR, PIPE_NAME, in_this_process=False)
+        transaction.on_commit(notify, robust=True)
     else:
         publish = partial(redis.client().publish, channel(), f"{pk} {listed}")
         transaction.on_commit(partial(redis.attempt, publish))

@@ -90,7 +90,9 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         """Allow only the list's own filters. Any column would let `?seed__startswith=` spy."""
         offered = [getattr(each, "parameter_name", each) for each in self.list_filter]
-        if lookup.partition("__")[0] not in (*offered, *self.link_filters):
+        if not any(
+            f"{lookup}__".startswith(f"{name}__") for name in (*offered, *self.link_filters)
+        ):
             return False
         return bool(super().lookup_allowed(lookup, value, request))
 

@@ -13,7 +13,7 @@ from players.services.players import update_player
 
 
 class PlayerAdmin(ServiceAdmin):
-    list_display = ("name", "display_name", "kind", "owned_by", "entered_by", "created_at")
+    list_display = ("name", "display_name", "played_by", "owned_by", "entered_by", "created_at")
     list_filter = ("invitable",)
     list_select_related = ("owner",)
     search_fields = ("name", "display_name", "owner__username")
@@ -22,8 +22,8 @@ class PlayerAdmin(ServiceAdmin):
     detail_template = "admin/dashboard/player.html"
     buttons = (Button("save_profile"),)
 
-    @admin.display(ordering="bot")
-    def kind(self, player: Player) -> str:
+    @admin.display(description="Kind", ordering="kind")
+    def played_by(self, player: Player) -> str:
         if player.takes_uploads:
             return f"Uploaded: version {player.version}" if player.version else "Uploaded: none yet"
         return f"Hosted: {player.bot}" if player.is_hosted else "Remote"
@@ -39,7 +39,7 @@ class PlayerAdmin(ServiceAdmin):
     def facts(self, row: Player) -> dict[str, object]:
         return {
             "Owner": self.owned_by(row),
-            "Kind": self.kind(row),
+            "Kind": self.played_by(row),
             **settings_in_words(row.params),
             "SHA-256 of its file": row.bot_digest,
             "Created": row.created_at,

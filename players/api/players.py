@@ -69,7 +69,7 @@ class PlayerSerializer(serializers.Serializer[Player]):
         return "hosted" if player.is_hosted else "remote"
 
     def get_bot(self, player: Player) -> str | None:
-        return None if player.takes_uploads else player.bot or None
+        return player.bot or None
 
     def get_bot_digest(self, player: Player) -> str | None:
         return player.bot_digest or None

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.db import OperationalError, connection, transaction
 from psycopg.errors import LockNotAvailable
 
-PATIENCE_MILLISECONDS = 50
+LOCK_TIMEOUT_MILLISECONDS = 50
 
 
 class LockIsTaken(Exception):
@@ -14,7 +14,7 @@ class LockIsTaken(Exception):
 
 
 @contextmanager
-def impatient_transaction() -> Iterator[None]:
+def transaction_with_lock_timeout() -> Iterator[None]:
     """As `atomic`, but it rolls back and raises `LockIsTaken` rather than wait for a row.
 
     On SQLite it does wait, since every writer needs the same one lock.
@@ -23,7 +23,7 @@ def impatient_transaction() -> Iterator[None]:
         with transaction.atomic():
             if connection.vendor == "postgresql":
                 with connection.cursor() as cursor:
-                    cursor.execute(f"SET LOCAL lock_timeout = {PATIENCE_MILLISECONDS}")
+                    cursor.execute(f"SET LOCAL lock_timeout = {LOCK_TIMEOUT_MILLISECONDS}")
             yield
     except OperationalError as error:
         if isinstance(error.__cause__, LockNotAvailable):

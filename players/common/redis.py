@@ -11,12 +11,12 @@ from redis import Redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-REST_SECONDS = 3
+SKIP_SECONDS = 3
 
 Answer = TypeVar("Answer")
 
 logger = logging.getLogger(__name__)
-_resting_until = 0.0
+_skip_until = 0.0
 
 
 @cache
@@ -31,13 +31,13 @@ def client() -> Redis:
 
 
 def attempt(call: Callable[[], Answer]) -> Answer | None:
-    """Call the broker, or give None if that fails. It then gets a rest, as it may hang."""
-    global _resting_until
-    if time.monotonic() < _resting_until:
+    """Call the broker, or return None. After a failure it is skipped briefly, as it may hang."""
+    global _skip_until
+    if time.monotonic() < _skip_until:
         return None
     try:
         return call()
     except Exception as error:
-        _resting_until = time.monotonic() + REST_SECONDS
-        logger.warning("Doing without the broker for %d s, as it said: %s", REST_SECONDS, error)
+        _skip_until = time.monotonic() + SKIP_SECONDS
+        logger.warning("Doing without the broker for %d s, as it said: %s", SKIP_SECONDS, error)
         return None

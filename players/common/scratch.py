@@ -10,7 +10,7 @@ from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory, mkdtemp
 
 # Removes a folder when its input closes, which is when this process and its forks have ended.
-JANITOR = ("/bin/sh", "-c", 'read line; rm -rf -- "$0"')
+CLEANUP_COMMAND = ("/bin/sh", "-c", 'read line; rm -rf -- "$0"')
 
 
 @contextmanager
@@ -24,14 +24,14 @@ def scratch_folder() -> Iterator[Path]:
 @cache
 def _root() -> Path:
     root = mkdtemp(prefix="kortbord-")
-    janitor = Popen(
-        [*JANITOR, root], stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
+    cleaner = Popen(
+        [*CLEANUP_COMMAND, root], stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
     )
-    atexit.register(_dismiss, janitor, root)
+    atexit.register(_clean_up, cleaner, root)
     return Path(root)
 
 
-def _dismiss(janitor: Popen[bytes], root: str) -> None:
+def _clean_up(cleaner: Popen[bytes], root: str) -> None:
     shutil.rmtree(root, ignore_errors=True)
-    janitor.kill()
-    janitor.communicate()
+    cleaner.kill()
+    cleaner.communicate()

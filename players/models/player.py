@@ -6,15 +6,20 @@ from players.models.account import Account
 
 NAME_PATTERN = "[a-z0-9][a-z0-9_-]{0,39}"
 
-UPLOADS = "/uploads"
-"""The `bot` of a player whose owner uploads its code. No file can have that name."""
 
-HAS_A_WAY_TO_PLAY = ~Q(bot=UPLOADS, version=None)
+class PlayerKind(models.TextChoices):
+    REMOTE = "remote"
+    BUILT_IN = "built_in", "Built-in"
+    FILE = "file", "A file of the operator's"
+    UPLOADED = "uploaded"
+
+
+CAN_PLAY = ~Q(kind=PlayerKind.UPLOADED, version=None)
 """All but an uploaded player with no ready version."""
 
 
 class Player(models.Model):
-    """Whoever takes a seat: remote (it calls the API) or hosted (the workers play its `bot`)."""
+    """Whoever takes a seat: remote (it calls the API) or hosted (the workers play it)."""
 
     name = models.CharField(max_length=40, unique=True)
     display_name = models.CharField(max_length=100, blank=True)
@@ -25,7 +30,10 @@ class Player(models.Model):
         related_name="players",
         help_text="Empty for a house bot.",
     )
-    bot = models.CharField(max_length=255, blank=True)
+    kind = models.CharField(max_length=10, choices=PlayerKind, default=PlayerKind.REMOTE)
+    bot = models.CharField(
+        max_length=255, blank=True, help_text="The name of its built-in bot, or of its file."
+    )
     params = models.JSONField(default=dict, blank=True)
     bot_digest = models.CharField(
         max_length=64, blank=True, help_text="The SHA-256 of the bot's file, if it is one."
@@ -44,7 +52,7 @@ class Player(models.Model):
     class Meta:
         constraints = [
             models.CheckConstraint(
-                condition=Q(owner__isnull=False) | ~Q(bot=""), name="remote_player_has_owner"
+                condition=Q(owner__isnull=False) | Q(kind="built_in"), name="house_bot_is_built_in"
             ),
             models.CheckConstraint(condition=Q(max_matches__gte=1), name="room_for_one_match"),
         ]
@@ -54,11 +62,11 @@ class Player(models.Model):
 
     @property
     def is_hosted(self) -> bool:
-        return bool(self.bot)
+        return self.kind != PlayerKind.REMOTE
 
     @property
     def takes_uploads(self) -> bool:
-        return self.bot == UPLOADS
+        return self.kind == PlayerKind.UPLOADED
 
     @property
     def is_house_bot(self) -> bool:

@@ -3,7 +3,7 @@ from django.db import models
 from players.models.player import Player
 
 
-class Ladder(models.Model):
+class Leaderboard(models.Model):
     """A game's ratings. Whoever changes them holds this row's lock."""
 
     game = models.CharField(max_length=40, primary_key=True)
@@ -13,9 +13,9 @@ class Ladder(models.Model):
 
 
 class RatedTournament(models.Model):
-    """A tournament that a ladder has counted. The order matters, and is that of `id`."""
+    """A tournament that a leaderboard has counted. The order matters, and is that of `id`."""
 
-    ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="tournaments")
+    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, related_name="tournaments")
     tournament_id = models.UUIDField(unique=True)
     name = models.CharField(max_length=100)
     ended_at = models.DateTimeField()
@@ -34,19 +34,21 @@ class Skill(models.Model):
 
 
 class Rating(Skill):
-    """Where a player stands on a ladder now."""
+    """Where a player stands on a leaderboard now."""
 
-    ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="ratings", db_index=False)
+    leaderboard = models.ForeignKey(
+        Leaderboard, models.PROTECT, related_name="ratings", db_index=False
+    )
     player = models.ForeignKey(Player, models.CASCADE, related_name="ratings")
     rank = models.PositiveIntegerField(default=0, help_text="Equal ratings share one.")
     matches = models.PositiveIntegerField(default=0)
     updated_at = models.DateTimeField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["ladder", "player"], name="one_rating")]
+        constraints = [models.UniqueConstraint(fields=["leaderboard", "player"], name="one_rating")]
 
     def __str__(self) -> str:
-        return f"{self.player} in {self.ladder_id}"
+        return f"{self.player} in {self.leaderboard_id}"
 
 
 class RatingChange(Skill):

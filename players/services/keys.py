@@ -9,7 +9,7 @@ from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from players.common.locks import LockIsTaken, impatient_transaction
+from players.common.locks import LockIsTaken, transaction_with_lock_timeout
 from players.common.refusals import BadKey, Forbidden, NotFound
 from players.common.statements import Slot, compiled_once
 from players.models import Account, AccountAction, Key, Player
@@ -76,7 +76,7 @@ def _note_use(key: Key) -> None:
     """Seldom, as it is a write. A request must neither fail nor queue for it."""
     now = timezone.now()
     if key.last_used_at is None or abs(now - key.last_used_at) > USE_NOTED_EVERY:
-        with suppress(OperationalError, LockIsTaken), impatient_transaction():
+        with suppress(OperationalError, LockIsTaken), transaction_with_lock_timeout():
             Key.objects.filter(pk=key.pk).update(last_used_at=now)
 
 

@@ -7,17 +7,18 @@ from django.db.models import Q
 from django.utils.module_loading import import_string
 
 from players.common.refusals import Forbidden, Invalid, NotFound
-from players.models import UPLOADS, Account, AccountAction, Player
-from players.models.player import HAS_A_WAY_TO_PLAY
+from players.models import Account, AccountAction, Player, PlayerKind
+from players.models.player import CAN_PLAY
 from players.refusals import NameTaken, NoConsent
 from players.services.keys import issue_key
 from players.services.limits import room_for_one_more
-from players.services.versions import go_back
+from players.services.versions import activate
 
 
 class PinnedBot(NamedTuple):
     """Exactly what a hosted player runs. The `BOT_RESOLVER` setting names its maker."""
 
+    kind: PlayerKind
     bot: str
     params: dict[str, Any]
     bot_digest: str = ""
@@ -35,15 +36,15 @@ def create_player(
     player = Player(owner=owner, name=name, **profile)
     if uploads and bot:
         raise Invalid({"bot": ["A player that takes uploads has no other bot."]})
-    if bot := UPLOADS if uploads else bot:
-        pinned: PinnedBot = import_string(settings.BOT_RESOLVER)(owner, bot, params or {})
-        player.bot, player.params, player.bot_digest = pinned
+    if bot or uploads:
+        pinned: PinnedBot = import_string(settings.BOT_RESOLVER)(owner, bot or None, params or {})
+        player.kind, player.bot, player.params, player.bot_digest = pinned
     elif params:
         raise Invalid({"params": ["Only a hosted player has parameters. Name its `bot`."]})
     try:
         with room_for_one_more(owner, players=owner.players.all()):
             player.save()
-            return player, None if bot else issue_key(owner, player).secret
+            return player, None if player.is_hosted else issue_key(owner, player).secret
     except IntegrityError:
         raise NameTaken(f"There is already a player named {name!r}.") from None
 
@@ -55,7 +56,7 @@ def update_player(by: Account, player: Player, **profile: Any) -> None:
         raise NoConsent(f"Only the owner of {player} can make it invitable.")
     if "version" in profile:
         check_owner(by, player)
-        go_back(player, profile.pop("version"))
+        activate(player, profile.pop("version"))
     for field, value in profile.items():
         setattr(player, field, value)
     with transaction.atomic():
@@ -102,4 +103,4 @@ def enterable_by(account: Account, *, inviting: bool) -> list[str]:
     """The names to offer: its own players and, when inviting, the others that can play."""
     others = Q(owner=None) | Q(invitable=True, owner__is_active=True)
     players = Player.objects.filter(Q(owner=account) | others if inviting else Q(owner=account))
-    return list(players.filter(HAS_A_WAY_TO_PLAY).order_by("name").values_list("name", flat=True))
+    return list(players.filter(CAN_PLAY).order_by("name").values_list("name", flat=True))

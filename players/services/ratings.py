@@ -1,4 +1,4 @@
-"""Each game's ladder: reading it, and moving it by a tournament's results."""
+"""Each game's leaderboard: reading it, and moving it by a tournament's results."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 from players.common.statements import insert_rows, update_rows
-from players.models import Ladder, Player, RatedTournament, Rating, RatingChange
+from players.models import Leaderboard, Player, RatedTournament, Rating, RatingChange
 
 # Like a match's score, this model compares a seat with each of its opponents. `tau` is how far
 # skill may drift in a match. The default suits people, and bots play far more and change less.
@@ -24,33 +24,37 @@ MatchPlaces = tuple[Sequence[int], Sequence[int]]
 """A match's player ids and their places, both by seat."""
 
 
-def leaderboard(game: str) -> QuerySet[Rating]:
+def ranked(game: str) -> QuerySet[Rating]:
     """A game's ratings, best first."""
-    return Rating.objects.filter(ladder=game).select_related("player").order_by("rank", "player_id")
+    return (
+        Rating.objects.filter(leaderboard=game)
+        .select_related("player")
+        .order_by("rank", "player_id")
+    )
 
 
 def ratings_of(player: Player) -> QuerySet[Rating]:
-    """The player's rating in each game that it has one in. `ladder_id` is the game's name."""
-    return player.ratings.order_by("ladder_id")
+    """The player's rating in each game that it has one in. `leaderboard_id` is the game's name."""
+    return player.ratings.order_by("leaderboard_id")
 
 
 def history(player: Player, game: str | None = None) -> QuerySet[RatingChange]:
     """The player's changes of rating, newest first."""
     changes = player.rating_changes.select_related("tournament").order_by("-tournament_id")
-    return changes.filter(tournament__ladder=game) if game else changes
+    return changes.filter(tournament__leaderboard=game) if game else changes
 
 
 @contextmanager
-def locked_ladder(game: str) -> Iterator[Ladder]:
-    """The game's ladder, locked. Take this lock after any other."""
+def locked_leaderboard(game: str) -> Iterator[Leaderboard]:
+    """The game's leaderboard, locked. Take this lock after any other."""
     with transaction.atomic():
-        yield Ladder.objects.select_for_update().get_or_create(game=game)[0]
+        yield Leaderboard.objects.select_for_update().get_or_create(game=game)[0]
 
 
-def clear(ladder: Ladder) -> None:
-    """Forget a locked ladder's numbers, but not the order of its tournaments."""
-    RatingChange.objects.filter(tournament__ladder=ladder).delete()
-    ladder.ratings.all().delete()
+def clear(leaderboard: Leaderboard) -> None:
+    """Forget a locked leaderboard's numbers, but not the order of its tournaments."""
+    RatingChange.objects.filter(tournament__leaderboard=leaderboard).delete()
+    leaderboard.ratings.all().delete()
 
 
 @dataclass
@@ -74,18 +78,20 @@ class Rerating:
 
 
 def skills_of(game: str, player_ids: Iterable[int]) -> Skills:
-    """Where those of these players that are on the ladder stand now."""
-    found = Rating.objects.filter(ladder=game, player__in=player_ids)
+    """Where those of these players that are on the leaderboard stand now."""
+    found = Rating.objects.filter(leaderboard=game, player__in=player_ids)
     return {str(pk): [mu, sigma] for pk, mu, sigma in found.values_list("player", "mu", "sigma")}
 
 
 def apply(tournament: RatedTournament, rerating: Rerating) -> None:
-    """Move the tournament's locked ladder. `rerating` must have begun from where that stands."""
-    ratings = {rating.player_id: rating for rating in tournament.ladder.ratings.all()}
+    """Update the locked leaderboard. `rerating` must have begun from its current ratings."""
+    ratings = {rating.player_id: rating for rating in tournament.leaderboard.ratings.all()}
     changes = []
     for key, matches in rerating.matches.items():
         pk, skill = int(key), rerating.skill(key)
-        newcomer = Rating(ladder=tournament.ladder, player_id=pk, rating=MODEL.rating().ordinal())
+        newcomer = Rating(
+            leaderboard=tournament.leaderboard, player_id=pk, rating=MODEL.rating().ordinal()
+        )
         rating = ratings.setdefault(pk, newcomer)
         changes.append(
             RatingChange(

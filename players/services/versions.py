@@ -19,7 +19,7 @@ version_checked = Signal()
 
 
 @transaction.atomic
-def go_back(player: Player, number: int) -> None:
+def activate(player: Player, number: int) -> None:
     """Make a ready version the active one."""
     lock_rows(Player.objects.filter(pk=player.pk))
     version = player.versions.filter(number=number, status=VersionStatus.READY).first()

@@ -24,7 +24,7 @@ class Machine:
 
     def __init__(self):
         self.system, self.monotonic = timezone.now(), time.monotonic()
-        self.timekeeper = clocks.Timekeeper()
+        self.heartbeat_writer = clocks.HeartbeatWriter()
 
     def step(self, seconds):
         """Set the system clock."""
@@ -36,7 +36,7 @@ class Machine:
         self.monotonic += seconds
 
     def beat(self):
-        if moment := heartbeat.beat(self.timekeeper):
+        if moment := heartbeat.beat(self.heartbeat_writer):
             heartbeat.follow_up(moment)
 
     def run(self, seconds):
@@ -45,7 +45,7 @@ class Machine:
             self.beat()
 
     def restart(self):
-        self.timekeeper = clocks.Timekeeper()
+        self.heartbeat_writer = clocks.HeartbeatWriter()
         self.beat()
 
 
@@ -92,7 +92,7 @@ def test_a_steady_heartbeat_gives_no_extra_time(machine, owner, match):
 
 def test_a_deadline_that_fell_after_the_heartbeat_is_not_enforced(machine, owner, match):
     machine.run(9)
-    beat = machine.timekeeper.beat()
+    beat = machine.heartbeat_writer.beat()
     machine.stall(2)
     clocks.enforce(beat)
     assert owner.match(match)["turn"] == 0
@@ -144,7 +144,7 @@ def test_a_run_with_a_fast_clock_costs_later_matches_nothing(machine, owner):
 
 
 def test_nor_does_a_step_between_a_beat_and_its_sweep(machine, owner):
-    beat = machine.timekeeper.beat()
+    beat = machine.heartbeat_writer.beat()
     machine.step(-30 * DAY)
     matches = [owner.new_match("north", "south", move_seconds=300), owner.new_match("north", None)]
     clocks.enforce(beat)

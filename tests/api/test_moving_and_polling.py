@@ -6,7 +6,7 @@ from uuid import UUID
 import pytest
 
 from games.models import Match
-from games.services import glances, loading, moves, turns
+from games.services import loading, moves, turn_summaries, turns
 from players.models import Key
 from players.services.caller import Caller
 from tests.support.api import ok, refused, sent
@@ -51,7 +51,7 @@ def key_of(name):
 def submission(name, match):
     key = key_of(name)
     move = moves.SentMove(UUID(match["id"]), match["turn"], "draw")
-    return moves.Submission(Caller(key.account, key.player), [move])
+    return moves.CallerMoves(Caller(key.account, key.player), [move])
 
 
 def test_in_a_shared_commit_each_move_is_judged_as_its_own_callers(owner):
@@ -73,8 +73,8 @@ def test_a_shared_commit_that_fails_makes_no_move(owner, caplog):
 
 def test_a_glance_trusts_matches_at_hand_only_if_they_are_all_the_news(owner):
     def news(at_hand, since=0):
-        [glance] = glances.take([key_of("north")])
-        return glance.news(since, at_hand)
+        [summary] = turn_summaries.fetch([key_of("north")])
+        return summary.news(since, at_hand)
 
     def stored(match):
         return loading.get_match(UUID(match["id"]))
@@ -95,7 +95,7 @@ def test_a_glance_trusts_matches_at_hand_only_if_they_are_all_the_news(owner):
 def test_a_glance_with_a_key_that_has_stopped_working_sees_nothing(owner):
     north, south = key_of("north"), key_of("south")
     Key.objects.filter(pk=north.pk).delete()
-    assert [glance is None for glance in glances.take([north, south])] == [True, False]
+    assert [summary is None for summary in turn_summaries.fetch([north, south])] == [True, False]
     south.account.is_active = False
     south.account.save()
-    assert glances.take([south]) == [None]
+    assert turn_summaries.fetch([south]) == [None]

@@ -170,7 +170,7 @@ def test_the_same_request_is_repeated_after_a_setback(server, setback):
 
 
 def test_a_silent_server_is_given_up_on(server, monkeypatch):
-    monkeypatch.setattr(remote_player, "PATIENCE_SECONDS", 2)
+    monkeypatch.setattr(remote_player, "TIMEOUT_SECONDS", 2)
     assert "timed out. Trying again." in run(server, [HANG, END]).stderr
 
 

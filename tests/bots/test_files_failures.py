@@ -8,13 +8,13 @@ import sys
 
 import pytest
 
-from games.bots.autoplay import autoplay, sittings_at
-from games.bots.bot import BadBot, BotFailure, Sitting
-from games.bots.process import dialogue
+from games.bots.autoplay import autoplay, seat_contexts
+from games.bots.bot import BadBot, BotFailure, SeatContext
+from games.bots.process import protocols
 from games.bots.process.files import LONGEST_REASON
 from games.engine.referee import Referee
 from games.rules import GAMES
-from tests.support.bots import DRAWS, PATIENCE, LoneBot
+from tests.support.bots import DRAWS, TIMEOUT, LoneBot
 
 LEGAL = ["play 3", "draw", "quit"]
 VIEW = {"game": "lama"}
@@ -57,26 +57,26 @@ def shell_bot(make_bot):
 
 
 @pytest.fixture
-def witness(tmp_path):
+def replayed_bot(tmp_path):
     """A named pipe for processes to hold. It reads as ended once all of them are dead."""
     os.mkfifo(tmp_path / "witness")
     fd = os.open(tmp_path / "witness", os.O_RDONLY | os.O_NONBLOCK)
 
     def read():
-        assert select.select([fd], [], [], PATIENCE)[0], "A process still holds the pipe."
+        assert select.select([fd], [], [], TIMEOUT)[0], "A process still holds the pipe."
         return os.read(fd, 100)
 
     yield read
     os.close(fd)
 
 
-def failure_of(bot, seconds=PATIENCE, view=VIEW):
+def failure_of(bot, seconds=TIMEOUT, view=VIEW):
     """The reason for one bad move between two good ones."""
     assert bot(VIEW, LEGAL, GOOD) == "draw"
     bot.allow(seconds=seconds)
     with pytest.raises(BotFailure) as failure:
         bot(view, LEGAL, BAD)
-    bot.allow(seconds=PATIENCE)
+    bot.allow(seconds=TIMEOUT)
     assert bot(VIEW, LEGAL, GOOD) == "draw"
     reason = str(failure.value)
     assert len(reason) <= LONGEST_REASON
@@ -196,10 +196,10 @@ SLOW_STARTERS = {
 
 @pytest.mark.parametrize("name", SLOW_STARTERS)
 def test_loading_is_not_held_to_the_limit_for_a_move(make_bot, name, monkeypatch):
-    monkeypatch.setattr(dialogue, "FIRST_MOVE_SECONDS", 0)
+    monkeypatch.setattr(protocols, "FIRST_MOVE_SECONDS", 0)
     bot, waits = make_bot(SLOW_STARTERS[name].format(1.5), name), []
     bot.allow(seconds=1)
-    assert bot(VIEW, LEGAL, GOOD, Sitting(on_wait=lambda: waits.append(1))) == "draw"
+    assert bot(VIEW, LEGAL, GOOD, SeatContext(on_wait=lambda: waits.append(1))) == "draw"
     assert len(waits) > 1  # which is when a worker renews its lease
 
 
@@ -216,9 +216,9 @@ def test_a_bot_that_hangs_while_loading_costs_that_limit_once(make_bot, name, tm
 
 def test_a_fault_of_the_caller_is_not_blamed_on_the_bot(python_bot):
     referee = Referee.start(GAMES["lama"], 2, {}, "a")
-    sittings = sittings_at(referee, on_wait=lambda: 1 / 0)
+    contexts = seat_contexts(referee, on_wait=lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        autoplay(referee, [python_bot("pass")] * 2, sittings=sittings)
+        autoplay(referee, [python_bot("pass")] * 2, contexts=contexts)
     assert referee.moves == []
 
 
@@ -232,14 +232,14 @@ def test_a_file_that_has_gone(make_bot):
 BREEDER = "#!/bin/sh\nexec 3>witness; trap '' TERM; sleep 60 & echo up >&3; echo draw; wait\n"
 
 
-def test_closing_leaves_no_process(make_bot, witness):
+def test_closing_leaves_no_process(make_bot, replayed_bot):
     with make_bot("#!/bin/sh\nread r\n" + BREEDER, "bot") as bot:
         bot(VIEW, LEGAL, GOOD)
-        assert witness() == b"up\n"
-    assert witness() == b""
+        assert replayed_bot() == b"up\n"
+    assert replayed_bot() == b""
 
 
-def test_a_caller_that_is_killed_leaves_no_process(make_bot, witness, tmp_path):
+def test_a_caller_that_is_killed_leaves_no_process(make_bot, replayed_bot, tmp_path):
     script = (
         "import kortbord, sys\n"
         "bot = kortbord.bot(sys.argv[1]); print(flush=True); sys.stdin.read()\n"
@@ -251,6 +251,6 @@ def test_a_caller_that_is_killed_leaves_no_process(make_bot, witness, tmp_path):
         # It is started once to see that it can be, and then to play. The pipe must not end between.
         with (tmp_path / "witness").open("wb"):
             while said != b"up\nup\n":
-                said += witness()
+                said += replayed_bot()
         caller.kill()
-    assert witness() == b""
+    assert replayed_bot() == b""

@@ -6,10 +6,9 @@ from random import Random
 import pytest
 
 import kortbord
-from games.bots.autoplay import autoplay, sittings_at
+from games.bots.autoplay import autoplay, seat_contexts
 from games.bots.house.simple import random_bot
-from games.bots.process import briefing
-from games.bots.process.runner import takes_history
+from games.bots.process.choose_function import takes_history
 from games.engine.record import history_of
 from games.engine.referee import Referee
 from games.engine.replay import History
@@ -38,8 +37,8 @@ def events_of(referee):
     return list(History.of(referee).events())
 
 
-def step(referee, bot, sittings):
-    assert not autoplay(referee, [bot, random_bot], lambda: False, sittings)
+def step(referee, bot, contexts):
+    assert not autoplay(referee, [bot, random_bot], lambda: False, contexts)
 
 
 @pytest.mark.parametrize("name", LANGUAGES)
@@ -54,11 +53,11 @@ def test_in_the_arena_a_bot_knows_every_event_so_far(folder, name, game):
 @pytest.mark.parametrize("name", LANGUAGES)
 def test_interleaved_matches_and_restarts_lose_nothing(folder, name):
     referees = [new(seed=seed) for seed in "ab"]
-    tables = [(referee, sittings_at(referee)) for referee in referees]
+    tables = [(referee, seat_contexts(referee)) for referee in referees]
     with LoneBot(folder / name) as bot:
         for count in range(1, 200):
-            for referee, sittings in tables:
-                step(referee, bot, sittings)
+            for referee, contexts in tables:
+                step(referee, bot, contexts)
             if count == 15:
                 bot.close()
     check_diary(folder, [(events_of(referee), 0) for referee in referees])
@@ -76,12 +75,12 @@ def test_a_program_is_sent_each_event_once_and_told_what_to_forget(folder):
 
 
 def test_a_match_that_was_forgotten_is_sent_again(folder, monkeypatch):
-    monkeypatch.setattr(briefing, "MOST_MATCHES", 1)
-    tables = [(referee, sittings_at(referee)) for referee in (new(seed="a"), new(seed="b"))]
+    monkeypatch.setattr("games.bots.process.history.MOST_MATCHES", 1)
+    tables = [(referee, seat_contexts(referee)) for referee in (new(seed="a"), new(seed="b"))]
     with LoneBot(folder / "diarist.py") as bot:
         for _ in range(200):
-            for referee, sittings in tables:
-                step(referee, bot, sittings)
+            for referee, contexts in tables:
+                step(referee, bot, contexts)
     check_diary(folder, [(events_of(referee), 0) for referee, _ in tables])
 
 
@@ -90,13 +89,13 @@ def test_moves_that_were_thrown_away_leave_the_history(folder):
     saved = History.of(first).until(0), snapshot(first)
     with LoneBot(folder / "diarist.py") as bot:
         for _ in range(6):
-            step(first, bot, sittings_at(first, "same"))
+            step(first, bot, seat_contexts(first, "same"))
         again = resume(*saved)
         again.force()
         while again.turn < 8 or again.to_move != 0:
             again.play(again.legal_moves()[0])
         again = resume(History.of(again), snapshot(again))  # as another job finds it
-        step(again, bot, sittings_at(again, "same"))
+        step(again, bot, seat_contexts(again, "same"))
     assert read_diary(folder)[-1]["history"] == events_of(again)[:-1]
 
 
@@ -141,7 +140,7 @@ def test_rearranging_unseen_cards_changes_nothing_in_a_history(game, seats, vari
         places = [(pile, index) for pile in hidden for index in range(len(pile))]
         for (one, i), (another, j) in (rng.sample(places, 2) for _ in range(3)):
             one[i], another[j] = another[j], one[i]
-        told, told_otherwise = sittings_at(real)[0], sittings_at(other)[0]
+        told, told_otherwise = seat_contexts(real)[0], seat_contexts(other)[0]
         for effects in playthrough(real, rng):
             if "round_end" in effects or real.moves[-1] not in other.legal_moves():
                 break  # The table has seen cards that differ.

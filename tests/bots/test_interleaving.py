@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 
 from games.bots import interleaving
-from games.bots.autoplay import BotMatch, sittings_at
+from games.bots.autoplay import BotMatch, seat_contexts
 from games.bots.bot import rng_seed
 from games.bots.house.simple import greedy_bot, random_bot
 from games.bots.interleaving import play_all
-from games.bots.process import dialogue
+from games.bots.process import protocols
 from games.bots.process.sandbox.bot import file_bot
 from games.engine.referee import Referee
 from games.library.bots import FunctionBot
@@ -52,13 +52,13 @@ def any_pace_is_quick(monkeypatch):
 @pytest.fixture
 def trips(monkeypatch):
     """The seeds of the questions that were sent ahead, for each trip through a pipe."""
-    trips, send_ahead = [], dialogue.PythonDialogue.send_ahead
+    trips, send_ahead = [], protocols.PythonProtocol.send_ahead
 
-    def noting(self, questions):
-        trips.append([question.seed for question in questions])
-        send_ahead(self, questions)
+    def noting(self, move_requests):
+        trips.append([move_request.seed for move_request in move_requests])
+        send_ahead(self, move_requests)
 
-    monkeypatch.setattr(dialogue.PythonDialogue, "send_ahead", noting)
+    monkeypatch.setattr(protocols.PythonProtocol, "send_ahead", noting)
     return trips
 
 
@@ -81,7 +81,7 @@ def dealt(bots, game="lama", shared_deal=False):
     for number in range(MATCHES):
         referee = Referee.start(GAMES[game], len(bots), SHORT[game], str(number))
         seated = bots[::-1] if number % 2 else bots
-        yield BotMatch(referee, seated, sittings_at(referee, shared_deal=shared_deal))
+        yield BotMatch(referee, seated, seat_contexts(referee, shared_deal=shared_deal))
 
 
 def one_at_a_time(matches):
@@ -139,8 +139,8 @@ def test_a_slow_move_is_charged_to_its_own_seat_and_restarts_nothing(start, trip
     bot.start()
     pids, played = bot.pids, list(play_all(dealt([bot, greedy_bot])))
     assert any(rng_seed("6", 0, 2) in trip[1:-1] for trip in trips)
-    assert played[6].sittings[0].seconds > 0.9
-    assert max(played, key=lambda m: sum(each.seconds for each in m.sittings)) is played[6]
+    assert played[6].contexts[0].seconds > 0.9
+    assert max(played, key=lambda m: sum(each.seconds for each in m.contexts)) is played[6]
     assert (bot.pids, [match.faults for match in played]) == (pids, [[]] * MATCHES)
 
 
@@ -167,7 +167,10 @@ def test_a_process_that_still_owes_answers_is_never_asked_anything_else(start):
     bot = start(FIRST)
     bot.start()
     first, second, third, *_ = dealt([bot, bot])
-    with pytest.raises(KeyboardInterrupt), bot.sent_ahead([first.question(), second.question()]):
+    with (
+        pytest.raises(KeyboardInterrupt),
+        bot.sent_ahead([first.move_request(), second.move_request()]),
+    ):
         raise KeyboardInterrupt
     assert bot.pids == []
     third.play(lambda: True)

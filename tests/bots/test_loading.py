@@ -1,7 +1,7 @@
 import pytest
 
 from games.bots import loading
-from games.bots.bot import BadBot, Sitting
+from games.bots.bot import BadBot, SeatContext
 from games.bots.house import BUILT_INS, BuiltIn
 from games.bots.house.simple import greedy_bot
 from games.bots.process.settings import BotSettings
@@ -49,7 +49,7 @@ def test_a_file_plays(spec, folder, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("KORTBORD_BOT_SECONDS", "30")
     with running_bot(spec) as bot:
-        assert bot({}, ["draw", "quit"], 0, Sitting()) == "quit"
+        assert bot({}, ["draw", "quit"], 0, SeatContext()) == "quit"
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from tests.dashboard.browsing import signed_in
 from tests.support.api import ok
 from tests.support.bots import write_zip
 from tests.support.work import deliver, work
-from tournaments.models import Entry, Rivalry, Rotation, Scoreboard, Stage
-from tournaments.services.competitions import ratings, review
+from tournaments.models import Entry, PairResult, Rotation, Scoreboard, Stage
+from tournaments.services.competitions import member_report, ratings
 from tournaments.services.queueing import PLAY_BATCH
 
 
@@ -76,7 +76,7 @@ def test_the_same_code_again_buys_no_luck(course, student, inside, tmp_path):
 
 
 def test_a_failed_version_changes_nothing_and_going_back_does(course, student, monkeypatch):
-    monkeypatch.setattr(review, "NEWEST_MATCHES", 30)
+    monkeypatch.setattr(member_report, "NEWEST_MATCHES", 30)
     ada = student("ada", PLAYS)
     work()
     first = course.lines()["ada"]
@@ -91,7 +91,7 @@ def test_a_failed_version_changes_nothing_and_going_back_does(course, student, m
     assert course.lines()["ada"]["version"] == 1
     assert course.lines()["ada"]["matches"] == first["matches"]
     page = signed_in("ada").get(f"/competitions/{course.id}/").context
-    losses = page["review"].losses
+    losses = page["report"].losses
     assert {match.versions[match.player_names.index("ada")] for match in losses} == {1}
     assert len(page["leaderboard"].chart.trends[0].points) == 3
 
@@ -104,7 +104,7 @@ def test_a_removed_members_results_leave_the_ratings(course, student):
     lines = course.lines()
     bob = list(Entry.objects.order_by("pk").values_list("player__name", flat=True)).index("bob")
 
-    assert Rivalry.objects.filter(Q(first=bob) | Q(second=bob)).update(ahead=10_000)
+    assert PairResult.objects.filter(Q(first=bob) | Q(second=bob)).update(ahead=10_000)
     ratings.refit(course.id)
 
     assert ("bob" in lines, course.lines()) == (False, lines)
@@ -114,7 +114,7 @@ def test_ratings_are_rebuilt_from_the_rotations(course, student):
     student("ada", PLAYS)
     work()
     lines = course.lines()
-    Rivalry.objects.update(ahead=1)
+    PairResult.objects.update(ahead=1)
     Scoreboard.objects.update(state={})
 
     call_command("rebuild_ratings")

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from django.utils import timezone
 
 from config.dashboard.chart import SPANS, finished_over_time
-from config.models import WorkerPulse
+from config.models import WorkerHeartbeat
 from games.models import Job, Match, Outage
 from players.models import Account
 from tests.dashboard.browsing import at, listing, park, press, read
@@ -119,7 +119,7 @@ def test_it_says_whether_workers_are_alive_and_what_waits(as_organiser, organise
     page = read(as_organiser, "/admin/")
     assert "1 waiting" in page
     assert page.count("No worker has been heard from. down") == 2
-    WorkerPulse.objects.create(queue="live", at=timezone.now() + timedelta(hours=1))
+    WorkerHeartbeat.objects.create(queue="live", at=timezone.now() + timedelta(hours=1))
     assert read(as_organiser, "/admin/").count("No worker has been heard from.") == 1
 
 

@@ -31,9 +31,9 @@ def test_successive_rotations_go_through_every_order_before_repeating_one(table,
 
 @every_table
 def test_the_first_player_is_followed_by_each_other_in_turn(table):
-    followers = Counter(seatings(table, rotation)[0][1] for rotation in range(len(table) - 1))
+    stateful = Counter(seatings(table, rotation)[0][1] for rotation in range(len(table) - 1))
 
-    assert followers == Counter(table[1:])
+    assert stateful == Counter(table[1:])
 
 
 def test_the_published_match_seed():

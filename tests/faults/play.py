@@ -1,7 +1,7 @@
 """The tournaments that every fault disturbs, and what must be true of them afterwards.
 
 A rated tournament cannot have a chosen seed, so two are played at once. The seeded one is compared
-with an undisturbed run, and the rated one's ladder with what its own records work out to.
+with an undisturbed run, and the rated one's leaderboard with what its own records work out to.
 """
 
 import json
@@ -145,9 +145,9 @@ class Play:
             rated = MODEL.rate([[skills[name]] for name in names], record["result"]["places"])
             skills.update((name, skill) for name, [skill] in zip(names, rated, strict=True))
             played.update(names)
-        ladder = ok(self.api.get("games/lama/leaderboard/"))["results"]
-        assert {row["player"]: row["matches"] for row in ladder} == played
-        assert {row["player"]: row["rating"] for row in ladder} == pytest.approx(
+        leaderboard = ok(self.api.get("games/lama/leaderboard/"))["results"]
+        assert {row["player"]: row["matches"] for row in leaderboard} == played
+        assert {row["player"]: row["rating"] for row in leaderboard} == pytest.approx(
             {name: skill.ordinal() for name, skill in skills.items()}
         )
 

@@ -26,7 +26,7 @@ class RemotePlayer(Thread):
         news = None
         while not self._leaving.is_set():
             if not (news and news["turns"]):
-                news = self._insist(self.api.get, "turns/", wait=1)
+                news = self._retry(self.api.get, "turns/", wait=1)
             elif self._in_one_request:
                 news = self._play_and_poll([self._choose(match) for match in news["turns"]])
             else:
@@ -58,11 +58,11 @@ class RemotePlayer(Thread):
 
     def _play(self, move):
         path = f"matches/{move['match']}/moves/"
-        if self._insist(self.api.post, path, turn=move["turn"], move=move["move"]):
+        if self._retry(self.api.post, path, turn=move["turn"], move=move["move"]):
             self.acknowledged.append(tuple(move.values()))
 
     def _play_and_poll(self, moves):
-        if news := self._insist(self.api.play, moves, wait=1):
+        if news := self._retry(self.api.play, moves, wait=1):
             for move, result in zip(moves, news["results"], strict=True):
                 if result["status"] == 200:
                     self.acknowledged.append(tuple(move.values()))
@@ -70,7 +70,7 @@ class RemotePlayer(Thread):
                     self.surprises.append(result)
         return news
 
-    def _insist(self, send, what, **fields):
+    def _retry(self, send, what, **fields):
         """Repeat a request for as long as the server is away. Any other refusal is a surprise."""
         while not self._leaving.is_set():
             try:

@@ -35,7 +35,7 @@ def test_from_the_link_to_the_results(server, visit):
     ada.get_by_role("button", name="Sign up and join").dblclick()
     hand_in(ada, BROKEN)
     expect(ada.locator("#own")).to_contain_text("ZeroDivisionError")
-    ada.go_back()
+    ada.activate()
     ada.reload()
     hand_in(ada, PLAYS)
     expect(ada.locator("#leaderboard .own")).to_contain_text("ada v2")

@@ -38,8 +38,8 @@ def test_every_result_leads_to_its_matches(server, visit):
     expect(page).to_have_url(re.compile("outcome=won"))
     expect(page.get_by_role("link", name="Replay")).to_have_count(len(won))
 
-    page.go_back()
-    page.go_back()
+    page.activate()
+    page.activate()
     page.locator(".heat-map td a").first.click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"Matches of {winner} against")
     page.goto(f"/tournaments/{played(server, 'random', 'careful', format='gauntlet')['id']}/")
@@ -60,7 +60,14 @@ def test_a_narrow_phone_breaks_no_name_and_cuts_none(server, somebody):
         for format in ("swiss", "knockout", "round_robin", "gauntlet")
     ]
     match = server.api.matches(tournament=cups[0]["id"], player="careful")[0]
-    paths = ["/", "/matches/", "/games/lama/ladder/", "/players/careful/", "/guide/", "/account/"]
+    paths = [
+        "/",
+        "/matches/",
+        "/games/lama/leaderboard/",
+        "/players/careful/",
+        "/guide/",
+        "/account/",
+    ]
     paths += [f"/tournaments/{cup['id']}/" for cup in cups] + list(map(in_dashboard, cups))
     cut = """[...document.querySelectorAll("main *")].filter(each =>
       getComputedStyle(each).textOverflow == "ellipsis" && each.scrollWidth > each.clientWidth

@@ -11,7 +11,7 @@ import kortbord
 from games.engine.encoding import VERSION
 from games.engine.options import NumberOption
 from games.engine.referee import Referee
-from games.learning.table import Table
+from games.learning.encoded_match import EncodedMatch
 from games.rules import GAMES
 from tests.rules.contract import positions, rearranged, variants
 from tests.support.server import ROOT
@@ -33,11 +33,11 @@ DIGESTS = {
 @pytest.mark.parametrize(("game", "seats", "variant"), TABLES)
 def test_rearranging_hidden_cards_changes_no_observation(game, seats, variant):
     rng, differed = Random(seats), False
-    table = Table(Referee.start(game, seats, variant, "hidden"))
+    table = EncodedMatch(Referee.start(game, seats, variant, "hidden"))
     for match in positions(table.referee, rng):
         if match.to_move is None or rng.random() < 0.15:
             for seat in {match.to_move or 0, rng.randrange(seats)}:
-                other = Table(rearranged(match, seat, rng))
+                other = EncodedMatch(rearranged(match, seat, rng))
                 differed |= other.referee.state.hands != match.state.hands
                 assert np.array_equal(other.observation(seat), table.observation(seat))
                 assert np.array_equal(other.mask(seat), table.mask(seat))
@@ -47,7 +47,7 @@ def test_rearranging_hidden_cards_changes_no_observation(game, seats, variant):
 @pytest.mark.parametrize(("game", "seats", "variant"), TABLES)
 def test_every_position_can_be_encoded_even_at_the_highest_limits(game, seats, variant):
     limits = {each.name: each.most for each in game.options if isinstance(each, NumberOption)}
-    table, rng = Table(Referee.start(game, seats, variant | limits, "limits")), Random(seats)
+    table, rng = EncodedMatch(Referee.start(game, seats, variant | limits, "limits")), Random(seats)
     for match in positions(table.referee, rng):
         actions = table.legal_actions()
         assert len({action < game.encoding.learnt for action in actions}) <= 1
@@ -59,7 +59,7 @@ def test_every_position_can_be_encoded_even_at_the_highest_limits(game, seats, v
 def test_a_version_of_the_layout_never_changes(game):
     digest = hashlib.sha256(" ".join(kortbord.moves(game.name)).encode())
     for seats, variant in zip((2, 3, 4, game.seats[-1]), variants(game), strict=True):
-        table = Table(Referee.start(game, seats, variant, "layout"))
+        table = EncodedMatch(Referee.start(game, seats, variant, "layout"))
         for match in positions(table.referee, Random(0)):
             digest.update(table.observation(match.to_move or 0).astype("<f4").tobytes())
     assert digest.hexdigest()[:16] == DIGESTS[VERSION, game.name]

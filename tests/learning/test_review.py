@@ -11,8 +11,8 @@ from games.engine.record import history_of
 from games.engine.referee import Referee
 from games.engine.replay import History
 from games.learning import review as reviewing
+from games.learning.encoded_match import EncodedMatch
 from games.learning.review import DOUBTS_A_SEAT, review
-from games.learning.table import Table
 from games.models import Match
 from games.rules import GAMES
 from players.models import Account
@@ -38,13 +38,13 @@ def is_shown(client, match):
 @pytest.fixture
 def asked(monkeypatch):
     """The arguments of each judgement that a network makes."""
-    calls, judge = [], Network.judge
+    calls, evaluate = [], Network.evaluate
 
     def noting(network, view, legal_moves, history):
         calls.append((view, legal_moves, list(history)))
-        return judge(network, view, legal_moves, history)
+        return evaluate(network, view, legal_moves, history)
 
-    monkeypatch.setattr(Network, "judge", noting)
+    monkeypatch.setattr(Network, "evaluate", noting)
     return calls
 
 
@@ -73,7 +73,7 @@ def test_each_turn_is_judged_by_what_its_seat_could_see(game, asked):
     for turn, question in zip(range(len(events)), asked, strict=True):
         assert question == (referee.view(referee.to_move), referee.legal_moves(), events[:turn])
         referee.play(history.moves[turn])
-    for seat, score in enumerate(Table(referee).scores()):
+    for seat, score in enumerate(EncodedMatch(referee).scores()):
         *own, last = seats[seat]["prospects"]
         assert {events[turn]["seat"] for turn, _ in own} == {seat}
         assert all(0 <= prospects <= 1 for _, prospects in own)

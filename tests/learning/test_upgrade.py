@@ -10,7 +10,7 @@ from tests.pages.reading import read
 from tests.support.api import ok
 from tests.support.bots import write_files
 from tests.support.work import work
-from tournaments.cli.entrants import Known, find_entrants
+from tournaments.cli.entrants import ExistingPlayer, find_entrants
 from tournaments.cli.tournament_file import TournamentFile
 from tournaments.formats import matchmaking
 
@@ -44,7 +44,7 @@ def test_a_folder_of_that_name_is_still_what_the_name_means(tmp_path, monkeypatc
         wanted = TournamentFile({}, ["learned"], tmp_path, False, 0)
         return find_entrants(wanted, temporary=True)[0]
 
-    assert entrant() == Known("learned")
+    assert entrant() == ExistingPlayer("learned")
     monkeypatch.chdir(write_files(tmp_path, QUITTER))
 
     assert entrant().path == tmp_path / "learned"
@@ -70,15 +70,15 @@ def test_a_competition_under_way_keeps_its_house_bots(
 ):
     Player.objects.get(name="search").delete()
     monkeypatch.setattr(matchmaking, "MOST_MATCHES", 10)
-    course = Class(organiser, seats=5, final_rotations=1)
-    course.join(account("ada"), "ada", PLAYS)
+    plan = Class(organiser, seats=5, final_rotations=1)
+    plan.join(account("ada"), "ada", PLAYS)
     work()
-    before = course.lines()
+    before = plan.lines()
 
     bots.create_house_bots()
 
-    assert course.lines() == before
-    course.join(account("bob"), "bob", PLAYS)
+    assert plan.lines() == before
+    plan.join(account("bob"), "bob", PLAYS)
     work()
-    assert set(course.lines()) == {*before, "bob"}
+    assert set(plan.lines()) == {*before, "bob"}
     assert "learned" in Class(organiser).lines()

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from games.bots.process.sandbox import proof
+from games.bots.process.sandbox import self_test
 from tests.support.api import eventually, ok
 from tests.support.server import KORTBORD, ROOT, Server, descendants
 
@@ -56,7 +56,7 @@ def test_the_demo_through_a_stop_and_a_kill(own_server):
     for game in ("lama", "idiot"):
         assert len(ok(server.api.get(f"games/{game}/leaderboard/"))["results"]) >= 3
     assert key not in server.log
-    if not proof.obstacle():
+    if not self_test.obstacle():
         link = re.search(r"Competition +(\S+)", first)[1]
         assert "Sign up and join" in server.http.get(link).text
 

@@ -3,8 +3,8 @@
 import asyncio
 from itertools import repeat
 
-from config.web.answers import PIECE_BYTES
 from config.web.gateway import Gateway
+from config.web.responses import PIECE_BYTES
 from tests.support.api import eventually
 
 

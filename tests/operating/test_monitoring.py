@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from config.models import RequestCount, WorkerPulse
+from config.models import RequestCount, WorkerHeartbeat
 from config.monitoring.logs import Formatter
 from config.monitoring.requests import save_counts
 from games.models import EndedCount, Match
@@ -65,8 +65,8 @@ def test_metrics_are_for_admins_and_the_scraper(anyone, owner, admin, settings):
 
 def test_metrics_show_matches_work_and_workers(admin):
     admin.new_match("greedy", "random")
-    WorkerPulse.objects.create(queue="live", at=timezone.now())
-    WorkerPulse.objects.create(queue="bulk", at=timezone.now() - timedelta(minutes=1))
+    WorkerHeartbeat.objects.create(queue="live", at=timezone.now())
+    WorkerHeartbeat.objects.create(queue="bulk", at=timezone.now() - timedelta(minutes=1))
     metrics = scrape(admin)
     assert metrics["kortbord_matches", "lama", "running"] == 1
     assert metrics["kortbord_jobs", "bulk", "waiting"] == 1

@@ -49,7 +49,12 @@ def world(owner, rival, organiser, admin):
     Player.objects.update(display_name=MARKUP)
     paths = [
         *("/", "/sign-in/", "/sign-up/", "/account/", "/matches/", "/tournaments/"),
-        *("/guide/", "/games/lama/ladder/", "/account/password/", "/account/players/north/key/"),
+        *(
+            "/guide/",
+            "/games/lama/leaderboard/",
+            "/account/password/",
+            "/account/players/north/key/",
+        ),
         *("/games/lama/rules/", "/games/idiot/rules/", "/games/lama/play/"),
         *("/players/north/", "/players/greedy/", "/players/greedy/matches/"),
         *(f"/matches/{match['id']}/" for match in vars(matches).values()),

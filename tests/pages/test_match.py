@@ -101,7 +101,7 @@ def test_no_replay_while_another_match_shares_the_deals(browsing, owner, rival, 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_replay_shows_what_each_seat_saw(browsing, owner, monkeypatch, game):
-    monkeypatch.setattr("games.pages.replay.REEL_LENGTH", 3)
+    monkeypatch.setattr("games.pages.replay.FRAMES_PER_CHUNK", 3)
     match, seen = owner.new_match("north", "south", game=game, seed="replay"), []
     for _ in range(6):
         seen.append([owner.match(match, seat=seat)["view"]["hand"] for seat in (0, 1)])

@@ -52,7 +52,7 @@ def test_a_bracket_ends_with_its_winner(organiser, browsing):
 def test_swiss_shows_every_round(organiser, browsing):
     page, _ = play(organiser, browsing, *BOTS, format="swiss", rounds=3)
 
-    assert page.values_of("class").count("sitting") == 3
+    assert page.values_of("class").count("round-table") == 3
     assert all(f"Bye: {name}" in page.text for name in BOTS)
 
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from games.bots.bot import BadBot, BotFailure, Sitting
+from games.bots.bot import BadBot, BotFailure, SeatContext
 from games.bots.process.sandbox.bot import file_bot
 from games.bots.process.settings import BotSettings
 from tests.sandbox.playing import compiled, doing, reasons_in_a_match
@@ -168,7 +168,7 @@ def test_each_language_reads_its_own_files_and_no_others(start, targets, tmp_pat
 
     assert reasons_in_a_match(reading("own")) == []
     with pytest.raises(BotFailure, match="may read its own files"):
-        reading(targets.env)({"game": "lama"}, ["quit"], 0, Sitting())
+        reading(targets.env)({"game": "lama"}, ["quit"], 0, SeatContext())
 
 
 def test_python_has_numpy_kortbord_and_its_own_modules(start):

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
-from games.bots.process.sandbox import proof, runtimes, supervisor
+from games.bots.process.sandbox import runtimes, self_test, supervisor
 from games.cli.arena import arena
 from games.models import Job
 from games.services import sandboxes
@@ -29,7 +29,7 @@ def sabotage(sandbox, monkeypatch):
         launch = f"runpy.run_module({supervisor.LAUNCHER[-1]!r}, None, '__main__')"
         script = f"import runpy, landlock, pyseccomp\n{code}\n{launch}"
         monkeypatch.setattr(supervisor, "LAUNCHER", (sys.executable, "-c", script))
-        monkeypatch.setattr(proof, "_held_for", set())
+        monkeypatch.setattr(self_test, "_held_for", set())
 
     return sabotage
 
@@ -51,18 +51,18 @@ NO_FILTER = (
 )
 def test_the_proof_finds_what_is_missing(sabotage, code, told):
     sabotage(code)
-    assert re.search(told, proof.obstacle())
+    assert re.search(told, self_test.obstacle())
 
 
 def test_the_proof_finds_data_that_lies_among_what_a_bot_may_read(sandbox):
-    assert proof.obstacle((ROOT / "Makefile", ROOT / "docs")) is None
-    assert proof.obstacle((ROOT / "games/static",)).endswith(f"could read {ROOT}/games/static.")
+    assert self_test.obstacle((ROOT / "Makefile", ROOT / "docs")) is None
+    assert self_test.obstacle((ROOT / "games/static",)).endswith(f"could read {ROOT}/games/static.")
 
 
 def test_another_system_has_no_sandbox(monkeypatch):
     monkeypatch.setattr(supervisor, "sys", SimpleNamespace(platform="darwin"))
-    monkeypatch.setattr(proof, "_held_for", set())
-    assert proof.obstacle() == "The sandbox needs Linux."
+    monkeypatch.setattr(self_test, "_held_for", set())
+    assert self_test.obstacle() == "The sandbox needs Linux."
 
 
 def test_the_arena_refuses(sabotage, tmp_path):
@@ -77,7 +77,7 @@ def test_the_refusal_and_the_dashboard_say_why(sabotage, uploads, owner, admin, 
     owner.new_player("mine", uploads=True)
     ok(owner.upload("mine", MARKING.format(str(tmp_path / "ran"))), 201)
     sabotage(NO_LANDLOCK)
-    sandboxes.prove()
+    sandboxes.run_self_test()
 
     for answer in (owner.upload("mine", FIRST), owner.post("players/", name="b", uploads=True)):
         assert "does not hold" in refused(answer, 409, "no_sandbox")["detail"]
@@ -119,7 +119,7 @@ def test_so_is_a_worker_that_lacks_the_language(uploads, owner, monkeypatch):
 def test_or_whose_node_does_not_start(uploads, owner, monkeypatch):
     owner.new_player("mine", uploads=True)
     ok(owner.upload("mine", NODE_FIRST, "bot.js"), 201)
-    monkeypatch.setattr(proof, "_started", set())
+    monkeypatch.setattr(self_test, "_started", set())
     monkeypatch.setitem(runtimes.ENVIRONMENT, "NODE_OPTIONS", "--no-such-flag")
     deliver(Job.objects.get())
     assert "no-such-flag" in Job.objects.get().error

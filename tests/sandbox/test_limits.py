@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from games.bots.autoplay import autoplay
-from games.bots.bot import BotFailure, GivenUp, Sitting
+from games.bots.bot import BotFailure, BotForfeit, SeatContext
 from games.bots.house.simple import greedy_bot
 from games.bots.process import breaker
 from games.engine.referee import Referee
@@ -46,7 +46,7 @@ GREEDS = {
 
 
 def move(bot, game="lama"):
-    return bot({"game": game}, ["quit"], 0, Sitting())
+    return bot({"game": game}, ["quit"], 0, SeatContext())
 
 
 @pytest.mark.parametrize(("code", "told"), GREEDS.values(), ids=GREEDS)
@@ -144,8 +144,8 @@ def test_it_does_not_run_between_its_turns(start):
 def test_a_stopped_bot_dies_with_its_worker(sandbox, tmp_path):
     (tmp_path / "bot.py").write_text(doing("signal.signal(signal.SIGHUP, signal.SIG_IGN)"))
     script = (
-        "from games.bots.bot import Sitting; from games.bots.loading import *\n"
-        "bot = load_bot('bot.py', BotSettings(sandbox=True)); bot({}, ['quit'], 0, Sitting())\n"
+        "from games.bots.bot import SeatContext; from games.bots.loading import *\n"
+        "bot = load_bot('bot.py', BotSettings(sandbox=True)); bot({}, ['quit'], 0, SeatContext())\n"
         "print(*bot.pids, flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -182,7 +182,7 @@ def test_that_is_for_one_game_and_for_a_while(start, monkeypatch):
     monkeypatch.setattr(breaker, "time", SimpleNamespace(monotonic=lambda: later))
     with pytest.raises(BotFailure) as failure:
         move(bot, "x")
-    assert not isinstance(failure.value, GivenUp)
+    assert not isinstance(failure.value, BotForfeit)
 
 
 def test_an_exception_is_no_breakdown(start):

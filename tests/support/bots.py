@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from games.bots.bot import Sitting
+from games.bots.bot import SeatContext
 from games.bots.process.files import FileBot
 from games.bots.process.settings import BotSettings
 
-PATIENCE = 30
-PATIENT = BotSettings(seconds=PATIENCE, load_seconds=120)
+TIMEOUT = 30
+PATIENT = BotSettings(seconds=TIMEOUT, load_seconds=120)
 TURN = ({"game": "lama"}, ["play 3", "play llama", "draw", "quit"], 7)
 DRAWS = "def choose(view, legal_moves, rng):\n    return 'draw'\n"
 FIRST = "def choose(view, legal_moves, rng):\n    return legal_moves[0]\n"
@@ -34,8 +34,8 @@ class LoneBot(FileBot):
         """Change limits, for the process that is running too."""
         vars(self.settings).update(limits)
 
-    def __call__(self, view, legal_moves, seed, sitting=None):
-        return super().__call__(view, legal_moves, seed, sitting or Sitting())
+    def __call__(self, view, legal_moves, seed, context=None):
+        return super().__call__(view, legal_moves, seed, context or SeatContext())
 
 
 def moves_of(path, count=1, **settings):

@@ -38,7 +38,7 @@ def browser():
 
 
 @dataclass
-class Watch:
+class PolledFlag:
     """Collects what no page may do: log an error, throw, or call on another server."""
 
     origin: str
@@ -66,7 +66,7 @@ def visit(browser, server):
 
     The test fails if any of its pages logged an error or made an outside request.
     """
-    watch, contexts = Watch(server.url), []
+    watch, contexts = PolledFlag(server.url), []
 
     def visit(path, **options):
         context = browser.new_context(base_url=server.url, **options)

@@ -31,11 +31,11 @@ def read_diary(folder):
     return [json.loads(line) for line in (folder / "diary.jsonl").read_text().splitlines()]
 
 
-def check_diary(folder, sittings):
+def check_diary(folder, contexts):
     """At each turn of its seat, in each `(events, seat)`, the bot had just the events before."""
     expected = {
         json.dumps([seat, events[: event["turn"]]])
-        for events, seat in sittings
+        for events, seat in contexts
         for event in events
         if event["seat"] == seat and not event["forced"]
     }

@@ -5,7 +5,7 @@ from random import Random
 
 from games.engine.ranking import places
 from tournaments.formats import FORMATS
-from tournaments.formats.schedule import DRAW_RULES, Course, Plan
+from tournaments.formats.schedule import DRAW_RULES, DrawState, Plan
 
 
 def begin(name, entrants, seats, rotations=1, draw_rules=DRAW_RULES, **plan):
@@ -16,18 +16,18 @@ def begin(name, entrants, seats, rotations=1, draw_rules=DRAW_RULES, **plan):
 
 def play_leg(format, key):
     """Places go by `key(entrant)`, the lowest first. Returns the rotations."""
-    leg = format.course.open_leg
+    leg = format.draws.open_leg
     rotations = list(format.schedule(leg))
     results = [(m, [places([*map(key, lineup)]) for lineup in m.lineups()]) for m in rotations]
     format.finish_leg(leg, results)
-    format.course = Course.load(json.loads(json.dumps(format.course.dump())))  # as if stored
+    format.draws = DrawState.load(json.loads(json.dumps(format.draws.dump())))  # as if stored
     return rotations
 
 
 def play(format, key):
     rotations = []
-    while format.course.open_leg:
-        assert format.course.closed < 200, "It never ends."
+    while format.draws.open_leg:
+        assert format.draws.closed < 200, "It never ends."
         rotations += play_leg(format, key)
     return rotations
 

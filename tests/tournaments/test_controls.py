@@ -243,7 +243,7 @@ def test_disqualifying_leaves_the_standings_as_if_it_had_never_entered(organiser
 def test_draws_that_were_made_before_a_disqualification_stand(organiser, format):
     rotations = 9 if format == "gauntlet" else 1
     cup = new_cup(organiser, *bots(organiser, 5), format=format, rotations=rotations, seed="1")
-    while not (course := Tournament.objects.get().contest.course).closed:
+    while not (course := Tournament.objects.get().state.draws).closed:
         deliver(Job.objects.earliest("pk"))
     cheat = cup["entrants"][course.open_leg.tables[0][1]]
     remove(organiser, cup, cheat)

@@ -46,7 +46,7 @@ def test_bad_input_names_its_cause_and_makes_nothing(organiser, fields, field, c
 
 def test_a_schedule_that_is_too_large_names_its_size_and_formats_that_fit(organiser):
     names = [f"bot-{number}" for number in range(40)]
-    Player.objects.bulk_create(Player(name=name, bot="random") for name in names)
+    Player.objects.bulk_create(Player(name=name, kind="built_in", bot="random") for name in names)
 
     detail = refused(create(organiser, entrants=names, seats=6), 400, "invalid")["detail"]
     assert "23,030,280 matches" in detail

@@ -8,7 +8,7 @@ from tests.support.api import ok
 from tests.support.bots import PATIENT
 from tests.support.server import ROOT
 from tournaments.api.serializers import NewTournament
-from tournaments.cli.entrants import Known, Tuned, bot_files, find_entrants
+from tournaments.cli.entrants import BotWithParams, ExistingPlayer, bot_files, find_entrants
 from tournaments.cli.screening import failing_to_load
 from tournaments.cli.tournament_file import KEYS, TournamentFile, read_tournament_file
 
@@ -30,9 +30,11 @@ def find(tmp_path):
 
 def test_names_and_parameters_are_read_in_any_case(find):
     assert find("My-Bot", "GREEDY", "Search: Simulations=50", temporary=False) == [
-        Known("my-bot"),
-        Known("greedy"),
-        Tuned("search-simulations-50", "search:simulations=50", "search", {"simulations": 50}),
+        ExistingPlayer("my-bot"),
+        ExistingPlayer("greedy"),
+        BotWithParams(
+            "search-simulations-50", "search:simulations=50", "search", {"simulations": 50}
+        ),
     ]
 
 
@@ -96,7 +98,7 @@ def test_an_example_loads_and_a_server_would_start_it(file, organiser):
     entrants = find_entrants(plan, temporary=True)
     assert failing_to_load(bot_files(entrants), PATIENT) == {}
     for entrant in entrants:
-        if not isinstance(entrant, Known):
+        if not isinstance(entrant, ExistingPlayer):
             ok(organiser.post("players/", name=entrant.name, bot="greedy"), 201)
 
     started = organiser.new_tournament(*(entrant.name for entrant in entrants), **plan.fields)

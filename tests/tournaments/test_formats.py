@@ -45,7 +45,7 @@ def test_every_field_is_seated_fairly_and_comes_to_an_end(name, seats):
             assert all(Counter(s) == Counter(table) for s in zip(*rotation.lineups(), strict=True))
         if name != "knockout":
             assert all(seats_taken[0, e] == count for (_, e), count in seats_taken.items())
-        check_byes(format.course.legs, seats)
+        check_byes(format.draws.legs, seats)
 
 
 def check_byes(legs, seats):
@@ -65,19 +65,19 @@ def test_it_ends_whoever_leaves_and_never_draws_them_again(name, seats):
     rng = Random(seats)
     for entrants in [seats, seats + 1, 7, 9, 12]:
         format = begin(name, entrants, seats, rotations=12 if name == "gauntlet" else 1)
-        while format.course.open_leg:
+        while format.draws.open_leg:
             for entrant in rng.sample(range(entrants), rng.randrange(3)):
-                format.course.depart(entrant, disqualified=rng.random() < 0.5)
+                format.draws.depart(entrant, disqualified=rng.random() < 0.5)
             play_leg(format, luck(rng.random()))
-            if leg := format.course.open_leg:
-                assert all(format.course.gone.isdisjoint(t) for t in [*leg.tables, leg.byes])
+            if leg := format.draws.open_leg:
+                assert all(format.draws.gone.isdisjoint(t) for t in [*leg.tables, leg.byes])
         assert len(format.rank_keys()) == len(format.columns()) == entrants
 
 
 @every_format
 def test_a_schedule_can_be_taken_up_at_any_point(name):
     format = begin(name, entrants=7, seats=3, rotations=3)
-    leg = format.course.open_leg
+    leg = format.draws.open_leg
     whole = list(format.schedule(leg))
 
     for start in range(len(whole) + 1):

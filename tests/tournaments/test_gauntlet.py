@@ -12,7 +12,7 @@ def test_each_pairing_stops_when_it_is_decided():
     format = begin("gauntlet", entrants=4, seats=3, rotations=50)
     rotations = play(format, key={0: 1, 1: 2, 2: 0, 3: 1}.get)
 
-    assert format.duels() == [
+    assert format.opponent_results() == [
         (1, "better", 24, 24),
         (2, "worse", 24, 24),
         (3, "undecided", 150, None),
@@ -32,9 +32,9 @@ def test_a_verdict_is_frozen():
 
 def test_forfeits_after_a_withdrawal_give_no_verdict():
     format = begin("gauntlet", entrants=2, seats=2, rotations=50)
-    format.course.depart(1, disqualified=False)
+    format.draws.depart(1, disqualified=False)
     play(format, key=int)
-    assert format.duels() == [(1, "undecided", 16, None)]
+    assert format.opponent_results() == [(1, "undecided", 16, None)]
 
 
 @pytest.mark.parametrize("scores", [(0, 1), (0, 0.5, 0.5, 1), (0.4, 0.4, 0.4, 0.4, 0.9)])
@@ -50,7 +50,7 @@ def test_equals_get_a_false_verdict_at_most_one_time_in_twenty(scores):
 
 def test_a_clear_difference_is_found_in_a_fraction_of_the_matches():
     rng = Random(1)
-    duels = [duel(0.7, rng) for _ in range(50)]
+    opponent_results = [duel(0.7, rng) for _ in range(50)]
 
-    assert {each.verdict for each in duels} == {"better"}
-    assert mean(each.matches for each in duels) < 100
+    assert {each.verdict for each in opponent_results} == {"better"}
+    assert mean(each.matches for each in opponent_results) < 100

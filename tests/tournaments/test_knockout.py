@@ -19,7 +19,7 @@ from tournaments.models import Scoreboard
 def test_half_of_each_table_goes_on_until_one_is_left(entrants, seats, sizes):
     format = begin("knockout", entrants, seats)
     play(format, key=int)
-    assert [sorted(map(len, leg.tables), reverse=True) for leg in format.course.legs] == sizes
+    assert [sorted(map(len, leg.tables), reverse=True) for leg in format.draws.legs] == sizes
 
 
 @pytest.mark.parametrize("seats", range(2, 7))
@@ -34,7 +34,7 @@ def test_the_strongest_wins_and_nobody_shares_its_rank(seats):
 
 
 def test_the_first_seeds_are_kept_apart_and_the_best_gets_the_bye():
-    leg = begin("knockout", entrants=7, seats=2).course.open_leg
+    leg = begin("knockout", entrants=7, seats=2).draws.open_leg
     assert (leg.byes, leg.tables) == ([0], [[1, 6], [2, 5], [3, 4]])
 
 
@@ -59,20 +59,20 @@ def test_then_it_goes_by_a_lot_that_the_seed_decides():
 
 def test_an_entrant_that_leaves_gives_up_its_place_in_the_next_round():
     format = begin("knockout", entrants=4, seats=2)
-    format.course.depart(0, disqualified=False)
+    format.draws.depart(0, disqualified=False)
     play_leg(format, key=int)
-    assert format.course.open_leg.tables == [[1, 3]]
+    assert format.draws.open_leg.tables == [[1, 3]]
 
 
 def test_a_winner_with_nobody_left_to_meet_comes_first():
     format = begin("knockout", entrants=3, seats=2)
-    format.course.depart(0, disqualified=False)
+    format.draws.depart(0, disqualified=False)
     play(format, key=lambda entrant: -entrant)
     assert ranking(format)[0] == 2
 
 
 def test_no_table_is_smaller_than_the_game_allows():
-    leg = begin("knockout", entrants=5, seats=4, fewest_seats=3).course.open_leg
+    leg = begin("knockout", entrants=5, seats=4, fewest_seats=3).draws.open_leg
     assert (leg.byes, leg.tables) == ([0], [[1, 2, 3, 4]])
 
 

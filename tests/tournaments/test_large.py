@@ -9,17 +9,17 @@ from django.test.utils import CaptureQueriesContext
 from games.models import Job
 from games.services import leases
 from players.models import RatedTournament
-from players.services.ratings import leaderboard
+from players.services.ratings import ranked
 from tests.support.api import ok, refused
 from tests.support.work import EndlessLease, deliver, work
 from tests.tournaments.cups import bots, control, new_cup, path, remove, rows, verified
 from tournaments.models import Entry, Rotation, Stage, Tournament
 from tournaments.services import dropping, ratings, running
-from tournaments.standings.contest import Contest
+from tournaments.standings.state import TournamentState
 
 
-def ladder():
-    return list(leaderboard("lama").values_list("player", "mu", "sigma", "matches"))
+def ratings_now():
+    return list(ranked("lama").values_list("player", "mu", "sigma", "matches"))
 
 
 def play_until(condition):
@@ -48,7 +48,7 @@ def test_its_page_is_worked_out_once_for_each_change(organiser, client, monkeypa
     work()
     first = client.get(f"/tournaments/{cup['id']}/").text
     with monkeypatch.context() as patch:
-        patch.delattr(Contest, "__init__")
+        patch.delattr(TournamentState, "__init__")
         assert client.get(f"/tournaments/{cup['id']}/").text == first
     remove(organiser, cup, "careful")
     assert "not counted: careful" in client.get(f"/tournaments/{cup['id']}/").text
@@ -121,7 +121,7 @@ def test_a_tournament_does_not_finish_before_its_standings_are_right(organiser, 
     play_until(lambda: organiser.tournament(cup)["status"] == "finished")
 
     assert not Entry.objects.filter(dropping=True).exists()
-    assert [row[-1] for row in ladder()] == [8, 8]
+    assert [row[-1] for row in ratings_now()] == [8, 8]
     verified(organiser, cup)
 
 
@@ -129,12 +129,12 @@ def test_ratings_are_worked_out_in_steps_and_come_out_the_same(organiser, monkey
     monkeypatch.setattr(leases, "SLICE_SECONDS", 0)
     cup = new_cup(organiser, "random", "greedy", "careful", rotations=2, rated=True)
     play_until(lambda: Tournament.objects.get().scoreboard.rating)
-    assert (ladder(), organiser.tournament(cup)["status"]) == ([], "running")
+    assert (ratings_now(), organiser.tournament(cup)["status"]) == ([], "running")
     work()
 
-    in_steps = ladder()
+    in_steps = ratings_now()
     assert ratings.rebuild("lama") == 1
-    assert ladder() == in_steps != []
+    assert ratings_now() == in_steps != []
 
 
 @pytest.mark.parametrize("change", ["another tournament", "a disqualification"])
@@ -150,9 +150,9 @@ def test_they_begin_again_if_what_they_began_from_changes(organiser, monkeypatch
         play_until(RatedTournament.objects.exists)
     work()
 
-    in_steps = ladder()
+    in_steps = ratings_now()
     ratings.rebuild("lama")
-    assert (ladder(), organiser.tournament(cup)["status"]) == (in_steps, "finished")
+    assert (ratings_now(), organiser.tournament(cup)["status"]) == (in_steps, "finished")
 
 
 def test_a_run_of_small_tournaments_cannot_keep_a_large_one_from_finishing(organiser, monkeypatch):

@@ -135,7 +135,9 @@ def test_reading_standings_touches_no_match_and_no_rotation(organiser, anyone):
     assert "tournaments_rotation" not in sql
 
 
-def test_a_rated_tournament_gives_the_ladder_its_matches_in_schedule_order(organiser, monkeypatch):
+def test_a_rated_tournament_gives_the_leaderboard_its_matches_in_schedule_order(
+    organiser, monkeypatch
+):
     given, add = [], Rerating.add
     monkeypatch.setattr(
         Rerating, "add", lambda self, match: (given.append(match), add(self, match))

@@ -25,7 +25,7 @@ def test_rotations_go_through_every_order_round_the_table():
 def test_a_huge_schedule_is_not_written_down():
     format = begin("round_robin", entrants=1000, seats=6)
 
-    first = islice(format.schedule(format.course.open_leg), 2)
+    first = islice(format.schedule(format.draws.open_leg), 2)
     assert [rotation.entrants[-1] for rotation in first] == [5, 6]
 
 

@@ -92,7 +92,7 @@ def test_a_later_entrant_that_is_refused_cancels_it(run, owner):
     assert "somebody else's player" in result.stderr
 
 
-def test_a_ladder_takes_late_entries_and_invitable_players(run, owner, rival):
+def test_a_leaderboard_takes_late_entries_and_invitable_players(run, owner, rival):
     owner.new_player("invited", bot="careful", invitable=True)
     owner.new_player("private", bot="careful")
     rival.new_player("latecomer", bot="careful", invitable=True)
@@ -104,8 +104,8 @@ def test_a_ladder_takes_late_entries_and_invitable_players(run, owner, rival):
             rival.post(f"tournaments/{latest().pk}/entries/", player=name)
         work()
 
-    ladder = {"open_entry": True, "entry_seconds": 2, "enter_invitable": True, "seed": "s"}
-    result = run("--json", meanwhile=meanwhile, **ladder)
+    leaderboard = {"open_entry": True, "entry_seconds": 2, "enter_invitable": True, "seed": "s"}
+    result = run("--json", meanwhile=meanwhile, **leaderboard)
 
     assert players(result) == ["greedy", "invited", "latecomer", "random", "walk-in"]
     assert result.stderr.count("Leaving out") == result.stderr.count("Leaving out east") == 1

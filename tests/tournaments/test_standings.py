@@ -9,12 +9,12 @@ from tests.support.api import ok
 from tests.support.work import work
 from tests.tournaments.cups import new_cup, path
 from tournaments.formats.schedule import Plan, ScheduledRotation
-from tournaments.standings.contest import Contest
 from tournaments.standings.outcome import Outcome
+from tournaments.standings.state import TournamentState
 
 
-def contest(names, seats=2, format="round_robin"):
-    return Contest(format, Plan(entrants=len(names), seats=seats, rotations=1), names, {})
+def state(names, seats=2, format="round_robin"):
+    return TournamentState(format, Plan(entrants=len(names), seats=seats, rotations=1), names, {})
 
 
 def rotation(entrants, places, points=None):
@@ -26,12 +26,12 @@ def rotation(entrants, places, points=None):
     ]
 
 
-def figures(contest, *columns):
-    return [tuple(row[column] for column in columns) for row in contest.standings()]
+def figures(state, *columns):
+    return [tuple(row[column] for column in columns) for row in state.standings()]
 
 
 def test_shared_wins_points_and_last_places():
-    cup = contest("abc", seats=3)
+    cup = state("abc", seats=3)
     cup.count([rotation((0, 1, 2), places=[1, 1, 3], points=[10, 10, 41])])
 
     assert figures(cup, "rank", "player", "wins", "score", "mean_points", "times_last") == [
@@ -46,7 +46,7 @@ def test_shared_wins_points_and_last_places():
 
 
 def test_an_entrant_that_has_not_played_comes_last_with_no_figures():
-    cup = contest("abc")
+    cup = state("abc")
     cup.count([rotation((1, 2), places=[None, 1, 2])])
 
     assert figures(cup, "player", "score", "low", "mean_points") == [
@@ -58,13 +58,13 @@ def test_an_entrant_that_has_not_played_comes_last_with_no_figures():
 
 @pytest.mark.parametrize(("rotations", "close"), [(1, True), (2, True), (20, False)])
 def test_neighbours_are_close_until_their_intervals_part(rotations, close):
-    cup = contest("ab")
+    cup = state("ab")
     cup.count([rotation((0, 1), places=[1, 2])] * rotations)
     assert figures(cup, "close_to_next") == [(close,), (False,)]
 
 
 def test_an_opponent_in_several_seats_plays_each_match_once():
-    cup = contest("ab", seats=3, format="gauntlet")
+    cup = state("ab", seats=3, format="gauntlet")
     cup.count([rotation((0, 1, 1), places=[3, 1])])
     assert figures(cup, "player", "matches", "wins", "score") == [("b", 3, 3, 0.75), ("a", 3, 0, 0)]
 

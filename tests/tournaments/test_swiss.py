@@ -25,14 +25,14 @@ def points(format):
 def test_the_default_rounds_could_halve_the_field_to_one(entrants, rounds):
     format = begin("swiss", entrants, seats=2)
     play(format, luck(0))
-    assert len(format.course.legs) == rounds
+    assert len(format.draws.legs) == rounds
 
 
 def test_winners_meet_winners_and_the_best_comes_first():
     format = begin("swiss", entrants=8, seats=2)
     play(format, key=lambda entrant: -entrant)
 
-    assert format.course.legs[1].tables == [[1, 3], [5, 7], [0, 2], [4, 6]]
+    assert format.draws.legs[1].tables == [[1, 3], [5, 7], [0, 2], [4, 6]]
     assert (ranking(format)[0], ranking(format)[-1]) == (7, 0)
     assert sorted(points(format)) == [0, 1, 1, 1, 2, 2, 2, 3]
 
@@ -56,13 +56,13 @@ def test_the_lowest_placed_gets_the_bye_and_half_a_point():
     assert points(format) == [1, 0, 0.5]
 
     play(format, key=int)
-    assert [leg.byes for leg in format.course.legs] == [[2], [1], [0]]
+    assert [leg.byes for leg in format.draws.legs] == [[2], [1], [0]]
 
 
 def test_equal_points_are_parted_by_the_opponents_points():
     format = begin("swiss", entrants=4, seats=2, rounds=2)
     play_leg(format, key={0: 0, 1: 1, 2: 0, 3: 0}.get)  # 0 beats 1; 2 and 3 tie
-    assert format.course.open_leg.tables == [[0, 2], [3, 1]]
+    assert format.draws.open_leg.tables == [[0, 2], [3, 1]]
     play_leg(format, key={0: 0, 2: 1, 1: 0, 3: 0}.get)  # 0 beats 2; 3 and 1 tie
 
     assert points(format) == [2, 0.5, 0.5, 1]
@@ -73,25 +73,25 @@ def test_equal_points_are_parted_by_the_opponents_points():
 def test_a_round_against_a_disqualified_entrant_counts_as_a_bye():
     format = begin("swiss", entrants=4, seats=2, rounds=2)
     play_leg(format, key=int)
-    format.course.depart(0, disqualified=True)
+    format.draws.depart(0, disqualified=True)
 
     assert points(format)[1:] == [0.5, 1, 0]
 
 
 def test_those_who_remain_play_on_at_a_smaller_table():
     format = begin("swiss", entrants=4, seats=4, rounds=3)
-    format.course.depart(3, disqualified=False)
+    format.draws.depart(3, disqualified=False)
     assert [len(rotation.entrants) for rotation in play(format, key=int)] == [4, 3, 3]
 
 
 @pytest.mark.parametrize("disqualified", [True, False])
 def test_whoever_lost_its_opponent_is_the_last_to_get_a_bye(disqualified):
     format = begin("swiss", entrants=6, seats=2)
-    format.course.depart(5, disqualified=disqualified)
+    format.draws.depart(5, disqualified=disqualified)
     play(format, key={0: 0, 1: 0, 2: 0, 3: 0, 4: 1, 5: 0}.get)
 
-    assert format.course.legs[0].tables[-1] == [4, 5]
-    assert [4] not in [leg.byes for leg in format.course.legs]
+    assert format.draws.legs[0].tables[-1] == [4, 5]
+    assert [4] not in [leg.byes for leg in format.draws.legs]
 
 
 def test_eight_entrants_meet_no_rematch_in_five_rounds():

@@ -20,7 +20,7 @@ def lines(organiser):
     return export(organiser, cup)
 
 
-def flaw(content):
+def error(content):
     result = run_verify(content)
     assert (result.exit_code, result.stdout) == (1, ""), result.output
     (line,) = result.stderr.splitlines()
@@ -66,18 +66,18 @@ def test_any_change_to_an_export_is_named(lines):
         ((0, "verdicts"), [], "verdicts"),
         ((0, "format"), 2, "this version reads 1"),
     ]:
-        assert cause in flaw(changed(lines, path, value))
+        assert cause in error(changed(lines, path, value))
 
 
 def test_a_seed_that_is_changed_with_its_hash_does_not_give_the_deals(lines):
     lines[0]["tournament"] |= {"seed": "2", "seed_hash": seed_hash("2")}
-    assert "Line 2, match 0:0:0:0: `seed`" in flaw(lines)
+    assert "Line 2, match 0:0:0:0: `seed`" in error(lines)
 
 
 def test_a_removed_or_repeated_match_is_named(lines):
     for gone in range(1, len(lines)):
-        assert f"({lines[gone]['id']}) is missing" in flaw(lines[:gone] + lines[gone + 1 :])
-    assert "Line 10: The schedule has no such match" in flaw([*lines, lines[-1]])
+        assert f"({lines[gone]['id']}) is missing" in error(lines[:gone] + lines[gone + 1 :])
+    assert "Line 10: The schedule has no such match" in error([*lines, lines[-1]])
 
 
 def test_a_disqualified_entrants_match_cannot_be_removed_either(organiser, lines):
@@ -86,19 +86,19 @@ def test_a_disqualified_entrants_match_cannot_be_removed_either(organiser, lines
     header, first, *rest = export(organiser, cup)
 
     assert "random" in first["players"]
-    assert "is missing" in flaw([header, *rest])
+    assert "is missing" in error([header, *rest])
 
 
 def test_nor_one_of_a_cancelled_tournament(organiser):
     organiser.new_player("me")
     cup = new_cup(organiser, "me", "random", "greedy")
     work()
-    assert "still sealed" in flaw(export(organiser, cup))
+    assert "still sealed" in error(export(organiser, cup))
 
     control(organiser, cup, "cancel")
     lines = export(organiser, cup)
     assert run_verify(lines).exit_code == 0
-    assert "`progress`" in flaw(lines[:-1])
+    assert "`progress`" in error(lines[:-1])
 
 
 def test_a_value_of_any_wrong_kind_is_an_answer_and_not_a_crash(lines):
@@ -118,7 +118,7 @@ def test_records_are_read_as_people_save_them(lines):
         (json.dumps(one, indent=2), "1 record"),
     ]:
         assert run_verify(content).stdout.startswith(f"OK: {count} and")
-    assert "Line 2: `result`" in flaw([one, two | {"result": None}])
+    assert "Line 2: `result`" in error([one, two | {"result": None}])
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_records_are_read_as_people_save_them(lines):
     ],
 )
 def test_other_files_are_refused(content, cause):
-    assert cause in flaw(content)
+    assert cause in error(content)
 
 
 def test_the_command_needs_no_framework_and_reads_utf_16(lines, tmp_path):

@@ -67,7 +67,7 @@ def test_whole_numbers_give_what_the_floats_gave():
     floats = training.new_network(len(encoding.limits), encoding.learnt + 1)
     network = Network.rounded(encoding, training.layers_of(floats))
 
-    preferences, outlook = network.judge(match.view(0), encoding.moves, [])
+    preferences, outlook = network.evaluate(match.view(0), encoding.moves, [])
 
     expected = floats(torch.from_numpy(kortbord.encode(match.view(0), []))).tolist()
     assert [*preferences.values(), outlook] == pytest.approx(expected, abs=0.002)

@@ -19,7 +19,7 @@ def share_while_one_runs(work, items, size=1):
         return work(batch)
 
     async def share():
-        pool = threads.Threads()
+        pool = threads.ThreadPools()
         outcomes = [pool.share(noted, items[0], size)]
         await pool.call(has_begun.wait)
         outcomes += [pool.share(noted, item, size) for item in items[1:]]

@@ -105,4 +105,5 @@ def final_in_words(bots: int, seats: int, rotations: int | None) -> str:
 def _as_initial(competition: Competition) -> dict[str, Any]:
     """The deadline is cut to the minute, as its field is, so that it does not seem changed."""
     deadline = competition.closes_at and competition.closes_at.replace(second=0, microsecond=0)
-    return model_to_dict(competition) | {"closes_at": deadline}
+    rules = model_to_dict(competition.ladder, organising.LADDER_FIELDS)
+    return rules | model_to_dict(competition) | {"closes_at": deadline}

@@ -15,12 +15,20 @@ from tournaments.admin.scope import visible_competitions
 from tournaments.admin.setups import SetupAdmin
 from tournaments.models import Competition
 from tournaments.services.competitions import closing, members, organising
-from tournaments.services.competitions.board import Board
+from tournaments.services.competitions.standings import LadderStandings
 
 
 class CompetitionAdmin(SetupAdmin):
-    list_display = ("name", "state", "joined", "game", "organiser", "closes_at")
-    list_filter = ("status", "game")
+    list_display = (
+        "ladder__name",
+        "state",
+        "joined",
+        "ladder__game",
+        "ladder__organiser",
+        "closes_at",
+    )
+    list_filter = ("status", "ladder__game")
+    search_fields = ("ladder__name", "ladder__organiser__username")
     search_help_text = "Competition or organiser"
     detail_template = "admin/dashboard/competition.html"
     buttons = (
@@ -62,12 +70,12 @@ class CompetitionAdmin(SetupAdmin):
     def facts(self, row: Competition) -> dict[str, object]:
         return {
             "Status": self.state(row),
-            "Organiser": row.organiser,
+            "Organiser": row.ladder.organiser,
             "Deadline": row.closes_at or "None",
-            "Game": row.get_game_display(),
-            **settings_in_words(row.options),
-            "Seats at a table": row.seats,
-            "Seconds for a move": f"{row.bot_seconds:g}",
+            "Game": row.ladder.get_game_display(),
+            **settings_in_words(row.ladder.options),
+            "Seats at a table": row.ladder.seats,
+            "Seconds for a move": f"{row.ladder.bot_seconds:g}",
             "Most members": row.max_members,
             "Ladder matches": f"{row.ladder.finished_matches:,}",
             "Final": link_to(row.final),
@@ -75,18 +83,19 @@ class CompetitionAdmin(SetupAdmin):
         }
 
     def detail_context(self, request: HttpRequest, row: Competition) -> dict[str, Any]:
-        board = Board(row)
+        board = LadderStandings(row)
         lines = {line.player.pk: line for line in board.lines if line.version}
         tried = set(row.submissions.values_list("member", flat=True))
         thinking = closing.thinking_ahead(board) if lines else []
         return {
-            "is_own": row.organiser_id == request.user.pk,
+            "is_own": row.ladder.organiser_id == request.user.pk,
             "link": site_url(request) + row.join_path,
             "members": [(m, lines.get(m.player_id or 0), m.pk in tried) for m in board.members],
             "checking": closing.undecided(row).select_related("version__player"),
             "thinking": duration_in_words(sum(seconds for seconds, _ in thinking)),
             "slowest": thinking and (thinking[0][1], duration_in_words(thinking[0][0])),
-            "final_size": lines and final_in_words(len(lines), row.seats, row.final_rotations),
+            "final_size": lines
+            and final_in_words(len(lines), row.ladder.seats, row.final_rotations),
             "log": row.ladder.log.select_related("actor", "player").order_by("-pk")[:8],
         }
 

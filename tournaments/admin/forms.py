@@ -97,7 +97,7 @@ class TournamentForm(ScheduleForm):
         strip=False,
         help_text="Leave it empty for a secret one. Whoever knows the seed knows the cards.",
     )
-    rated = forms.BooleanField(required=False, help_text="The results move the game's ladder.")
+    rated = forms.BooleanField(required=False, help_text="The results move the game's leaderboard.")
 
     def offer(self, names: list[tuple[str, str]]) -> None:
         self.fields["entrants"].choices = names  # type: ignore[attr-defined]

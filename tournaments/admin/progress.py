@@ -10,6 +10,7 @@ from django.db.models import Count, Min
 
 from games.engine.referee import STRIKES_TO_FORFEIT
 from games.models import Match, MatchStatus, Outage, Seat
+from players.models import PlayerKind
 from tournaments.models import (
     AuditAction,
     AuditEntry,
@@ -26,7 +27,7 @@ Span = tuple[datetime, datetime]
 
 
 @dataclass(frozen=True)
-class Holdup:
+class Delay:
     player: str
     matches: int
     """How many wait for its move, or, if it is `elsewhere`, fill all its room there."""
@@ -43,7 +44,7 @@ class Holdup:
 class ProgressReport:
     tournament: Tournament
     played_for: timedelta = timedelta()
-    holdups: list[Holdup] = field(default_factory=list)
+    delays: list[Delay] = field(default_factory=list)
     """The worst first."""
     seconds_thought: dict[str, float] = field(default_factory=dict)
     """By hosted bot that is still entered."""
@@ -63,8 +64,8 @@ class ProgressReport:
 
     @property
     def time_if_stuck(self) -> str:
-        """How long the worst holdup's matches can wait for it, if that is longer than the rest."""
-        for worst in self.holdups[:1]:
+        """How long the worst delay's matches can wait for it, if that is longer than the rest."""
+        for worst in self.delays[:1]:
             wait = (STRIKES_TO_FORFEIT * worst.clock - worst.longest).total_seconds()
             if worst.longest > min(STUCK, worst.clock / 2) and wait > self._seconds_left:
                 return duration_in_words(wait)
@@ -94,15 +95,15 @@ def progress_of(tournaments: Iterable[Tournament], now: datetime) -> list[Progre
         found[pk].played_for += spell[1] - spell[0] - lost
     under_way = (TournamentStatus.RUNNING, TournamentStatus.PAUSED)
     running = [pk for pk in found if found[pk].tournament.status in under_way]
-    for pk, holdup in (*_slow_to_move(running, now), *_busy_elsewhere(running)):
-        found[pk].holdups.append(holdup)
+    for pk, delay in (*_slow_to_move(running, now), *_busy_elsewhere(running)):
+        found[pk].delays.append(delay)
     hosted = Entry.objects.filter(
         tournament__in=running, status=EntryStatus.ACTIVE, seconds_thought__gt=0
     )
     for pk, name, seconds in hosted.values_list("tournament", "player__name", "seconds_thought"):
         found[pk].seconds_thought[name] = seconds
     for progress in found.values():
-        progress.holdups.sort(key=lambda each: (each.longest, each.matches), reverse=True)
+        progress.delays.sort(key=lambda each: (each.longest, each.matches), reverse=True)
     return list(found.values())
 
 
@@ -123,7 +124,7 @@ def _overlap(one: Span, other: Span) -> timedelta:
     return max(timedelta(), min(one[1], other[1]) - max(one[0], other[0]))
 
 
-def _slow_to_move(running: Sequence[UUID], now: datetime) -> Iterator[tuple[UUID, Holdup]]:
+def _slow_to_move(running: Sequence[UUID], now: datetime) -> Iterator[tuple[UUID, Delay]]:
     waits = (
         Match.objects.filter(tournament_id__in=running, status=MatchStatus.RUNNING)
         .values_list("tournament_id", "mover__name", "move_seconds")
@@ -132,17 +133,17 @@ def _slow_to_move(running: Sequence[UUID], now: datetime) -> Iterator[tuple[UUID
     for pk, player, clock, matches, deadline in waits:
         if pk and deadline and clock:
             whole = timedelta(seconds=clock)
-            yield pk, Holdup(player, matches, now - deadline + whole, clock=whole)
+            yield pk, Delay(player, matches, now - deadline + whole, clock=whole)
         elif pk:
-            yield pk, Holdup(player, matches)
+            yield pk, Delay(player, matches)
 
 
-def _busy_elsewhere(running: Sequence[UUID]) -> Iterator[tuple[UUID, Holdup]]:
+def _busy_elsewhere(running: Sequence[UUID]) -> Iterator[tuple[UUID, Delay]]:
     """Remote entrants that other tournaments have left no room for a match."""
     entries = Entry.objects.filter(
         tournament__in=running,
         status=EntryStatus.ACTIVE,
-        player__bot="",
+        player__kind=PlayerKind.REMOTE,
     )
     seats = Seat.objects.filter(
         player__in=entries.values("player"),
@@ -156,4 +157,4 @@ def _busy_elsewhere(running: Sequence[UUID]) -> Iterator[tuple[UUID, Holdup]]:
         "tournament", "player__name", "player__max_matches"
     ):
         if in_all[player] >= most and (player, pk) not in playing:
-            yield pk, Holdup(player, in_all[player], elsewhere=True)
+            yield pk, Delay(player, in_all[player], elsewhere=True)

@@ -21,8 +21,8 @@ def visible_with_ladders(account: Account) -> QuerySet[Tournament]:
 
 
 def visible_competitions(account: Account) -> QuerySet[Competition]:
-    competitions = Competition.objects.select_related("organiser", "ladder", "final")
-    return competitions if account.is_superuser else competitions.filter(organiser=account)
+    competitions = Competition.objects.select_related("final")
+    return competitions if account.is_superuser else competitions.filter(ladder__organiser=account)
 
 
 def dashboard_url(tournament_id: UUID, is_ladder: bool) -> str:

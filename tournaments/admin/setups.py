@@ -14,7 +14,6 @@ class SetupAdmin(ServiceAdmin):
     """For what an organiser sets up: one form creates and edits it, and tells its size."""
 
     for_organisers = True
-    search_fields = ("name", "organiser__username")
     ordering = ("-created_at",)
 
     @admin.display(description="Status", ordering="status")

@@ -30,6 +30,7 @@ class TournamentAdmin(SetupAdmin):
     list_display = ("name", "state", "progress", "game", "format", "organiser", "created_at")
     list_filter = ("status", "game", "format", "rated")
     list_select_related = ("organiser",)
+    search_fields = ("name", "organiser__username")
     search_help_text = "Tournament or organiser"
     detail_template = "admin/dashboard/tournament.html"
     buttons = (
@@ -90,7 +91,7 @@ class TournamentAdmin(SetupAdmin):
             "progress": progress_of([row], timezone.now())[0],
             "allowed": [act for act, when in organising.ALLOWED_WHEN.items() if row.status in when],
             "may_disqualify": not entries.why_results_are_final(row),
-            "verdicts": None if is_open else row.contest.verdicts(),
+            "verdicts": None if is_open else row.state.verdicts(),
             "entries": [(entry, standings.get(entry.player.name)) for entry in ranked],
             "candidates": [name for name, _ in offered if name not in entered],
             "log": row.log.select_related("actor", "player").order_by("-pk")[:8],

@@ -28,7 +28,7 @@ TEXT = "text/plain"
 class Results(PollingEndpoint):
     def settled(self, id: UUID) -> Tournament:
         """The tournament, once workers have taken any disqualified entrant out of its standings."""
-        self.attendant.watch(dropping.topic_of(id))
+        self.waiter.watch(dropping.topic_of(id))
         tournament = get_tournament(id)
         if tournament.dropping:
             self.wait_for_news(LONGEST_WAIT)

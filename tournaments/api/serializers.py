@@ -42,7 +42,7 @@ class NewTournament(Setup):
     entrants = serializers.ListField(child=PlayerName(), required=False, max_length=MOST_ENTRANTS)
     open_entry = Flag(required=False, help_text="Let any owner enter a player.")
     move_seconds = MoveSeconds(help_text="A remote player's time for a move; 30 unless given.")
-    rated = Flag(required=False, help_text="Let the results move the game's ladder.")
+    rated = Flag(required=False, help_text="Let the results move the game's leaderboard.")
 
 
 class TournamentChanges(NewTournament):

@@ -17,7 +17,7 @@ class StatusEndpoint(PollingEndpoint):
 
     def once_changed(self, find: Callable[[UUID], Watched], id: UUID) -> Watched:
         """What is over will not change again, and so is shown at once."""
-        self.attendant.watch(statuses.topic_of(id))
+        self.waiter.watch(statuses.topic_of(id))
         found = find(id)
         self._first_status = self._first_status or found.status
         if found.status == self._first_status and not found.is_over:

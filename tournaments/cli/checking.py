@@ -13,13 +13,13 @@ from games.client.errors import Refused
 from games.client.transport import Transport
 from players.common.text import one_line
 from tournaments.cli import report, saving, screening
-from tournaments.cli.entrants import Entrant, Known, bot_files
+from tournaments.cli.entrants import EntrantSpec, ExistingPlayer, bot_files
 from tournaments.cli.tournament_file import TournamentFile
 
 
 def check(
     wanted: TournamentFile,
-    entrants: Sequence[Entrant],
+    entrants: Sequence[EntrantSpec],
     settings: BotSettings,
     server: Transport | None,
     out: Path | None,
@@ -44,9 +44,9 @@ def check(
         raise click.ClickException(f"{len(failing)} of {counted(len(faults), 'entrant')} failed.")
 
 
-def _unknown_players(server: Transport, entrants: Sequence[Entrant]) -> dict[str, str]:
+def _unknown_players(server: Transport, entrants: Sequence[EntrantSpec]) -> dict[str, str]:
     unknown = {}
-    for name in (entrant.name for entrant in entrants if isinstance(entrant, Known)):
+    for name in (entrant.name for entrant in entrants if isinstance(entrant, ExistingPlayer)):
         try:
             server.get(f"players/{name}/")
         except Refused as refusal:

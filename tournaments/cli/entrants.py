@@ -10,8 +10,8 @@ from pathlib import Path
 
 from games.bots.house import BUILT_INS, built_in_called
 from games.bots.loading import parse_settings
+from games.bots.process.ignored import is_ignored
 from games.bots.process.kinds import RUN_BY_EXTENSION
-from games.bots.process.leftovers import is_leftover
 from games.bots.process.packages import is_package
 from games.engine.errors import BadOptions
 from games.engine.options import Options
@@ -24,7 +24,7 @@ _WITH_PARAMS = re.compile(r"(\w+)\s*:([^/\\]*)")
 
 
 @dataclass(frozen=True)
-class Known:
+class ExistingPlayer:
     """A player that the server has already."""
 
     name: str
@@ -35,7 +35,7 @@ class Known:
 
 
 @dataclass(frozen=True)
-class Tuned:
+class BotWithParams:
     """A built-in bot with parameters."""
 
     name: str
@@ -58,12 +58,12 @@ class BotFile:
         return self.name + (extension if extension in (*RUN_BY_EXTENSION, ".zip") else "")
 
 
-Entrant = Known | Tuned | BotFile
+EntrantSpec = ExistingPlayer | BotWithParams | BotFile
 
 
-def find_entrants(wanted: TournamentFile, *, temporary: bool) -> list[Entrant]:
+def find_entrants(wanted: TournamentFile, *, temporary: bool) -> list[EntrantSpec]:
     """The entrants, in the file's order. A bot file that several patterns match is there once."""
-    entrants: list[Entrant] = []
+    entrants: list[EntrantSpec] = []
     for spec in wanted.entrants:
         for entrant in _read(spec.strip(), wanted.folder, temporary):
             if entrant not in entrants:
@@ -79,17 +79,17 @@ def find_entrants(wanted: TournamentFile, *, temporary: bool) -> list[Entrant]:
     ]
 
 
-def bot_files(entrants: Sequence[Entrant]) -> list[BotFile]:
+def bot_files(entrants: Sequence[EntrantSpec]) -> list[BotFile]:
     return [entrant for entrant in entrants if isinstance(entrant, BotFile)]
 
 
-def _read(spec: str, folder: Path, temporary: bool) -> Iterator[Entrant]:
+def _read(spec: str, folder: Path, temporary: bool) -> Iterator[EntrantSpec]:
     name = spec.lower()
     is_built_in = built_in_called(name, file_exists=os.path.lexists(folder / spec))
     if with_params := _WITH_PARAMS.fullmatch(name):
-        yield _tuned(*with_params.groups())
+        yield _with_params(*with_params.groups())
     elif is_built_in or (_NAME.fullmatch(name) and not temporary):
-        yield Known(name)
+        yield ExistingPlayer(name)
     elif temporary:
         yield from _bot_files(spec, folder)
     else:
@@ -99,7 +99,7 @@ def _read(spec: str, folder: Path, temporary: bool) -> Iterator[Entrant]:
         )
 
 
-def _tuned(bot: str, settings: str) -> Tuned | Known:
+def _with_params(bot: str, settings: str) -> BotWithParams | ExistingPlayer:
     check_known("built-in bot", bot, BUILT_INS)
     try:
         given = parse_settings(settings.split(",") if settings else [])
@@ -107,9 +107,9 @@ def _tuned(bot: str, settings: str) -> Tuned | Known:
     except BadOptions as error:
         raise BadFile(f"Bad parameter for {bot}. {error}") from None
     if not given:
-        return Known(bot)
+        return ExistingPlayer(bot)
     label = f"{bot}:" + ",".join(f"{key}={value}" for key, value in sorted(given.items()))
-    return Tuned(player_name(label, label), label, bot, params)
+    return BotWithParams(player_name(label, label), label, bot, params)
 
 
 def _bot_files(spec: str, folder: Path) -> Iterator[BotFile]:
@@ -126,11 +126,11 @@ def _bot_files(spec: str, folder: Path) -> Iterator[BotFile]:
 
 
 def _matching(pattern: str, folder: Path) -> list[Path]:
-    """What the pattern matches, but for leftovers and for a folder in which it matches more."""
+    """What the pattern matches, but for ignored files and for a folder in which it matches more."""
     # Unlike Path.glob, this takes an absolute pattern and passes over hidden files.
     matched = map(Path, glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
     stated = set(Path(pattern).parts)
-    wanted = {path for path in matched if not any(map(is_leftover, set(path.parts) - stated))}
+    wanted = {path for path in matched if not any(map(is_ignored, set(path.parts) - stated))}
     return sorted(wanted.difference(*(path.parents for path in wanted)))
 
 

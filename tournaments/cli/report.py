@@ -13,7 +13,7 @@ import click
 from games.cli.tables import print_standings
 from games.client.transport import Json, Transport
 from players.common.text import one_line, printable
-from tournaments.cli.conduct import path_of
+from tournaments.cli.driver import path_of
 
 FAULTS_READ = 100
 FAULTS_SHOWN = 3

@@ -12,12 +12,12 @@ from games.bots.process.sandbox.limits import SandboxFault
 from games.bots.process.settings import BotSettings
 from games.cli.interrupts import interruptible
 from games.cli.options import python_option, sandbox_option
-from games.client.errors import Away, ClientError
+from games.client.errors import ClientError, ServerUnavailable
 from games.client.transport import Json, Transport
 from players.common.documents import BadFile
 from players.common.text import one_line, printable
-from tournaments.cli import checking, conduct, report, saving, screening
-from tournaments.cli.entrants import Entrant, bot_files, find_entrants
+from tournaments.cli import checking, driver, report, saving, screening
+from tournaments.cli.entrants import EntrantSpec, bot_files, find_entrants
 from tournaments.cli.temporary import temporary_server
 from tournaments.cli.tournament_file import TournamentFile, read_tournament_file
 
@@ -89,12 +89,12 @@ def run(
                 temporary_server(bot_files(entrants), settings, workers, _log)
             )
             wanted = replace(wanted, entry_seconds=0)  # Nobody else has an account there.
-        created, labels = conduct.create(server, wanted.fields, entrants)
+        created, labels = driver.create(server, wanted.fields, entrants)
         tell = partial(_report, server, labels, left_out, out, as_json)
-        return _see_through(server, wanted, created, tell, is_temporary=not remote)
+        return _play_and_report(server, wanted, created, tell, is_temporary=not remote)
 
 
-def _see_through(
+def _play_and_report(
     server: Transport,
     wanted: TournamentFile,
     created: Json,
@@ -105,13 +105,13 @@ def _see_through(
     """Play the tournament and tell its results, or after Ctrl-C those so far."""
     try:
         ended = _play(server, wanted, created)
-    except (KeyboardInterrupt, Away) as stop:
+    except (KeyboardInterrupt, ServerUnavailable) as stop:
         if not is_temporary:
-            _log(_parting_advice(server, created))
+            _log(_how_to_continue(server, created))
         if isinstance(stop, KeyboardInterrupt):
             if is_temporary:
-                conduct.cancel(server, created)
-            tell(server.get(conduct.path_of(created)))
+                driver.cancel(server, created)
+            tell(server.get(driver.path_of(created)))
         raise
     tell(ended)
     if ended["status"] == "cancelled":
@@ -119,8 +119,11 @@ def _see_through(
 
 
 def _playing(
-    wanted: TournamentFile, entrants: list[Entrant], left_out: Mapping[str, str], out: Path | None
-) -> list[Entrant]:
+    wanted: TournamentFile,
+    entrants: list[EntrantSpec],
+    left_out: Mapping[str, str],
+    out: Path | None,
+) -> list[EntrantSpec]:
     """The entrants that are not left out, if there can be a tournament without the others."""
     for label, reason in left_out.items():
         _log(f"Leaving out {one_line(label)}: {reason}")
@@ -136,26 +139,26 @@ def _playing(
     raise BadFile(obstacle)
 
 
-def _parting_advice(server: Transport, created: Json) -> str:
-    address = f"{server.url}/api/v1/{conduct.path_of(created)}"
+def _how_to_continue(server: Transport, created: Json) -> str:
+    address = f"{server.url}/api/v1/{driver.path_of(created)}"
     post = 'curl -X POST -H "Authorization: Bearer $KORTBORD_KEY"'
     return (
         "The tournament is still on the server, and its export verifies once it is over.\n"
-        f"  Follow it: {server.url}/{conduct.path_of(created)}\n"
+        f"  Follow it: {server.url}/{driver.path_of(created)}\n"
         f"  Cancel it: {post} {address}cancel/\n"
         f"  Start it, if it is still open: {post} {address}start/"
     )
 
 
 def _play(server: Transport, wanted: TournamentFile, created: Json) -> Json:
-    _log(f"{one_line(created['name'])} is at {server.url}/{conduct.path_of(created)}")
+    _log(f"{one_line(created['name'])} is at {server.url}/{driver.path_of(created)}")
     if wanted.entry_seconds:
         _log(f"Entry is open for {wanted.entry_seconds:g} seconds.")
-        conduct.hold_entry_open(server, created, wanted.entry_seconds)
+        driver.hold_entry_open(server, created, wanted.entry_seconds)
     if wanted.enter_invitable:
-        conduct.enter_invitable(server, created, _log)
-    conduct.start(server, created)
-    return conduct.follow(server, created)
+        driver.enter_invitable(server, created, _log)
+    driver.start(server, created)
+    return driver.follow(server, created)
 
 
 def _report(

@@ -9,7 +9,7 @@ import click
 
 from games.client.transport import Json, Transport
 from players.common.text import one_line, printable
-from tournaments.cli.conduct import path_of
+from tournaments.cli.driver import path_of
 from tournaments.standings.spreadsheet import EXCEL_ENCODING, as_csv, standings_columns
 
 SUMMARY = "standings.json"

@@ -6,9 +6,9 @@ from functools import partial
 from games.arena.parallel import cores, in_parallel
 from games.arena.trial import try_out
 from games.bots.bot import BadBot
-from games.bots.process.blame import blaming
 from games.bots.process.files import FileBot
 from games.bots.process.folders import digest_of
+from games.bots.process.os_errors import os_errors_as_bad_bot
 from games.bots.process.sandbox.bot import file_bot
 from games.bots.process.settings import BotSettings
 from games.cli.output import progress
@@ -53,7 +53,7 @@ def _failing(
 
 def _fault(file: BotFile, settings: BotSettings, test: Test) -> str | None:
     try:
-        with blaming(file.path.name, "read"):
+        with os_errors_as_bad_bot(file.path.name, "read"):
             digest = digest_of(file.path)
         # With a digest it runs as it will on the server: a folder from a copy.
         with file_bot(file.path, settings, digest) as bot:

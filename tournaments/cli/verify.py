@@ -6,7 +6,7 @@ import click
 
 from games.cli.output import counted
 from players.common.text import printable
-from tournaments.verification.documents import Document, Flaw, read_documents, within
+from tournaments.verification.documents import Document, VerificationError, read_documents, within
 from tournaments.verification.export import Rerun
 from tournaments.verification.header import is_header
 from tournaments.verification.records import check_record
@@ -22,14 +22,14 @@ def verify(file: io.RawIOBase) -> None:
     """
     try:
         click.echo(_verified(read_documents(io.BufferedReader(file))))
-    except Flaw as flaw:
-        raise click.ClickException(printable(str(flaw))) from None
+    except VerificationError as error:
+        raise click.ClickException(printable(str(error))) from None
 
 
 def _verified(documents: Iterator[Document]) -> str:
     first = next(documents, None)
     if first is None:
-        raise Flaw("The file holds no record.")
+        raise VerificationError("The file holds no record.")
     if is_header(first.content):
         return _verified_export(Rerun(first, documents))
     records = moves = unfinished = 0

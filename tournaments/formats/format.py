@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from games.engine.scoring import Tally
-from tournaments.formats.schedule import DRAW_RULES, Course, Leg, Plan, ScheduledRotation
+from tournaments.formats.schedule import DRAW_RULES, DrawState, Leg, Plan, ScheduledRotation
 
 Results = Iterable[tuple[ScheduledRotation, Sequence[Sequence[int]]]]
 """A leg's rotations in schedule order, each with the places of its matches."""
@@ -24,8 +24,8 @@ class Format(ABC):
     """Whether the organiser says how many rounds there are."""
     may_be_rated = True
 
-    def __init__(self, plan: Plan, course: Course | None = None) -> None:
-        self.plan, self.course = plan, course or Course()
+    def __init__(self, plan: Plan, draws: DrawState | None = None) -> None:
+        self.plan, self.draws = plan, draws or DrawState()
 
     @abstractmethod
     def draw(self) -> Leg | None:
@@ -33,7 +33,7 @@ class Format(ABC):
 
     @abstractmethod
     def close(self, leg: Leg, results: Results) -> None:
-        """Put in the course's notes whatever later draws and the ranking need of this leg."""
+        """Save in `draws.notes` whatever later draws and the ranking need of this leg."""
 
     @abstractmethod
     def undrawn_matches(self) -> int:
@@ -60,18 +60,18 @@ class Format(ABC):
         return leg.rotations * sum(map(len, leg.tables))
 
     def start(self, draw_rules: int = DRAW_RULES) -> None:
-        self.course.draw_rules = draw_rules
+        self.draws.draw_rules = draw_rules
         self._open_next_leg()
 
     def finish_leg(self, leg: Leg, results: Results) -> None:
         self.close(leg, results)
-        self.course.closed += 1
+        self.draws.closed += 1
         self._open_next_leg()
 
     def total_matches(self) -> int:
         """The most matches that it can still come to. It is exact once the last leg is closed."""
-        drawn = sum(map(self.match_count, self.course.legs))
-        is_over = self.course.legs and not self.course.open_leg
+        drawn = sum(map(self.match_count, self.draws.legs))
+        is_over = self.draws.legs and not self.draws.open_leg
         return drawn if is_over else drawn + self.undrawn_matches()
 
     def schedule(self, leg: Leg, start: int = 0) -> Iterator[ScheduledRotation]:
@@ -89,7 +89,7 @@ class Format(ABC):
 
     def _open_next_leg(self) -> None:
         if leg := self.draw():
-            self.course.legs.append(leg)
+            self.draws.legs.append(leg)
 
 
 def tallies_of(results: Results) -> dict[int, Tally]:

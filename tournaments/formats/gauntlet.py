@@ -12,7 +12,7 @@ FIRST_LEG = 8
 """Rotations in the first leg. No shorter run of results can give a verdict."""
 
 
-class Duel(NamedTuple):
+class OpponentResult(NamedTuple):
     opponent: int
     verdict: Finding
     matches: int
@@ -47,7 +47,7 @@ class Gauntlet(Format):
             if test := tests.get(rotation.entrants[1]):
                 scores = [score(*result) for result in rotation.results_of(CHALLENGER, places)]
                 test.add(float(sum(scores) / len(scores)))
-        self.course.notes |= {str(opponent): asdict(test) for opponent, test in tests.items()}
+        self.draws.notes |= {str(opponent): asdict(test) for opponent, test in tests.items()}
 
     def undrawn_matches(self) -> int:
         rotations = self.plan.rotations - self._rotations_drawn()
@@ -56,24 +56,24 @@ class Gauntlet(Format):
     def tables(self, leg: Leg) -> Iterable[tuple[int, Sequence[int]]]:
         return ((table[1] - 1, table) for table in leg.tables)  # an opponent keeps its table
 
-    def duels(self) -> list[Duel]:
+    def opponent_results(self) -> list[OpponentResult]:
         matches = dict.fromkeys(range(1, self.plan.entrants), 0)
-        for leg in self.course.closed_legs:
+        for leg in self.draws.closed_legs:
             for table in leg.tables:
                 matches[table[1]] += leg.rotations * self.plan.seats
-        duels, disqualified = [], self.course.disqualified
+        opponent_results, disqualified = [], self.draws.disqualified
         for opponent, played in matches.items():
             if disqualified.isdisjoint([CHALLENGER, opponent]):
                 test = self._test(opponent)
                 needed = None if test.verdict == "undecided" else test.rotations * self.plan.seats
-                duels.append(Duel(opponent, test.verdict, played, needed))
-        return duels
+                opponent_results.append(OpponentResult(opponent, test.verdict, played, needed))
+        return opponent_results
 
     def _test(self, opponent: int) -> SequentialTest:
-        return SequentialTest(**self.course.notes.get(str(opponent), {}))
+        return SequentialTest(**self.draws.notes.get(str(opponent), {}))
 
     def _undecided(self) -> list[int]:
-        gone = self.course.gone
+        gone = self.draws.gone
         return [
             opponent
             for opponent in range(1, self.plan.entrants)
@@ -82,4 +82,4 @@ class Gauntlet(Format):
         ]
 
     def _rotations_drawn(self) -> int:
-        return sum(leg.rotations for leg in self.course.legs)
+        return sum(leg.rotations for leg in self.draws.legs)

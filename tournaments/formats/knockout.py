@@ -20,17 +20,17 @@ class Knockout(Format):
         sizes = self._table_sizes(len(seeded))
         if not sizes:
             return None
-        had = Counter(entrant for leg in self.course.legs for entrant in leg.byes)
+        had = Counter(entrant for leg in self.draws.legs for entrant in leg.byes)
         byes = sorted(seeded, key=had.__getitem__)[: len(seeded) - sum(sizes)]
         return Leg(
-            round=len(self.course.legs),
+            round=len(self.draws.legs),
             tables=_snake([entrant for entrant in seeded if entrant not in byes], len(sizes)),
             byes=byes,
             rotations=self.plan.rotations,
         )
 
     def close(self, leg: Leg, results: Results) -> None:
-        tallies, form, gone = tallies_of(results), self._form(), self.course.gone
+        tallies, form, gone = tallies_of(results), self._form(), self.draws.gone
 
         def finish(entrant: int) -> tuple[Any, ...]:
             lot = hmac.digest(
@@ -39,14 +39,14 @@ class Knockout(Format):
             tally = tallies[entrant]
             return entrant in gone, -tally.total, -tally.wins, -form[entrant], lot
 
-        self.course.notes[str(leg.round)] = [
+        self.draws.notes[str(leg.round)] = [
             [[entrant, str(tallies[entrant].mean)] for entrant in sorted(table, key=finish)]
             for table in leg.tables
         ]
 
     def undrawn_matches(self) -> int:
         remaining, matches = self.plan.entrants, 0
-        if leg := self.course.open_leg:
+        if leg := self.draws.open_leg:
             remaining = _going_on([len(table) for table in leg.tables], len(leg.byes))
         while sizes := self._table_sizes(remaining):
             matches += sum(sizes) * self.plan.rotations
@@ -55,8 +55,8 @@ class Knockout(Format):
 
     def rank_keys(self) -> Sequence[tuple[Any, ...]]:
         place = {entrant: position for position, entrant in enumerate(self._leaders())}
-        if (under_way := self.course.open_leg) and self.course.draw_rules > 2:
-            place = {entrant: 0 for entrant in under_way.byes if entrant not in self.course.gone}
+        if (under_way := self.draws.open_leg) and self.draws.draw_rules > 2:
+            place = {entrant: 0 for entrant in under_way.byes if entrant not in self.draws.gone}
         return [
             (-reached, place.get(entrant, len(place)))
             for entrant, reached in enumerate(self._rounds_reached())
@@ -67,13 +67,13 @@ class Knockout(Format):
 
     def winner(self) -> int | None:
         """None until it is over. A finalist that is disqualified hands the win to the next."""
-        return next((e for e in self._leaders() if e not in self.course.disqualified), None)
+        return next((e for e in self._leaders() if e not in self.draws.disqualified), None)
 
     def _leaders(self) -> list[int]:
         """Those who were left at the end, the best first. Nobody until it is over."""
-        if not self.course.legs or self.course.open_leg:
+        if not self.draws.legs or self.draws.open_leg:
             return []
-        last = self.course.legs[-1]
+        last = self.draws.legs[-1]
         # Departures can leave a winner with nobody to meet in a final.
         return self._finishes(last)[0] if is_final(last) else self._survivors()
 
@@ -88,9 +88,9 @@ class Knockout(Format):
         return [size + (table < larger) for table in range(tables)]
 
     def _survivors(self) -> list[int]:
-        if not self.course.legs:
+        if not self.draws.legs:
             return list(range(self.plan.entrants))
-        last, gone = self.course.legs[-1], self.course.gone
+        last, gone = self.draws.legs[-1], self.draws.gone
         if is_final(last):
             return []
         through = [
@@ -99,13 +99,13 @@ class Knockout(Format):
         return [entrant for entrant in last.byes + through if entrant not in gone]
 
     def _finishes(self, leg: Leg) -> list[list[int]]:
-        return [[entrant for entrant, _ in table] for table in self.course.notes[str(leg.round)]]
+        return [[entrant for entrant, _ in table] for table in self.draws.notes[str(leg.round)]]
 
     def _form(self) -> list[Fraction]:
         """By entrant, its mean score in the closed rounds; a half before it has played."""
         scores = defaultdict(list)
-        for leg in self.course.closed_legs:
-            for table in self.course.notes[str(leg.round)]:
+        for leg in self.draws.closed_legs:
+            for table in self.draws.notes[str(leg.round)]:
                 for entrant, score in table:
                     scores[entrant].append(Fraction(score))
         played = (scores[entrant] or [Fraction(1, 2)] for entrant in range(self.plan.entrants))
@@ -113,7 +113,7 @@ class Knockout(Format):
 
     def _rounds_reached(self) -> list[int]:
         reached = [0] * self.plan.entrants
-        for leg in self.course.legs:
+        for leg in self.draws.legs:
             for table in [*leg.tables, leg.byes]:
                 for entrant in table:
                     reached[entrant] += 1

@@ -10,13 +10,13 @@ class RoundRobin(Format):
     """One leg, with a table for every combination of entrants: too many to write down."""
 
     def draw(self) -> Leg | None:
-        return None if self.course.legs else self._only_leg()
+        return None if self.draws.legs else self._only_leg()
 
     def close(self, leg: Leg, results: Results) -> None:
         """The score alone ranks, so there is nothing to note."""
 
     def undrawn_matches(self) -> int:
-        return 0 if self.course.legs else self.match_count(self._only_leg())
+        return 0 if self.draws.legs else self.match_count(self._only_leg())
 
     def tables(self, leg: Leg) -> Iterable[tuple[int, Sequence[int]]]:
         return enumerate(combinations(range(self.plan.entrants), self.plan.seats))

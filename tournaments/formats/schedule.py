@@ -69,8 +69,8 @@ class ScheduledRotation(NamedTuple):
         return [
             (match, seat)
             for match, lineup in zip(places, self.lineups(), strict=True)
-            for seat, sitter in enumerate(lineup)
-            if sitter == entrant
+            for seat, occupant in enumerate(lineup)
+            if occupant == entrant
         ]
 
 
@@ -93,7 +93,7 @@ class Departure(TypedDict):
 
 
 @dataclass(kw_only=True)
-class Course:
+class DrawState:
     """How far a tournament has come, in JSON values."""
 
     legs: list[Leg] = field(default_factory=list)

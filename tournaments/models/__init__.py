@@ -3,7 +3,7 @@ from tournaments.models.competition import (
     Competition,
     CompetitionStatus,
     Member,
-    Rivalry,
+    PairResult,
     Submission,
 )
 from tournaments.models.pace import Pace
@@ -27,7 +27,7 @@ __all__ = [
     "EntryStatus",
     "Member",
     "Pace",
-    "Rivalry",
+    "PairResult",
     "Rotation",
     "Scoreboard",
     "Stage",

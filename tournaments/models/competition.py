@@ -7,8 +7,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from games.engine.options import Options
-from games.rules import game_choices
 from players.models import Account, Player, Version, VersionStatus
 from tournaments.formats.limits import MOST_ENTRANTS
 from tournaments.models.tournament import Tournament
@@ -29,6 +27,11 @@ def new_join_code() -> str:
     return get_random_string(16, "abcdefghjkmnpqrstuvwxyz23456789")
 
 
+class CompetitionManager(models.Manager["Competition"]):
+    def get_queryset(self) -> models.QuerySet["Competition"]:
+        return super().get_queryset().select_related("ladder__organiser")
+
+
 class Competition(models.Model):
     """Members hand in bots, a ladder rates those until the deadline, and a final ranks them."""
 
@@ -37,15 +40,9 @@ class Competition(models.Model):
         models.PROTECT,
         primary_key=True,
         related_name="+",
-        help_text="It has the same id, and holds the lock, the log and the matches.",
+        help_text="It has the same id, and holds the name, the rules, the log and the matches.",
     )
-    name = models.CharField(max_length=100)
     description = models.TextField(blank=True)
-    organiser = models.ForeignKey(Account, models.PROTECT, related_name="competitions")
-    game = models.CharField(max_length=40, choices=game_choices)
-    options = models.JSONField()
-    seats = models.PositiveSmallIntegerField()
-    bot_seconds = models.FloatField("seconds for a move")
     max_members = models.PositiveSmallIntegerField("most members", default=MOST_ENTRANTS)
     closes_at = models.DateTimeField("deadline", null=True)
     final_rotations = models.PositiveIntegerField("rotations in the final", null=True)
@@ -58,6 +55,8 @@ class Competition(models.Model):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     ended_at = models.DateTimeField(null=True)
 
+    objects = CompetitionManager()
+
     class Meta:
         constraints = [
             models.CheckConstraint(
@@ -66,7 +65,7 @@ class Competition(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return self.ladder.name
 
     @property
     def join_path(self) -> str:
@@ -84,10 +83,6 @@ class Competition(models.Model):
         """The deadline holds from its very moment, though a worker changes the status later."""
         in_time = self.closes_at is None or moment < self.closes_at
         return self.status == CompetitionStatus.OPEN and in_time
-
-    @property
-    def complete_options(self) -> Options:
-        return self.ladder.complete_options
 
     @property
     def submissions(self) -> "models.QuerySet[Submission]":
@@ -145,10 +140,12 @@ class Submission(models.Model):
         return str(self.version)
 
 
-class Rivalry(models.Model):
+class PairResult(models.Model):
     """How often one of a ladder's entrants finished ahead of, level with and behind a later one."""
 
-    ladder = models.ForeignKey(Tournament, models.CASCADE, related_name="rivalries", db_index=False)
+    ladder = models.ForeignKey(
+        Tournament, models.CASCADE, related_name="pair_results", db_index=False
+    )
     first = models.PositiveIntegerField()
     second = models.PositiveIntegerField()
     ahead = models.PositiveIntegerField(default=0)
@@ -156,7 +153,6 @@ class Rivalry(models.Model):
     behind = models.PositiveIntegerField(default=0)
 
     class Meta:
-        verbose_name_plural = "rivalries"
         indexes = [models.Index(fields=["ladder", "second"], name="rivalry_by_second")]
         constraints = [
             models.UniqueConstraint(fields=["ladder", "first", "second"], name="one_rivalry")

@@ -13,8 +13,8 @@ from games.rules import game_choices, get_game
 from players.models import Account, Player
 from tournaments.formats import format_choices
 from tournaments.formats.schedule import Plan
-from tournaments.standings.contest import Contest
 from tournaments.standings.shapes import Report, Standing
+from tournaments.standings.state import TournamentState
 
 
 class TournamentStatus(models.TextChoices):
@@ -48,10 +48,12 @@ class Tournament(models.Model):
     deals = models.CharField(max_length=10, choices=Deals, default=Deals.FRESH)
     open_entry = models.BooleanField(default=False)
     move_seconds = models.FloatField(default=30)
-    bot_seconds = models.FloatField(null=True, help_text="For an upload's move, in a competition.")
+    bot_seconds = models.FloatField(
+        "seconds for a move", null=True, help_text="For an upload's move, in a competition."
+    )
     seed = models.CharField(max_length=200)
     chosen_seed = models.BooleanField(default=False)
-    rated = models.BooleanField(default=False, help_text="Its results move the game's ladder.")
+    rated = models.BooleanField(default=False, help_text="Its results move the game's leaderboard.")
     is_ladder = models.BooleanField(
         default=False, help_text="It holds a competition's matches, and has no format or standings."
     )
@@ -105,10 +107,10 @@ class Tournament(models.Model):
         return {entry.player.name: entry.version for entry in self.ordered_entries if entry.version}
 
     @cached_property
-    def contest(self) -> Contest:
+    def state(self) -> TournamentState:
         """The draws and sums so far. Changing it changes nothing here until it is stored."""
         names = [player.name for player in self.players]
-        return Contest(
+        return TournamentState(
             self.format, self.plan(len(names)), names, self.scoreboard.state, self.versions
         )
 
@@ -157,15 +159,15 @@ class Tournament(models.Model):
         )
 
     def standings(self) -> list[Standing]:
-        return self.contest.standings()
+        return self.state.standings()
 
     def report(self) -> Report:
         """The standings, head-to-head and a gauntlet's verdicts. It reads no match."""
-        return self.contest.report()
+        return self.state.report()
 
 
 class Scoreboard(models.Model):
-    """A tournament's `contest` or a ladder's ratings, apart so that lists need not load it."""
+    """A tournament's `state` or a ladder's ratings, apart so that lists need not load it."""
 
     tournament = models.OneToOneField(Tournament, models.CASCADE, primary_key=True)
     state = models.JSONField(default=dict)

@@ -11,8 +11,8 @@ from games.bots.autoplay import BotMatch
 from games.bots.interleaving import play_all
 from games.models import Job, Queue
 from games.services import jobs, leases, store
-from games.services.hosting import Host
-from games.services.leases import Lease, Watch
+from games.services.hosting import BotHost
+from games.services.leases import Lease, PolledFlag
 from players.common.statements import lock_rows, update_rows
 from tournaments.models import Rotation, Stage, Tournament, TournamentStatus
 from tournaments.services.hosted import HostedRotation
@@ -20,12 +20,11 @@ from tournaments.services.queueing import (
     PLAY_BATCH,
     request_advance,
     request_batch,
-    request_competition_step,
     waiting_batches,
 )
 
 
-class Slice:
+class BatchRun:
     """One run of the job, which plays as many of the batch's rotations as it has time for."""
 
     def __init__(self, tournament: Tournament, rows: list[Rotation], lease: Lease) -> None:
@@ -35,14 +34,14 @@ class Slice:
 
     def play(self) -> list[HostedRotation]:
         while self._waiting and (not self._begun or self._may_begin_another()):
-            with Host(self._lease, self._tournament.bot_seconds) as host:
+            with BotHost(self._lease, self._tournament.bot_seconds) as host:
                 for _match in play_all(self._matches_at_next_table(host), self._keep_going):
                     pass
         for rotation in self._begun:
-            rotation.put_down()
+            rotation.suspend()
         return self._begun
 
-    def _matches_at_next_table(self, host: Host) -> Iterator[BotMatch]:
+    def _matches_at_next_table(self, host: BotHost) -> Iterator[BotMatch]:
         """Those of the next rotation. While the bots interleave, the table's later ones join in."""
         table = set(self._waiting[0].entrants)
         taken: list[BotMatch] = []
@@ -59,7 +58,7 @@ class Slice:
         # A rotation gives way only when it has had a whole slice and other work waits. So most
         # are played whole, by one process of each bot.
         others_wait = partial(_others_wait, self._tournament)
-        self._must_give_way = Watch(others_wait, after=leases.SLICE_SECONDS)
+        self._must_give_way = PolledFlag(others_wait, after=leases.SLICE_SECONDS)
         return self._begun[-1]
 
     def _may_begin_another(self) -> bool:
@@ -74,9 +73,8 @@ def play_batch(batch: str, lease: Lease) -> None:
     rotations = list(_waiting(batch))
     if not rotations or (tournament := rotations[0].tournament).status != TournamentStatus.RUNNING:
         return  # resuming asks for the batch again
-    played = Slice(tournament, rotations, lease).play()
-    if _store(tournament.pk, batch, played) and not tournament.is_ladder:
-        request_advance(tournament.pk)
+    played = BatchRun(tournament, rotations, lease).play()
+    _store(tournament.pk, batch, played)
 
 
 def interrupt_batches(tournament: Tournament) -> None:
@@ -99,8 +97,8 @@ def _others_wait(tournament: Tournament) -> bool:
 
 
 @transaction.atomic
-def _store(tournament_id: UUID, batch: str, played: Sequence[HostedRotation]) -> bool:
-    """Store the rotations that are over, and the progress of the others. False if none is over."""
+def _store(tournament_id: UUID, batch: str, played: Sequence[HostedRotation]) -> None:
+    """Store the rotations that are over, and the progress of the others."""
     # Another worker may have played some of them too, or a cancellation removed them.
     waiting = set(_waiting(batch).select_for_update().values_list("pk", flat=True))
     tournament = Tournament.with_ladders.get(pk=tournament_id)
@@ -122,9 +120,7 @@ def _store(tournament_id: UUID, batch: str, played: Sequence[HostedRotation]) ->
     update_rows([r.row for r in valid], ["stage", "outcomes", "milliseconds", "progress"])
     if is_running and len(finished) < len(waiting):
         request_batch(tournament, UUID(batch))
-    if tournament.is_ladder:  # No sweep looks at a ladder, so this must commit with the results.
-        request_competition_step(tournament)
-    return bool(finished)
+    request_advance(tournament_id)
 
 
 def _waiting(batch: str) -> QuerySet[Rotation]:

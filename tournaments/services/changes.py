@@ -32,7 +32,7 @@ def in_words(row: Model, changed: Mapping[str, Any]) -> str:
         if name in NOT_QUOTED:
             sentences.append(f"{labels[name]} replaced.")
         elif name == "options":
-            now = row.serializable_value(name)
+            now, was = row.serializable_value(name), was or {}
             sentences += [
                 sentence(key, was.get(key), now[key]) for key in now if was.get(key) != now[key]
             ]

@@ -39,9 +39,9 @@ def drop_some(tournament_id: UUID) -> bool:
     with locked(tournament_id) as latest:
         if counted.filter(pk__in=[rotation.pk for rotation in rotations]).count() < len(rotations):
             return False  # somebody else has dropped them meanwhile
-        latest.contest.subtract(totals)
+        latest.state.subtract(totals)
         results.set_stage(rotations, Stage.DROPPED)
-        results.store_contest(latest)
+        results.store_state(latest)
         if len(rotations) < ROTATIONS_A_STEP:
             done = [tournament.ordered_entries[entrant].pk for entrant in leavers]
             latest.entries.filter(pk__in=done).update(dropping=False)

@@ -154,8 +154,8 @@ def _leave(tournament: Tournament, entry: Entry, status: EntryStatus) -> None:
     entry.status, entry.dropping = status, disqualified
     entry.save(update_fields=["status", "dropping"])
     entrant = tournament.ordered_entries.index(entry)
-    tournament.contest.course.depart(entrant, disqualified=disqualified)
-    results.store_contest(tournament)
+    tournament.state.draws.depart(entrant, disqualified=disqualified)
+    results.store_state(tournament)
     tournament.save()
     request_advance(tournament.pk)
     interventions.forfeit(tournament.matches, [entry.player_id])

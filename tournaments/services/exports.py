@@ -17,16 +17,16 @@ ROTATIONS_AT_ONCE = 50
 
 def lines(tournament: Tournament, described: Mapping[str, Any]) -> Iterator[str]:
     """A header, then the records. `described` is the tournament as the API shows it."""
-    contest = tournament.contest
+    state = tournament.state
     header = {
         "format": EXPORT_FORMAT,
-        "draw_rules": contest.course.draw_rules,
+        "draw_rules": state.draws.draw_rules,
         "tournament": described,
-        "standings": contest.standings(),
-        "actions": contest.actions(),
+        "standings": state.standings(),
+        "actions": state.actions(),
         "display_names": {p.name: p.display_name for p in tournament.players if p.display_name},
     }
-    if (verdicts := contest.verdicts()) is not None:
+    if (verdicts := state.verdicts()) is not None:
         header["verdicts"] = verdicts
     return (json.dumps(line) + "\n" for line in chain([header], _records(tournament)))
 

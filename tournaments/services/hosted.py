@@ -1,10 +1,10 @@
-"""A rotation between hosted bots, played in memory. It can be put down and taken up again."""
+"""A rotation between hosted bots, played in memory. It can be suspended and resumed."""
 
 from typing import Any
 
 from games.bots.autoplay import BotMatch, Fault
 from games.engine.snapshot import snapshot
-from games.services.hosting import Host
+from games.services.hosting import BotHost
 from tournaments.models import Rotation, Stage, Tournament
 from tournaments.services.dealing import new_matches
 from tournaments.standings.outcome import Outcome
@@ -21,24 +21,24 @@ class HostedRotation:
         self._seated: list[BotMatch] = []
         # If an entrant has left since, play begins again, as it now forfeits every match.
         if row.progress.get("missing") == self.missing:
-            self._take_up(row.progress)
+            self._resume(row.progress)
 
     @property
     def is_over(self) -> bool:
         return bool(self.outcomes)
 
-    def seat(self, host: Host) -> list[BotMatch]:
-        """Its matches for the bots to play. Call `put_down` when they stop."""
+    def seat(self, host: BotHost) -> list[BotMatch]:
+        """Its matches for the bots to play. Call `suspend` when they stop."""
         self._seated = list(map(host.seat, self.matches))
         return self._seated
 
-    def put_down(self) -> None:
+    def suspend(self) -> None:
         """Add up what the bots have done since they were seated."""
         lineups = self.row.scheduled.lineups()
         for played, faults, lineup in zip(self._seated, self.faults, lineups, strict=True):
             faults += played.faults
-            for entrant, sitting in zip(lineup, played.sittings, strict=True):
-                self.seconds[entrant] += sitting.seconds
+            for entrant, context in zip(lineup, played.contexts, strict=True):
+                self.seconds[entrant] += context.seconds
         if all(match.referee.to_move is None for match in self.matches):
             self.outcomes = [Outcome.of(match.referee) for match in self.matches]
 
@@ -57,7 +57,7 @@ class HostedRotation:
             "matches": [[r.moves, r.forced, r.forfeits, snapshot(r)] for r in referees],
         }
 
-    def _take_up(self, progress: dict[str, Any]) -> None:
+    def _resume(self, progress: dict[str, Any]) -> None:
         self.seconds = dict(zip(self.seconds, progress["seconds"], strict=True))
         self.faults = [[Fault(*fault) for fault in faults] for faults in progress["faults"]]
         for match, saved in zip(self.matches, progress["matches"], strict=True):

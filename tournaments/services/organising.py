@@ -96,13 +96,13 @@ def start(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
 
 def begin(tournament: Tournament, now: datetime) -> None:
     """Make the first draw of a locked, open tournament. The caller saves its row."""
-    format, entered = tournament.contest.format, len(tournament.ordered_entries)
+    format, entered = tournament.state.format, len(tournament.ordered_entries)
     if entered < (fewest := format.fewest_entrants()):
         raise TooFewEntrants(f"It takes {fewest} entrants to start, and it has {entered}.")
     if isinstance(format, Swiss):
         tournament.rounds = format.rounds
     format.start()
-    results.store_contest(tournament)
+    results.store_state(tournament)
     tournament.status, tournament.started_at = TournamentStatus.RUNNING, now
     request_advance(tournament.pk)
 
@@ -131,12 +131,12 @@ def cancel(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     with _doing(AuditAction.CANCEL, by, tournament_id, now) as tournament:
         _hold_play(tournament)
         tournament.rotation_set.filter(stage=Stage.WAITING).delete()
-        interventions.call_off(tournament.matches)
+        interventions.cancel(tournament.matches)
         seeds.unseal(tournament.matches)
         results.collect(tournament)
         if results.leg_is_played(tournament):  # `verify` closes every whole leg, too
             results.close_leg(tournament)
-            results.store_contest(tournament)
+            results.store_state(tournament)
         attendance.forget(tournament)
         tournament.status, tournament.ended_at = TournamentStatus.CANCELLED, now
     return tournament

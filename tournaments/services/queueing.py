@@ -8,6 +8,7 @@ from django.dispatch import receiver
 
 from games.models import Match, Queue
 from games.services import jobs, store
+from players.models import PlayerKind
 from tournaments.models import Entry, Stage, Tournament
 
 ADVANCE = "tournaments.advance"
@@ -16,16 +17,16 @@ PLAY_BATCH = "tournaments.play_batch"
 
 
 def request_advance(tournament_id: UUID) -> None:
-    """Queue the next step. It is live work only if a remote player may be waiting for it."""
-    remote = Entry.objects.filter(tournament=OuterRef("pk"), player__bot="")
-    found = Tournament.objects.values_list("organiser", Exists(remote))
-    organiser_id, has_remote = found.get(pk=tournament_id)
+    """Queue the next step of a tournament or a competition.
+
+    It is live work only if a remote player may be waiting for it.
+    """
+    remote = Entry.objects.filter(tournament=OuterRef("pk"), player__kind=PlayerKind.REMOTE)
+    found = Tournament.with_ladders.values_list("organiser", "is_ladder", Exists(remote))
+    organiser_id, is_ladder, has_remote = found.get(pk=tournament_id)
+    task = ADVANCE_COMPETITION if is_ladder else ADVANCE
     queue = Queue.LIVE if has_remote else Queue.BULK
-    jobs.request(ADVANCE, tournament_id, queue, organiser_id, brief=True)
-
-
-def request_competition_step(ladder: Tournament) -> None:
-    jobs.request(ADVANCE_COMPETITION, ladder.pk, Queue.BULK, ladder.organiser_id, brief=True)
+    jobs.request(task, tournament_id, queue, organiser_id, brief=True)
 
 
 def request_batch(tournament: Tournament, batch: UUID, *, first: bool = False) -> None:

@@ -1,10 +1,10 @@
-"""Feeding rated tournaments to their game's ladder."""
+"""Feeding rated tournaments to their game's leaderboard."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 
-from players.models import Ladder, RatedTournament
+from players.models import Leaderboard, RatedTournament
 from players.services import ratings
 from players.services.ratings import MatchPlaces, Rerating
 from tournaments.models import Rotation, Stage, Tournament, TournamentStatus
@@ -41,14 +41,14 @@ def calculate(tournament: Tournament, has_time: Callable[[], bool] = lambda: Tru
 
 
 def rate(tournament: Tournament, calculation: Calculation, ended_at: datetime) -> bool:
-    """Move the ladder by a locked tournament.
+    """Move the leaderboard by a locked tournament.
 
     False if the calculation is not complete or no longer holds. It is then kept for the next step.
     """
-    with ratings.locked_ladder(tournament.game) as ladder:
+    with ratings.locked_leaderboard(tournament.game) as leaderboard:
         is_rated = calculation.is_complete and _still_holds(calculation, tournament)
         if is_rated:
-            ratings.apply(_enter(ladder, tournament, ended_at), calculation)
+            ratings.apply(_enter(leaderboard, tournament, ended_at), calculation)
     tournament.scoreboard.rating = {} if is_rated else asdict(calculation)
     tournament.scoreboard.save(update_fields=["rating"])
     return is_rated
@@ -66,26 +66,26 @@ def must_wait(tournament: Tournament) -> bool:
 
 
 def rebuild(game: str) -> int:
-    """Work a ladder out again from the results, and say how many tournaments it counts."""
-    with ratings.locked_ladder(game) as ladder:
-        ratings.clear(ladder)
+    """Work a leaderboard out again from the results, and say how many tournaments it counts."""
+    with ratings.locked_leaderboard(game) as leaderboard:
+        ratings.clear(leaderboard)
         finished = Tournament.objects.filter(
             game=game, rated=True, status=TournamentStatus.FINISHED
         )
-        ladder.tournaments.exclude(tournament_id__in=finished.values("pk")).delete()
-        missed = finished.exclude(pk__in=ladder.tournaments.values("tournament_id"))
+        leaderboard.tournaments.exclude(tournament_id__in=finished.values("pk")).delete()
+        missed = finished.exclude(pk__in=leaderboard.tournaments.values("tournament_id"))
         for tournament in missed.order_by("ended_at", "pk"):
             assert tournament.ended_at
-            _enter(ladder, tournament, tournament.ended_at)
-        for rated in ladder.tournaments.order_by("pk"):
+            _enter(leaderboard, tournament, tournament.ended_at)
+        for rated in leaderboard.tournaments.order_by("pk"):
             ratings.apply(rated, calculate(finished.get(pk=rated.tournament_id)))
-        return ladder.tournaments.count()
+        return leaderboard.tournaments.count()
 
 
 def _new_calculation(tournament: Tournament) -> Calculation:
     return Calculation(
         before=ratings.skills_of(tournament.game, [player.pk for player in tournament.players]),
-        disqualified=sorted(tournament.contest.course.disqualified),
+        disqualified=sorted(tournament.state.draws.disqualified),
     )
 
 
@@ -103,8 +103,8 @@ def _matches_of(tournament: Tournament, row: Rotation) -> list[MatchPlaces]:
     ]
 
 
-def _enter(ladder: Ladder, tournament: Tournament, ended_at: datetime) -> RatedTournament:
-    """Give the tournament its place in the order of the ladder's."""
-    return ladder.tournaments.create(
+def _enter(leaderboard: Leaderboard, tournament: Tournament, ended_at: datetime) -> RatedTournament:
+    """Give the tournament its place in the order of the leaderboard's."""
+    return leaderboard.tournaments.create(
         tournament_id=tournament.pk, name=tournament.name, ended_at=ended_at
     )

@@ -23,15 +23,15 @@ def collect(tournament: Tournament) -> None:
     played = list(tournament.rotation_set.filter(stage=Stage.PLAYED))
     if not played:
         return
-    disqualified = tournament.contest.course.disqualified
+    disqualified = tournament.state.draws.disqualified
     counted = [rotation for rotation in played if disqualified.isdisjoint(rotation.entrants)]
-    tournament.contest.count(rotation.result() for rotation in counted)
+    tournament.state.count(rotation.result() for rotation in counted)
     set_stage(counted, Stage.COUNTED)
     set_stage(set(played).difference(counted), Stage.DROPPED)
     hosted = sum(len(rotation.outcomes) for rotation in played if rotation.batch)
     pace.add_finished(tournament, hosted, timezone.now())
     pace.add_thinking(tournament, played)
-    store_contest(tournament)
+    store_state(tournament)
 
 
 def has_uncounted(tournament: Tournament) -> bool:
@@ -43,31 +43,31 @@ def has_uncounted(tournament: Tournament) -> bool:
 
 def leg_is_played(tournament: Tournament) -> bool:
     """Whether there is an open leg, and every match of it has been counted."""
-    format, course = tournament.contest.format, tournament.contest.course
-    drawn = sum(map(format.match_count, course.legs))
-    return course.open_leg is not None and tournament.finished_matches == drawn
+    format, draws = tournament.state.format, tournament.state.draws
+    drawn = sum(map(format.match_count, draws.legs))
+    return draws.open_leg is not None and tournament.finished_matches == drawn
 
 
 def close_leg(tournament: Tournament, meanwhile: Callable[[], None] = lambda: None) -> None:
     """Close the open leg and draw the next, in memory. `meanwhile` is called at each rotation."""
-    course = tournament.contest.course
-    assert course.open_leg
+    draws = tournament.state.draws
+    assert draws.open_leg
 
     def results() -> Results:
-        for row in in_order(tournament.rotation_set.filter(leg=course.closed)):
+        for row in in_order(tournament.rotation_set.filter(leg=draws.closed)):
             meanwhile()
             rotation, outcomes = row.result()
             yield rotation, [outcome.places for outcome in outcomes]
 
-    tournament.contest.format.finish_leg(course.open_leg, results())
+    tournament.state.format.finish_leg(draws.open_leg, results())
 
 
-def store_contest(tournament: Tournament) -> None:
-    """Write a locked tournament's contest. The caller saves the tournament's own row."""
+def store_state(tournament: Tournament) -> None:
+    """Write a locked tournament's state. The caller saves the tournament's own row."""
     scoreboard = tournament.scoreboard
-    scoreboard.state, scoreboard.revision = tournament.contest.dump(), scoreboard.revision + 1
+    scoreboard.state, scoreboard.revision = tournament.state.dump(), scoreboard.revision + 1
     scoreboard.save(update_fields=["state", "revision"])
-    tournament.total_matches = tournament.contest.format.total_matches()
+    tournament.total_matches = tournament.state.format.total_matches()
 
 
 def set_stage(rotations: Iterable[Rotation], stage: Stage) -> None:

@@ -30,7 +30,7 @@ def advance(tournament_id: str, lease: Lease) -> None:
         tournament.save()
     if results.leg_is_played(tournament) and not _close_leg(tournament, lease):
         return
-    if tournament.contest.course.open_leg:
+    if tournament.state.draws.open_leg:
         _play_on(pk)
     else:
         _finish(tournament, lease)
@@ -50,22 +50,22 @@ def sweep() -> None:
 
 def _close_leg(tournament: Tournament, lease: Lease) -> bool:
     """False if the tournament changed meanwhile. Whoever changed it has asked for another step."""
-    course = tournament.contest.course
-    drawn_from = (course.closed, len(course.departures))
+    draws = tournament.state.draws
+    drawn_from = (draws.closed, len(draws.departures))
     results.close_leg(tournament, lease.renew)
     with locked(tournament.pk) as latest:
-        stored = latest.contest.course
+        stored = latest.state.draws
         if latest.is_over or (stored.closed, len(stored.departures)) != drawn_from:
             return False
-        latest.contest.format.course, latest.scheduled_rotations = course, 0
-        results.store_contest(latest)
+        latest.state.format.draws, latest.scheduled_rotations = draws, 0
+        results.store_state(latest)
         latest.save()
     return True
 
 
 def _play_on(tournament_id: UUID) -> None:
     with locked(tournament_id) as tournament:
-        leg = tournament.contest.course.open_leg
+        leg = tournament.state.draws.open_leg
         if leg and tournament.status == TournamentStatus.RUNNING:
             scheduling.extend_schedule(tournament, leg)
             tournament.save()
@@ -73,7 +73,7 @@ def _play_on(tournament_id: UUID) -> None:
 
 
 def _finish(tournament: Tournament, lease: Lease) -> None:
-    """A rated tournament finishes in the transaction that moves its ladder."""
+    """A rated tournament finishes in the transaction that updates its leaderboard."""
     if tournament.rated and ratings.must_wait(tournament):
         return  # the sweep asks again
     calculation = ratings.calculate(tournament, lease.has_time) if tournament.rated else None

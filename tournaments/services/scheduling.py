@@ -22,11 +22,11 @@ def extend_schedule(tournament: Tournament, leg: Leg) -> None:
     ahead = tournament.rotation_set.filter(stage__in=[Stage.WAITING, Stage.PLAYING]).count()
     if ahead > ROTATIONS_AHEAD // 2:
         return
-    schedule = tournament.contest.format.schedule(leg, tournament.scheduled_rotations)
+    schedule = tournament.state.format.schedule(leg, tournament.scheduled_rotations)
     rotations = [
         Rotation(
             tournament=tournament,
-            leg=tournament.contest.course.closed,
+            leg=tournament.state.draws.closed,
             round=scheduled.round,
             table=scheduled.table,
             number=scheduled.number,

@@ -29,7 +29,7 @@ class EntrantTotals:
         self.tally.add_rotation(rotation.results_of(entrant, [each.places for each in outcomes]))
         self.matches += len(outcomes)
         for lineup, outcome in zip(rotation.lineups(), outcomes, strict=True):
-            own = [seat for seat, sitter in enumerate(lineup) if sitter == entrant]
+            own = [seat for seat, occupant in enumerate(lineup) if occupant == entrant]
             self.forfeits += any(outcome.forfeited[seat] for seat in own)
             for seat in own:
                 self._add_seat(seat, lineup, outcome)

@@ -4,8 +4,8 @@ from typing import Literal
 from django import template
 
 from tournaments.pages.rounds import title_of, winner_of
-from tournaments.standings.contest import Contest
 from tournaments.standings.shapes import Standing
+from tournaments.standings.state import TournamentState
 
 register = template.Library()
 
@@ -23,18 +23,18 @@ def shade(score: float) -> str:
 
 
 @register.filter
-def stage(row: Standing, contest: Contest | None) -> str:
+def stage(row: Standing, state: TournamentState | None) -> str:
     """How far a knockout's entrant has come."""
-    if not contest or not row["rounds"]:
+    if not state or not row["rounds"]:
         return f"Round {row['rounds']}"
-    if winner_of(contest) == row["player"]:
+    if winner_of(state) == row["player"]:
         return "Winner"
-    return title_of(contest, contest.course.legs[row["rounds"] - 1])
+    return title_of(state, state.draws.legs[row["rounds"] - 1])
 
 
 @register.filter
-def winner(contest: Contest) -> str | None:
-    return winner_of(contest)
+def winner(state: TournamentState) -> str | None:
+    return winner_of(state)
 
 
 @register.filter

@@ -11,17 +11,17 @@ from games.engine.errors import EngineError
 from players.common.text import as_text
 
 
-class Flaw(EngineError):
+class VerificationError(EngineError):
     """The first thing that is wrong with a file."""
 
 
 @contextmanager
 def within(where: str) -> Iterator[None]:
-    """Turn an error of the engine's into a flaw that says where it is."""
+    """Turn an engine error into a `VerificationError` that names its place in the file."""
     try:
         yield
     except EngineError as error:
-        raise Flaw(f"{where}: {error}") from None
+        raise VerificationError(f"{where}: {error}") from None
 
 
 class Document(NamedTuple):
@@ -38,7 +38,7 @@ def read_documents(file: io.BufferedReader) -> Iterator[Document]:
             else:
                 yield document
     except UnicodeError:
-        raise Flaw("The file is not text in UTF-8 or UTF-16.") from None
+        raise VerificationError("The file is not text in UTF-8 or UTF-16.") from None
 
 
 def _values(text: io.TextIOWrapper) -> Iterator[Document]:
@@ -57,9 +57,11 @@ def _parse(line: int, text: str) -> Document:
     try:
         return Document(f"Line {line}", json.loads(text, object_pairs_hook=_without_repeats))
     except json.JSONDecodeError as error:
-        raise Flaw(f"Line {line + error.lineno - 1} is not JSON: {error.msg}.") from None
+        raise VerificationError(
+            f"Line {line + error.lineno - 1} is not JSON: {error.msg}."
+        ) from None
     except (ValueError, RecursionError) as error:
-        raise Flaw(f"Line {line} cannot be read: {error}.") from None
+        raise VerificationError(f"Line {line} cannot be read: {error}.") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -82,7 +84,7 @@ NOUNS = {
 
 
 def expect(value: Any, shape: Any, path: str = "") -> None:
-    """Raise a `Flaw` unless the value has this shape.
+    """Raise a `VerificationError` unless the value has this shape.
 
     A shape is a type, a tuple of types, `[the shape of each item]` or `{field: its shape}`.
     """
@@ -90,9 +92,9 @@ def expect(value: Any, shape: Any, path: str = "") -> None:
     types = kind if isinstance(kind, tuple) else (kind,)
     if type(value) not in types:
         nouns = " or ".join(NOUNS[each] for each in types)
-        raise Flaw(f"`{path}` must be {nouns}." if path else f"It must be {nouns}.")
+        raise VerificationError(f"`{path}` must be {nouns}." if path else f"It must be {nouns}.")
     if isinstance(value, str) and value.encode(errors="replace").decode() != value:
-        raise Flaw(f"`{path}` is not valid Unicode.")
+        raise VerificationError(f"`{path}` is not valid Unicode.")
     if isinstance(shape, list):
         for position, item in enumerate(value):
             expect(item, shape[0], f"{path}[{position}]")
@@ -100,17 +102,19 @@ def expect(value: Any, shape: Any, path: str = "") -> None:
         for name, inner in shape.items():
             field = f"{path}.{name}".lstrip(".")
             if name not in value:
-                raise Flaw(f"`{field}` is missing.")
+                raise VerificationError(f"`{field}` is missing.")
             expect(value[name], inner, field)
 
 
 def compare(stated: Mapping[str, Any], actual: Mapping[str, Any], source: str) -> None:
-    """Raise a `Flaw` unless `stated` has every field of `actual`, with the same value."""
+    """Raise a `VerificationError` unless `stated` has every field and value of `actual`."""
     for name, value in actual.items():
         if name not in stated:
-            raise Flaw(f"`{name}` is missing.")
+            raise VerificationError(f"`{name}` is missing.")
         if stated[name] != value:
-            raise Flaw(f"`{name}` is {_brief(stated[name])}, but {source} {_brief(value)}.")
+            raise VerificationError(
+                f"`{name}` is {_brief(stated[name])}, but {source} {_brief(value)}."
+            )
 
 
 def _brief(value: object) -> str:

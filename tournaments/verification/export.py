@@ -9,8 +9,8 @@ from games.engine.options import clean_options
 from games.rules import get_game
 from tournaments.formats.schedule import Leg, ScheduledMatch, ScheduledRotation
 from tournaments.standings.outcome import Outcome
-from tournaments.verification.documents import Document, Flaw, compare, expect, within
-from tournaments.verification.header import contest_of
+from tournaments.verification.documents import Document, VerificationError, compare, expect, within
+from tournaments.verification.header import state_of
 from tournaments.verification.records import check_record
 
 
@@ -19,13 +19,13 @@ class Rerun:
 
     def __init__(self, header: Document, records: Iterator[Document]) -> None:
         with within(header.where):
-            self.contest = contest_of(header.content)
+            self.state = state_of(header.content)
             self.header, self.tournament = header.content, header.content["tournament"]
             self._known_options = get_game(self.tournament["game"]).options
             self.options = clean_options(self._known_options, self.tournament["options"])
         self.actions = list(self.header["actions"])
         self.dropped = {
-            self.contest.names.index(action["player"])
+            self.state.names.index(action["player"])
             for action in self.actions
             if action["action"] == "disqualify"
         }
@@ -34,32 +34,34 @@ class Rerun:
         self._upcoming = next(records, None)
 
     def check(self) -> None:
-        """Raises a `Flaw` at the first thing that is wrong."""
+        """Raises a `VerificationError` at the first thing that is wrong."""
         self._apply_actions()
-        while (leg := self.contest.course.open_leg) and self._play(leg):
+        while (leg := self.state.draws.open_leg) and self._play(leg):
             self._apply_actions()
         if self._upcoming:
-            raise Flaw(f"{self._upcoming.where}: The schedule has no such match at this point.")
+            raise VerificationError(
+                f"{self._upcoming.where}: The schedule has no such match at this point."
+            )
         with within("The actions"):
-            compare(self.header, {"actions": self.contest.actions()}, "the schedule allows")
+            compare(self.header, {"actions": self.state.actions()}, "the schedule allows")
         with within("The tournament"):
             compare(self.tournament, self._summary(), "the records and actions give")
-        _compare_standings(self.header["standings"], self.contest.standings())
+        _compare_standings(self.header["standings"], self.state.standings())
         with within("The verdicts"):
             stated = {"verdicts": self.header.get("verdicts")}
-            compare(stated, {"verdicts": self.contest.verdicts()}, "the records give")
+            compare(stated, {"verdicts": self.state.verdicts()}, "the records give")
 
     def _apply_actions(self) -> None:
-        course = self.contest.course
-        while self.actions and self.actions[0]["legs_closed"] == course.closed:
+        draws = self.state.draws
+        while self.actions and self.actions[0]["legs_closed"] == draws.closed:
             action = self.actions.pop(0)
-            entrant = self.contest.names.index(action["player"])
-            course.depart(entrant, disqualified=action["action"] == "disqualify")
+            entrant = self.state.names.index(action["player"])
+            draws.depart(entrant, disqualified=action["action"] == "disqualify")
 
     def _play(self, leg: Leg) -> bool:
         """Count the leg's records and close it. False if a cancellation cut it short."""
         results, is_whole = [], True
-        for rotation in self.contest.format.schedule(leg):
+        for rotation in self.state.format.schedule(leg):
             outcomes = self._outcomes_of(rotation)
             if len(outcomes) < len(rotation.entrants):
                 is_whole = False
@@ -68,9 +70,9 @@ class Rerun:
                 continue
             results.append((rotation, [outcome.places for outcome in outcomes]))
             if self.dropped.isdisjoint(rotation.entrants):
-                self.contest.count([(rotation, outcomes)])
+                self.state.count([(rotation, outcomes)])
         if is_whole:
-            self.contest.format.finish_leg(leg, results)
+            self.state.format.finish_leg(leg, results)
         return is_whole
 
     def _outcomes_of(self, rotation: ScheduledRotation) -> list[Outcome]:
@@ -84,13 +86,15 @@ class Rerun:
                 self._upcoming = next(self._records, None)
             elif tournament["status"] == "finished":
                 where = self._upcoming.where if self._upcoming else "The end of the file"
-                raise Flaw(f"{where}: Match {scheduled.label} ({scheduled.id}) is missing here.")
+                raise VerificationError(
+                    f"{where}: Match {scheduled.label} ({scheduled.id}) is missing here."
+                )
         return outcomes
 
     def _outcome_of(self, record: dict[str, Any], scheduled: ScheduledMatch) -> Outcome:
-        players = [self.contest.names[entrant] for entrant in scheduled.lineup]
+        players = [self.state.names[entrant] for entrant in scheduled.lineup]
         expected = {"seed": scheduled.seed, "players": players, "game": self.tournament["game"]}
-        if any(versions := [self.contest.versions.get(name) for name in players]):
+        if any(versions := [self.state.versions.get(name) for name in players]):
             expected["versions"] = versions
         compare(record, expected, "the tournament gives")
         # Compared with their defaults filled in, as the game may since have gained an option.
@@ -99,17 +103,17 @@ class Rerun:
         compare({"options": options}, {"options": self.options}, "the tournament gives")
         referee = check_record(record)
         if record["result"] is None:
-            raise Flaw("The moves stop before the match is over.")
+            raise VerificationError("The moves stop before the match is over.")
         self.matches += 1
         self.moves += referee.turn
         return Outcome.of(referee)
 
     def _summary(self) -> dict[str, Any]:
-        names, course = self.contest.names, self.contest.course
+        names, draws = self.state.names, self.state.draws
         return {
-            "progress": {"finished": self.matches, "total": self.contest.format.total_matches()},
-            "withdrawn": [names[entrant] for entrant in sorted(course.gone - course.disqualified)],
-            "disqualified": [names[entrant] for entrant in sorted(course.disqualified)],
+            "progress": {"finished": self.matches, "total": self.state.format.total_matches()},
+            "withdrawn": [names[entrant] for entrant in sorted(draws.gone - draws.disqualified)],
+            "disqualified": [names[entrant] for entrant in sorted(draws.disqualified)],
         }
 
 
@@ -124,6 +128,8 @@ def _compare_standings(
 ) -> None:
     for number, (row, true_row) in enumerate(zip_longest(stated, actual), 1):
         if row is None or true_row is None:
-            raise Flaw(f"Standings row {number} is {'missing' if row is None else 'one too many'}.")
+            raise VerificationError(
+                f"Standings row {number} is {'missing' if row is None else 'one too many'}."
+            )
         with within(f"Standings row {number} ({true_row['player']})"):
             compare(row, true_row, "the records give")

@@ -8,9 +8,9 @@ from games.rules import get_game
 from tournaments.formats import FORMATS
 from tournaments.formats.limits import MOST_ROUNDS, size_fault
 from tournaments.formats.schedule import DRAW_RULES, Plan
-from tournaments.standings.contest import Contest
 from tournaments.standings.shapes import EXPORT_FORMAT
-from tournaments.verification.documents import NULL, Flaw, compare, expect
+from tournaments.standings.state import TournamentState
+from tournaments.verification.documents import NULL, VerificationError, compare, expect
 
 HEADER = {
     "tournament": {
@@ -38,41 +38,45 @@ def is_header(content: object) -> bool:
     return isinstance(content, dict) and "tournament" in content
 
 
-def contest_of(header: dict[str, Any]) -> Contest:
+def state_of(header: dict[str, Any]) -> TournamentState:
     """The tournament that the header describes, before its first draw."""
     compare(header, {"format": EXPORT_FORMAT}, "this version reads")
     expect(header, HEADER)
     tournament = header["tournament"]
     _check_choice(tournament, "status", ["open", "running", "paused", "finished", "cancelled"])
     if tournament["status"] not in ("finished", "cancelled") or tournament["seed"] is None:
-        raise Flaw("The tournament's seed is still sealed. Export it again when it is over.")
+        raise VerificationError(
+            "The tournament's seed is still sealed. Export it again when it is over."
+        )
     compare(tournament, {"seed_hash": seed_hash(tournament["seed"])}, "the seed's hash is")
     _check_choice(tournament, "format", list(FORMATS))
     _check_choice(tournament, "deals", ["fresh", "duplicate"])
     try:
         UUID(tournament["id"])
     except ValueError:
-        raise Flaw("`tournament.id` is not a UUID.") from None
+        raise VerificationError("`tournament.id` is not a UUID.") from None
     names = tournament["entrants"]
     if len(set(names)) < len(names):
-        raise Flaw("An entrant is listed twice.")
+        raise VerificationError("An entrant is listed twice.")
     for action in header["actions"]:
         _check_choice(action, "action", ["withdraw", "disqualify"])
         _check_choice(action, "player", names)
     expect(versions := tournament.get("versions", {}), dict, "tournament.versions")
-    contest = Contest(tournament["format"], _plan_of(tournament), names, {}, versions)
+    state = TournamentState(tournament["format"], _plan_of(tournament), names, {}, versions)
     has_begun = tournament["started_at"] or tournament["status"] == "finished"
-    if has_begun and len(names) < contest.format.fewest_entrants():
-        raise Flaw("There are too few entrants for it to have started.")
+    if has_begun and len(names) < state.format.fewest_entrants():
+        raise VerificationError("There are too few entrants for it to have started.")
     if has_begun:
-        contest.format.start(_draw_rules_of(header))
-    return contest
+        state.format.start(_draw_rules_of(header))
+    return state
 
 
 def _draw_rules_of(header: dict[str, Any]) -> int:
     version = header.get("draw_rules", 1)  # an export from 0.1.0 does not say
     if type(version) is not int or not 1 <= version <= DRAW_RULES:
-        raise Flaw(f"`draw_rules` is {version!r}, but this version knows only 1 to {DRAW_RULES}.")
+        raise VerificationError(
+            f"`draw_rules` is {version!r}, but this version knows only 1 to {DRAW_RULES}."
+        )
     return version
 
 
@@ -88,12 +92,12 @@ def _plan_of(tournament: dict[str, Any]) -> Plan:
         seed=tournament["seed"],
     )
     if plan.rotations < 1 or plan.rounds not in (None, *range(1, MOST_ROUNDS + 1)):
-        raise Flaw("No tournament has that many `rotations` or `rounds`.")
+        raise VerificationError("No tournament has that many `rotations` or `rounds`.")
     if size_fault(tournament["format"], plan):
-        raise Flaw("No tournament is that large.")
+        raise VerificationError("No tournament is that large.")
     return plan
 
 
 def _check_choice(fields: dict[str, Any], name: str, choices: list[str]) -> None:
     if fields[name] not in choices:
-        raise Flaw(f"`{name}` cannot be {fields[name]!r}.")
+        raise VerificationError(f"`{name}` cannot be {fields[name]!r}.")

@@ -4,7 +4,7 @@ from games.engine.record import RECORD_FORMAT, history_of
 from games.engine.referee import Referee
 from games.engine.shuffle import seed_hash
 from games.rules import get_game
-from tournaments.verification.documents import NULL, Flaw, compare, expect
+from tournaments.verification.documents import NULL, VerificationError, compare, expect
 
 RECORD = {
     "format": int,
@@ -29,7 +29,7 @@ def check_record(record: Any) -> Referee:
     if "versions" in record:
         expect(record, {"versions": [(int, NULL)]})
         if len(record["versions"]) != len(record["players"]):
-            raise Flaw("`versions` must have an item for each seat.")
+            raise VerificationError("`versions` must have an item for each seat.")
     compare(record, {"seed_hash": seed_hash(record["seed"])}, "the seed's hash is")
     referee = history_of(record, get_game(record["game"])).replay()
     compare(record, {"result": referee.result()}, "the moves give")

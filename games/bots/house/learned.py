@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from games.bots.bot import Follower, Sitting
+from games.bots.bot import SeatContext, StatefulBot
 from games.bots.house.careful import careful_bot
 from games.engine.game import Event, View
 from games.rules import get_game
@@ -26,21 +26,21 @@ def house_network(game: str) -> "Network | None":
     return Network.load(encoding, path) if encoding and path.exists() else None
 
 
-class LearnedBot(Follower):
+class LearnedBot(StatefulBot):
     """Plays by a game's network, and without one as `careful` does."""
 
     def __init__(self, network_for: Callable[[str], "Network | None"] = house_network) -> None:
         self._network_for = network_for
-        self._histories: WeakKeyDictionary[Sitting, list[Event]] = WeakKeyDictionary()
+        self._histories: WeakKeyDictionary[SeatContext, list[Event]] = WeakKeyDictionary()
 
     @property
     def wants_history(self) -> bool:
         return True
 
-    def __call__(self, view: View, legal_moves: list[str], seed: int, sitting: Sitting) -> str:
+    def __call__(self, view: View, legal_moves: list[str], seed: int, context: SeatContext) -> str:
         if (network := self._network_for(view["game"])) is None:
             return careful_bot(view, legal_moves, seed)
-        history = self._histories.setdefault(sitting, [])
+        history = self._histories.setdefault(context, [])
         if network.encoding.reads_history:
-            history += sitting.events_since(len(history))
+            history += context.events_since(len(history))
         return network.choose(view, legal_moves, history)

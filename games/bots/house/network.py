@@ -22,7 +22,7 @@ Layer = tuple[NDArray[Any], NDArray[Any]]
 """The weights, with a row for each input, and the biases."""
 
 
-class Judgement(NamedTuple):
+class Evaluation(NamedTuple):
     preferences: dict[str, float]
     """For each legal move that the network chooses among, its log odds against the others."""
     outlook: float
@@ -57,14 +57,16 @@ class Network:
         arrays = [array.astype(np.int32) for layer in self.layers for array in layer]
         np.savez_compressed(path, *arrays, version=VERSION)
 
-    def judge(self, view: View, legal_moves: Sequence[str], history: Sequence[Event]) -> Judgement:
+    def evaluate(
+        self, view: View, legal_moves: Sequence[str], history: Sequence[Event]
+    ) -> Evaluation:
         signals = _whole(scaled(self.encoding, bytes(self.encoding.observe(view, history))))
         for weights, biases in self.layers:
             (active,) = (signals > 0).nonzero()  # This is the ReLU, and spares most of the work.
             signals = signals[active] @ weights[active] // ONE + biases
         *outputs, outlook = (signals / ONE).tolist()
         actions = {move: self.encoding.actions[move] for move in legal_moves}
-        return Judgement(
+        return Evaluation(
             {move: outputs[action] for move, action in actions.items() if action < len(outputs)},
             outlook,
         )
@@ -73,7 +75,7 @@ class Network:
         """The move that it likes best, unless it varies. Of equals, the first that is listed."""
         if len(legal_moves) == 1:
             return legal_moves[0]
-        preferences = self.judge(view, legal_moves, history).preferences
+        preferences = self.evaluate(view, legal_moves, history).preferences
         best, second, *_ = sorted(legal_moves, key=lambda move: -preferences.get(move, 0))
         return second if self.encoding.varies(view) else best
 

@@ -12,14 +12,14 @@ from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from games.bots.bot import BadBot
+from games.bots.process.ignored import ENVIRONMENT_MARK, is_ignored
 from games.bots.process.kinds import mark_if_program
-from games.bots.process.leftovers import ENVIRONMENT_MARK, is_leftover
 
 MEGABYTE = 1 << 20
 MOST_BYTES = 200 * MEGABYTE
 MOST_FILES = 5000
 LONGEST_LISTING = 4 * MEGABYTE
-"""For the list of a zip's files, leftovers included, which is read whole."""
+"""For the list of a zip's files, ignored files included, which is read whole."""
 DEEPEST, LONGEST_PATH = 30, 500
 
 _DAMAGED = (BadZipFile, EOFError, NotImplementedError, OverflowError, ValueError, zlib.error)
@@ -83,7 +83,7 @@ def _open(file: BufferedReader) -> ZipFile:
 
 
 def _members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
-    """The files that are no leftovers, by where they go."""
+    """The files that are not ignored, by where they go."""
     named = {_path_of(member): member for member in archive.infolist()}
     environments = {path.parent for path in named if path.name == ENVIRONMENT_MARK}
     members = {
@@ -91,7 +91,7 @@ def _members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
         for path, member in named.items()
         if path.parts
         and not member.filename.endswith(("/", "\\"))
-        and not any(map(is_leftover, path.parts))
+        and not any(map(is_ignored, path.parts))
         and environments.isdisjoint(path.parents[:-1])
     }
     for path, member in members.items():

@@ -3,7 +3,7 @@
 import time
 from collections import deque
 
-from games.bots.bot import GivenUp
+from games.bots.bot import BotForfeit
 
 BREAKDOWNS, AMONG_MOVES = 6, 20
 PAUSE_SECONDS = 600
@@ -17,7 +17,7 @@ class Breaker:
 
     def check(self) -> None:
         if self._until and time.monotonic() < self._until:
-            raise GivenUp(
+            raise BotForfeit(
                 f"The bot hung or crashed in {BREAKDOWNS} of {AMONG_MOVES} moves, so it forfeits "
                 f"at once for {PAUSE_SECONDS // 60} minutes. The last time:\n{self._reason}"
             )

@@ -8,18 +8,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from games.bots.bot import BadBot
+from games.bots.process.ignored import ENVIRONMENT_MARK, is_ignored
 from games.bots.process.kinds import mark_if_program
-from games.bots.process.leftovers import ENVIRONMENT_MARK, is_leftover
 
 
 def kept_in(folder: Path) -> list[Path]:
-    """What is directly in it, but for leftovers and Python's environments of any name."""
-    paths = (path for path in sorted(folder.iterdir()) if not is_leftover(path.name))
+    """What is directly in it, but for ignored files and Python's environments of any name."""
+    paths = (path for path in sorted(folder.iterdir()) if not is_ignored(path.name))
     return [path for path in paths if not (path.is_dir() and (path / ENVIRONMENT_MARK).exists())]
 
 
 def files_in(folder: Path) -> Iterator[Path]:
-    """Its files and links at every depth, but for leftovers. No link is followed."""
+    """Its files and links at every depth, but for ignored files. No link is followed."""
     for path in kept_in(folder):
         if path.is_symlink() or path.is_file():
             yield path

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from games.bots.bot import BadBot
+from games.bots.process.choose_function import BINDS_CHOOSE
 from games.bots.process.folders import files_in
 from games.bots.process.kinds import RUN_BY_EXTENSION, advice_on, is_program
 from games.bots.process.packages import Package
-from games.bots.process.runner import BINDS_CHOOSE
 from games.bots.process.settings import find_python
 
 RUNNER = Path(__file__).with_name("runner.py")

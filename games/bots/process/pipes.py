@@ -86,7 +86,7 @@ class BotProcess:
         """Start the time that it has for a task."""
         return Deadline(seconds, task, on_wait)
 
-    def rest(self) -> None:
+    def pause(self) -> None:
         """Say that it has no task until the next deadline."""
 
     def remarks_on(self, reason: str) -> str:

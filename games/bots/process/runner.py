@@ -1,6 +1,6 @@
 """The child's side of a Python bot file, run as a script by Python 3.9 or newer.
 
-It imports nothing of Kortbord, so the bot is free to have its own `config.py` or `games.py`.
+It imports none of Kortbord's packages, so the bot is free to have a `config.py` or `games.py`.
 The first line in is the bot's source and each later one a request. Each line out is an object
 with `error`, `move` or, for a bot that has loaded, whether it takes `history`.
 
@@ -9,7 +9,6 @@ are bare legal moves. Requests that are left unanswered come again, without thei
 """
 
 import importlib
-import inspect
 import json
 import marshal
 import os
@@ -19,21 +18,20 @@ import reprlib
 import sys
 import time
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
-Choose = Callable[..., object]
+if TYPE_CHECKING:
+    from games.bots.process.choose_function import BINDS_CHOOSE, Choose, takes_history
+else:  # A script imports from its own folder. The name is then freed for the bot's own use.
+    from choose_function import BINDS_CHOOSE, Choose, takes_history
+
+    del sys.modules["choose_function"]
 
 LONGEST_TEXT = 20_000
-BINDS_CHOOSE = re.compile(
-    # The bounds keep a search through one endless line from taking hours.
-    rb"^(?:\xef\xbb\xbf)?(def choose\b|choose\s*[:=]|from +\S{1,200} +import .{0,500}\bchoose\b)",
-    re.M,
-)
 PROVIDED = {*getattr(sys, "stdlib_module_names", ()), "kortbord", "numpy"}
 KORTBORD_PACKAGES = ("games", "players")
 
@@ -90,7 +88,7 @@ def load(path: Path, source: bytes) -> Any:
     with suppress(ValueError):
         sys.path.remove(str(Path(__file__).resolve().parent))
     import_kortbord_apart(path.parent)
-    sys.meta_path.insert(0, ClassmateGuard(path.parent, source))
+    sys.meta_path.insert(0, ShadowingGuard(path.parent, source))
     sys.path.insert(0, str(path.parent))
     # The file is the main module, as when its author ran it, so that pickles and child processes
     # find what it defines. Its name is the one that multiprocessing gives it, so its `if __name__`
@@ -112,7 +110,7 @@ def import_kortbord_apart(folder: Path) -> None:
             del sys.modules[name]
 
 
-class ClassmateGuard:
+class ShadowingGuard:
     """Keeps another bot in the folder, called `statistics.py` say, from hiding Python's module."""
 
     def __init__(self, folder: Path, source: bytes) -> None:
@@ -134,17 +132,6 @@ def hidden_modules(folder: Path) -> str:
         for name in sorted(PROVIDED.intersection(sys.modules))
         if getattr(sys.modules[name], "__file__", None) == str(folder / f"{name}.py")
     )
-
-
-def takes_history(choose: Choose) -> bool:
-    """Whether it has a `history` with no default, beyond the three arguments that all get."""
-    with suppress(TypeError, ValueError):
-        stated = inspect.signature(choose)
-        history = stated.parameters.get("history")
-        stated.bind(None, None, None, history=None)
-        inspect.signature(choose, follow_wrapped=False).bind(None, None, None, history=None)
-        return history is not None and history.default is history.empty
-    return False
 
 
 def catch_up(histories: dict[str, list[Any]], request: dict[str, Any]) -> dict[str, list[Any]]:

@@ -12,33 +12,35 @@ from players.api.endpoint import Download, Endpoint
 from players.common.api.pagination import ListPagination, PageQuery
 from players.common.api.schema import operation
 from players.common.refusals import Forbidden, NotFound
-from tournaments.api.competitions.serializers import LineSerializer, ReviewSerializer
+from tournaments.api.competitions.serializers import LineSerializer, MemberReportSerializer
 from tournaments.api.results import CSV, Results, Spreadsheet
 from tournaments.refusals import NotAMember
 from tournaments.services.competitions import downloads
 from tournaments.services.competitions.access import get_competition, get_member
-from tournaments.services.competitions.board import Board
-from tournaments.services.competitions.review import Review
+from tournaments.services.competitions.member_report import MemberReport
+from tournaments.services.competitions.standings import LadderStandings
 
 
-class Leaderboard(Endpoint):
+class Ladder(Endpoint):
     query_class = PageQuery
     pagination_class = ListPagination
 
     @operation("get_competition_leaderboard", returns=LineSerializer(many=True), refuses=[NotFound])
     def get(self, request: Request, id: UUID) -> Response:
         """The ladder's ratings of the versions that count and of the house bots, best first."""
-        return self.page(LineSerializer, Board(get_competition(id)).lines)
+        return self.page(LineSerializer, LadderStandings(get_competition(id)).lines)
 
 
-class OwnReview(Endpoint):
+class OwnReport(Endpoint):
     public_methods = ()
 
-    @operation("get_review", returns=ReviewSerializer, refuses=[Forbidden, NotAMember, NotFound])
+    @operation(
+        "get_review", returns=MemberReportSerializer, refuses=[Forbidden, NotAMember, NotFound]
+    )
     def get(self, request: Request, id: UUID) -> Response:
         """For a member: your versions, whether the latest is better, and your results."""
         member = get_member(competition := get_competition(id), self.caller.manager())
-        return self.show(ReviewSerializer, Review(Board(competition), member))
+        return self.show(MemberReportSerializer, MemberReport(LadderStandings(competition), member))
 
 
 class ResultsCsv(Results, Spreadsheet):

@@ -1,5 +1,6 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from games.api.inputs import GameName
@@ -46,13 +47,13 @@ class CompetitionChanges(NewCompetition):
 
 class CompetitionSerializer(serializers.Serializer[Competition]):
     id = serializers.UUIDField(source="pk")
-    name = serializers.CharField()
+    name = serializers.CharField(source="ladder.name")
     description = serializers.CharField()
-    organiser = serializers.CharField(source="organiser.username")
-    game = serializers.CharField()
-    options = AllOptionsField(source="complete_options")
-    seats = serializers.IntegerField()
-    bot_seconds = serializers.FloatField()
+    organiser = serializers.CharField(source="ladder.organiser.username")
+    game = serializers.CharField(source="ladder.game")
+    options = AllOptionsField(source="ladder.complete_options")
+    seats = serializers.IntegerField(source="ladder.seats")
+    bot_seconds = serializers.FloatField(source="ladder.bot_seconds")
     max_members = serializers.IntegerField()
     final_rotations = serializers.IntegerField(allow_null=True)
     closes_at = serializers.DateTimeField(allow_null=True)
@@ -67,7 +68,7 @@ class CompetitionSerializer(serializers.Serializer[Competition]):
 
     def to_representation(self, competition: Competition) -> dict[str, Any]:
         shown = super().to_representation(competition)
-        if not self.context["caller"].is_account(competition.organiser_id):
+        if not self.context["caller"].is_account(competition.ladder.organiser_id):
             del shown["join_code"]
         return shown
 
@@ -80,7 +81,7 @@ class MemberSerializer(serializers.Serializer[Member]):
     joined_at = serializers.DateTimeField()
 
     def get_real_name(self, member: Member) -> str | None:
-        may_know = (member.account_id, member.competition.organiser_id)
+        may_know = (member.account_id, member.competition.ladder.organiser_id)
         return member.real_name if any(map(self.context["caller"].is_account, may_know)) else None
 
 
@@ -126,7 +127,8 @@ class OpponentSerializer(serializers.Serializer[Any]):
     score = serializers.FloatField()
 
 
-class ReviewSerializer(serializers.Serializer[Any]):
+@extend_schema_serializer(component_name="Review")
+class MemberReportSerializer(serializers.Serializer[Any]):
     player = serializers.CharField(source="member.player.name", allow_null=True)
     version = serializers.IntegerField(
         source="member.version", allow_null=True, help_text="The one that counts."

@@ -13,8 +13,8 @@ urlpatterns = [
     path("competitions/<uuid:id>/members/", members.Members.as_view()),
     path("competitions/<uuid:id>/members/<str:username>/", members.MemberDetail.as_view()),
     path("competitions/<uuid:id>/entries/", members.Entries.as_view()),
-    path("competitions/<uuid:id>/me/", results.OwnReview.as_view()),
-    path("competitions/<uuid:id>/leaderboard/", results.Leaderboard.as_view()),
+    path("competitions/<uuid:id>/me/", results.OwnReport.as_view()),
+    path("competitions/<uuid:id>/leaderboard/", results.Ladder.as_view()),
     path("competitions/<uuid:id>/results.csv/", results.ResultsCsv.as_view(), name="results-csv"),
     path("competitions/<uuid:id>/sources.zip/", results.Sources.as_view(), name="sources-zip"),
 ]

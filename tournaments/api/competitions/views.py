@@ -26,7 +26,7 @@ from tournaments.services.organising import check_organiser
 
 
 class CompetitionQuery(PageQuery):
-    game = GameName(required=False)
+    game = GameName(required=False, source="ladder__game")
     status = Choice(CompetitionStatus.choices, required=False)
 
 
@@ -36,8 +36,8 @@ class Competitions(Endpoint):
     @operation("list_competitions", returns=CompetitionSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Competitions, newest first."""
-        found = Competition.objects.filter(**self.filters("game", "status"))
-        found = found.select_related("organiser", "ladder").order_by("-created_at", "pk")
+        found = Competition.objects.filter(**self.filters("ladder__game", "status"))
+        found = found.order_by("-created_at", "pk")
         return self.page(CompetitionSerializer, found)
 
     @operation(

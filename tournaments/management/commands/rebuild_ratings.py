@@ -9,7 +9,7 @@ from tournaments.services.competitions import ratings as competition_ratings
 
 
 class Command(BaseCommand):
-    help = "Work out every game's ladder and every competition's from their results."
+    help = "Work out every game's leaderboard and every competition's ladder from their results."
 
     def handle(self, *args: Any, **options: Any) -> None:
         for game in GAMES:

@@ -8,10 +8,10 @@ from django.views.decorators.cache import never_cache
 from games.pages.listing import page_of
 from players.pages.common import caller_of, site_url
 from tournaments.models import Competition
-from tournaments.pages.competitions.leaderboard import Leaderboard
+from tournaments.pages.competitions.ladder import LadderTable
 from tournaments.services.competitions.access import find_member
-from tournaments.services.competitions.board import Board
-from tournaments.services.competitions.review import Review
+from tournaments.services.competitions.member_report import MemberReport
+from tournaments.services.competitions.standings import LadderStandings
 
 LEADERS = 50
 
@@ -24,14 +24,14 @@ def all_competitions(request: HttpRequest) -> HttpResponse:
 @never_cache
 def show(request: HttpRequest, id: UUID) -> HttpResponse:
     competition, caller = competition_or_404(id), caller_of(request)
-    board, member = Board(competition), find_member(competition, caller.account)
+    board, member = LadderStandings(competition), find_member(competition, caller.account)
     most = None if "everyone" in request.GET else LEADERS
     context: dict[str, Any] = {
         "competition": competition,
-        "leaderboard": Leaderboard(board, board.line_of(member) if member else None, most),
+        "ladder": LadderTable(board, board.line_of(member) if member else None, most),
         "members": len(board.members),
-        "review": member and Review(board, member),
-        "is_organiser": caller.is_account(competition.organiser_id),
+        "report": member and MemberReport(board, member),
+        "is_organiser": caller.is_account(competition.ladder.organiser_id),
         "site": site_url(request),
         "refresh": _seconds_between_refreshes(board),
     }
@@ -39,9 +39,9 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def competition_or_404(id: UUID) -> Competition:
-    return get_object_or_404(Competition.objects.select_related("ladder", "organiser"), pk=id)
+    return get_object_or_404(Competition, pk=id)
 
 
-def _seconds_between_refreshes(board: Board) -> int | None:
+def _seconds_between_refreshes(board: LadderStandings) -> int | None:
     """A larger class has more readers, and a page that costs more."""
     return None if board.competition.is_over else min(2 + len(board.members) // 20, 30)

@@ -16,7 +16,7 @@ from tournaments.refusals import NotAMember, WrongStatus
 
 def get_competition(competition_id: UUID) -> Competition:
     try:
-        return Competition.objects.select_related("ladder", "organiser").get(pk=competition_id)
+        return Competition.objects.get(pk=competition_id)
     except Competition.DoesNotExist:
         raise NotFound(f"There is no competition {competition_id}.") from None
 
@@ -46,13 +46,13 @@ def get_member(competition: Competition, account: Account) -> Member:
 
 
 def check_manager(by: Account, competition: Competition) -> None:
-    if not by.manages(competition.organiser_id):
+    if not by.manages(competition.ladder.organiser_id):
         raise Forbidden("Only the competition's organiser or an admin can do this.")
 
 
 def check_own(by: Account, competition: Competition) -> None:
     """Refuse all but its organiser, for what shows members' names or code, or lets people in."""
-    if by.pk != competition.organiser_id:
+    if by.pk != competition.ladder.organiser_id:
         raise Forbidden("Only the competition's own organiser can do this.")
 
 

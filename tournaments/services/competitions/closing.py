@@ -24,8 +24,8 @@ from tournaments.models import (
 )
 from tournaments.services import batches, organising, statuses
 from tournaments.services.competitions.access import check_manager, check_open, hold_uploads, locked
-from tournaments.services.competitions.board import Board
-from tournaments.services.queueing import request_competition_step
+from tournaments.services.competitions.standings import LadderStandings
+from tournaments.services.queueing import request_advance
 
 logger = logging.getLogger(__name__)
 
@@ -33,8 +33,8 @@ logger = logging.getLogger(__name__)
 def sweep() -> None:
     """Ask for the step of each competition whose deadline has passed."""
     due = Competition.objects.filter(status=CompetitionStatus.OPEN, closes_at__lte=timezone.now())
-    for competition in due.select_related("ladder"):
-        request_competition_step(competition.ladder)
+    for competition in due:
+        request_advance(competition.pk)
 
 
 def close(by: Account, competition_id: UUID) -> Competition:
@@ -66,7 +66,7 @@ def stop_ladder(competition: Competition, status: CompetitionStatus) -> None:
         waiting.delete()
         ladder.status, ladder.ended_at = TournamentStatus.FINISHED, timezone.now()
         ladder.save()
-        request_competition_step(ladder)
+        request_advance(ladder.pk)
     _set_status(competition, status)
 
 
@@ -75,7 +75,7 @@ def start_final(competition: Competition) -> None:
     is_due = competition.status == CompetitionStatus.FINAL and not competition.final_id
     if not is_due or undecided(competition).exists():
         return
-    board = Board(competition)
+    board = LadderStandings(competition)
     finalists: list[tuple[Player, int | None]] = [
         (line.player, line.version) for line in board.lines if line.version
     ]
@@ -83,14 +83,16 @@ def start_final(competition: Competition) -> None:
         _set_status(competition, CompetitionStatus.FINISHED)
         return
     house = sorted(board.house_bots, key=lambda p: (p.name != ANCHOR, p.pk))
-    finalists += [(bot, None) for bot in house[: max(0, competition.seats - len(finalists))]]
-    planned = plan_final(len(finalists), competition.seats, competition.final_rotations)
+    finalists += [(bot, None) for bot in house[: max(0, competition.ladder.seats - len(finalists))]]
+    planned = plan_final(len(finalists), competition.ladder.seats, competition.final_rotations)
     final = _new_final(competition, planned)
     organising.store_new(final)
     Entry.objects.bulk_create(Entry(tournament=final, player=p, version=v) for p, v in finalists)
     organising.begin(final, final.created_at)
     final.save()
-    final.log.create(actor=competition.organiser, action=AuditAction.START, at=final.created_at)
+    final.log.create(
+        actor=competition.ladder.organiser, action=AuditAction.START, at=final.created_at
+    )
     competition.final = final
     _set_status(competition, CompetitionStatus.FINAL)
 
@@ -102,11 +104,11 @@ def undecided(competition: Competition) -> QuerySet[Submission]:
     return competition.submissions.filter(~Exists(ready), status=VersionStatus.CHECKING)
 
 
-def thinking_ahead(board: Board) -> list[tuple[float, str]]:
+def thinking_ahead(board: LadderStandings) -> list[tuple[float, str]]:
     """The seconds that each bot would think in the final, at its pace so far. The slowest first."""
     competition = board.competition
     entrants = [line.entrant for line in board.lines if line.version]
-    seats, rotations = competition.seats, competition.final_rotations
+    seats, rotations = competition.ladder.seats, competition.final_rotations
     final = final_for(len(entrants), seats, rotations, house=len(board.house_bots))
     paces = ((each.seconds / each.matches, each.player) for each in entrants if each.matches)
     return [(final.matches_each * pace, name) for pace, name in sorted(paces, reverse=True)]
@@ -121,15 +123,15 @@ def final_for(
 
 def _new_final(competition: Competition, planned: Final) -> Tournament:
     return Tournament(
-        name=f"{competition.name[:93]}: final",
-        organiser=competition.organiser,
-        game=competition.game,
-        options=competition.options,
+        name=f"{competition.ladder.name[:93]}: final",
+        organiser=competition.ladder.organiser,
+        game=competition.ladder.game,
+        options=competition.ladder.options,
         format=planned.format,
         seats=planned.plan.seats,
         rotations=planned.plan.rotations,
         rounds=planned.plan.rounds,
-        bot_seconds=competition.bot_seconds,
+        bot_seconds=competition.ladder.bot_seconds,
         seed=new_seed(),
     )
 

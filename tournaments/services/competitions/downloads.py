@@ -10,7 +10,7 @@ from games.services import uploads
 from players.models import Account, VersionStatus
 from tournaments.models import Competition, EntryStatus, Member, Submission
 from tournaments.services.competitions.access import check_own
-from tournaments.services.competitions.board import Board
+from tournaments.services.competitions.standings import LadderStandings
 from tournaments.standings.spreadsheet import as_csv
 
 FROM_THE_FINAL = ("rank", "score", "low", "high", "matches", "wins", "forced_moves", "forfeits")
@@ -24,7 +24,7 @@ COLUMNS = (
 def results_csv(by: Account, competition: Competition) -> str:
     """The best first: by the final, then by the ladder."""
     check_own(by, competition)
-    board, final = Board(competition), competition.final
+    board, final = LadderStandings(competition), competition.final
     standings = {row["player"]: dict(row) for row in final.standings()} if final else {}
     left = {e.player_id: e.status for e in final.ordered_entries} if final else {}
     rows = []
@@ -46,7 +46,7 @@ def sources_zip(by: Account, competition: Competition) -> Iterator[bytes]:
     return _zipped(by, list(competition.members.select_related("account").order_by("pk")))
 
 
-class _Outlet(RawIOBase):
+class _StreamBuffer(RawIOBase):
     """A file that cannot seek, so `ZipFile` never goes back to what has been taken from it."""
 
     def __init__(self) -> None:
@@ -61,7 +61,7 @@ class _Outlet(RawIOBase):
 
 
 def _zipped(by: Account, members: list[Member]) -> Iterator[bytes]:
-    with ZipFile(outlet := _Outlet(), "w", ZIP_DEFLATED) as archive:
+    with ZipFile(outlet := _StreamBuffer(), "w", ZIP_DEFLATED) as archive:
         for member in members:
             archive.mkdir(str(member), 0o755)
             if submission := _to_mark(member):
@@ -93,7 +93,7 @@ def _handed_in(member: Member) -> dict[str, Any]:
     return row
 
 
-def _on_the_ladder(board: Board, member: Member) -> dict[str, Any]:
+def _on_the_ladder(board: LadderStandings, member: Member) -> dict[str, Any]:
     if not (line := board.line_of(member)) or not (estimate := line.entrant.estimate):
         return {}
     return {

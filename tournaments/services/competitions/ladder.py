@@ -9,7 +9,7 @@ from players.common.statements import insert_rows, lock_rows
 from tournaments.formats.estimate import ANCHOR
 from tournaments.formats.matchmaking import Batch, Contender, Matchmaker, Need
 from tournaments.models import Competition, Entry, Rotation, Stage, Tournament
-from tournaments.services.competitions.board import Board
+from tournaments.services.competitions.standings import LadderStandings
 from tournaments.services.queueing import PLAY_BATCH, request_batch
 
 
@@ -33,7 +33,7 @@ def schedule(competition: Competition) -> None:
     matchmaker = Matchmaker(
         contenders=list(contenders.values()),
         anchor=contenders[ANCHOR],
-        seats=competition.seats,
+        seats=competition.ladder.seats,
         rng=random.Random(f"{ladder.seed}:{ladder.scheduled_rotations}"),
     )
     playing = {row.entrants[0] for row in waiting if not row.progress}
@@ -41,8 +41,8 @@ def schedule(competition: Competition) -> None:
     _queue(ladder, matchmaker.next_batches(playing, slow))
 
 
-def _with_everyone_entered(competition: Competition) -> Board:
-    board = Board(competition)
+def _with_everyone_entered(competition: Competition) -> LadderStandings:
+    board = LadderStandings(competition)
     new = [line for line in board.lines if line.entrant.position is None]
     if not new or not any(line.version for line in board.lines):
         return board
@@ -55,7 +55,7 @@ def _with_everyone_entered(competition: Competition) -> Board:
         )
         for line in sorted(new, key=lambda line: line.player.pk)
     )
-    return Board(competition)
+    return LadderStandings(competition)
 
 
 def _trim(ladder: Tournament, contenders: set[int]) -> list[Rotation]:
@@ -75,7 +75,7 @@ def _trim(ladder: Tournament, contenders: set[int]) -> list[Rotation]:
 
 
 def _slowest_in(rotation: Rotation) -> int:
-    """The entrant that has thought longest in a rotation that was put down."""
+    """The entrant that has thought longest in a rotation that was suspended."""
     seconds = zip(rotation.progress["seconds"], dict.fromkeys(rotation.entrants), strict=True)
     return int(max(seconds)[1])
 

@@ -8,7 +8,7 @@ from games.refusals import TakesNoUploads
 from games.services import uploads
 from players.common.refusals import NotFound
 from players.common.statements import lock_rows
-from players.models import UPLOADS, Account, Player, Version
+from players.models import Account, Player, PlayerKind, Version
 from players.refusals import NoConsent
 from players.services import accounts
 from players.services.keys import IssuedKey
@@ -31,12 +31,11 @@ from tournaments.services.competitions.access import (
     hold_uploads,
     locked,
 )
-from tournaments.services.queueing import request_competition_step
+from tournaments.services.queueing import request_advance
 
 
 def invited_to(join_code: str) -> Competition:
-    invitations = Competition.objects.select_related("organiser", "ladder")
-    if competition := invitations.filter(join_code=join_code.lower()).first():
+    if competition := Competition.objects.filter(join_code=join_code.lower()).first():
         return competition
     raise WrongJoinCode
 
@@ -95,7 +94,7 @@ def enter(account: Account, competition_id: UUID, name: str) -> Member:
         member.save()
         submissions.submit_present_versions(member, player)
         competition.ladder.log.create(actor=account, action=AuditAction.ENTER, player=player)
-        request_competition_step(competition.ladder)
+        request_advance(competition.pk)
         return get_member(competition, account)
 
 
@@ -104,7 +103,7 @@ def hand_in(
 ) -> Version:
     """Make and enter the player if need be, and upload a version of it."""
     _ensure_entered(account, competition.pk, player)
-    version = uploads.hand_in(account, player, file, note, competition.game)
+    version = uploads.hand_in(account, player, file, note, competition.ladder.game)
     if not competition.submissions.filter(version=version).exists():
         raise WrongStatus(f"Version {version.number} came after the deadline, and does not count.")
     return version
@@ -132,7 +131,7 @@ def remove(by: Account, competition_id: UUID, username: str) -> None:
             actor=by, action=AuditAction.REMOVE, player=member.player, detail=str(member)
         )
         member.delete()
-        request_competition_step(competition.ladder)
+        request_advance(competition.pk)
 
 
 def _named(competition: Competition, username: str) -> Member:
@@ -147,6 +146,6 @@ def _ensure_entered(account: Account, competition_id: UUID, name: str) -> None:
         check_open(competition)
         if (player := get_member(competition, account).player) and player.name == name:
             return
-        if not account.players.filter(name=name, bot=UPLOADS).exists():
+        if not account.players.filter(name=name, kind=PlayerKind.UPLOADED).exists():
             create_player(account, name, uploads=True)
         enter(account, competition_id, name)

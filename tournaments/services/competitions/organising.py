@@ -28,7 +28,8 @@ from tournaments.services.competitions.access import check_manager, check_open, 
 RULES = ("game", "seats", "options")
 """What cannot change once a bot is in, as its results would no longer be comparable."""
 
-SHARED_WITH_LADDER = ("name", "organiser", *RULES, "bot_seconds")
+LADDER_FIELDS = ("name", *RULES, "bot_seconds")
+"""The settings that are stored on the ladder's row."""
 
 
 def usual_seconds() -> float:
@@ -40,15 +41,12 @@ def create_competition(organiser: Account, **fields: Any) -> Competition:
     organising.check_organiser(organiser)
     sandboxes.check_uploads_are_taken()
     fields = {"options": {}, "bot_seconds": usual_seconds()} | fields
-    competition = Competition(organiser=organiser, **fields)
-    _check_settings(competition, fields)
-    competition.ladder = Tournament(
-        is_ladder=True,
-        seed=new_seed(),
-        status=TournamentStatus.RUNNING,
-        started_at=competition.created_at,
+    ladder = Tournament(
+        organiser=organiser, is_ladder=True, seed=new_seed(), status=TournamentStatus.RUNNING
     )
-    _share_with_ladder(competition)
+    competition = Competition(ladder=ladder)
+    ladder.started_at = competition.created_at
+    _apply(competition, fields)
     with organising.room_for_a_tournament(organiser):
         organising.store_new(competition.ladder)
         competition.save(force_insert=True)
@@ -59,16 +57,13 @@ def edit(by: Account, competition_id: UUID, **fields: Any) -> Competition:
     with locked(competition_id) as competition:
         check_manager(by, competition)
         check_open(competition)
-        before = changes.assign(competition, fields)
-        _check_settings(competition, {n: v for n, v in fields.items() if v != before[n]})
-        changed = changes.since(competition, before)
+        changed = _apply(competition, fields)
         if (rules := changed.keys() & RULES) and competition.submissions.exists():
             raise Invalid({name: ["It is fixed, as bots have been handed in."] for name in rules})
         if changed:
-            _share_with_ladder(competition)
             competition.ladder.save()
             competition.save()
-            detail = changes.in_words(competition, changed)
+            detail = " ".join(changed.values())
             competition.ladder.log.create(actor=by, action=AuditAction.EDIT, detail=detail)
     return competition
 
@@ -96,22 +91,31 @@ def cancel(by: Account, competition_id: UUID) -> Competition:
     return competition
 
 
-def _check_settings(competition: Competition, new: Mapping[str, Any]) -> None:
-    """Check the `new` ones, and fill in the game's other options."""
-    competition.options = check_setup(
-        competition.game, competition.options, competition.seats, seats_field="seats"
-    )
+def _apply(competition: Competition, fields: Mapping[str, Any]) -> dict[str, str]:
+    """Set and check the fields. Returns a sentence for the log about each one that changed."""
+    ladder = competition.ladder
+    rules = {name: value for name, value in fields.items() if name in LADDER_FIELDS}
+    others = {name: value for name, value in fields.items() if name not in rules}
+    before = [
+        (row, changes.assign(row, own)) for row, own in ((ladder, rules), (competition, others))
+    ]
+    ladder.options = check_setup(ladder.game, ladder.options, ladder.seats, seats_field="seats")
+    changed = {
+        name: changes.in_words(row, {name: was})
+        for row, old in before
+        for name, was in changes.since(row, old).items()
+    }
+    _check_limits(competition, {name: fields[name] for name in changed.keys() & fields})
+    return changed
+
+
+def _check_limits(competition: Competition, new: Mapping[str, Any]) -> None:
     faults = {}
     if new.get("closes_at") and new["closes_at"] <= timezone.now():
         faults["closes_at"] = ["That time has passed."]
     if new.get("bot_seconds", 0) > (most := settings.BOT_SETTINGS.seconds):
         faults["bot_seconds"] = [f"This server gives a bot {most:g} s at most."]
-    if competition.pk and competition.max_members < (joined := competition.members.count()):
+    if competition.max_members < (joined := competition.members.count()):
         faults["max_members"] = [f"It has {joined} members already."]
     if faults:
         raise Invalid(faults)
-
-
-def _share_with_ladder(competition: Competition) -> None:
-    for name in SHARED_WITH_LADDER:
-        setattr(competition.ladder, name, getattr(competition, name))

@@ -10,10 +10,10 @@ from django.utils import timezone
 from players.common.statements import insert_rows, update_rows
 from players.models import Player
 from tournaments.formats.estimate import ANCHOR, Estimate
-from tournaments.models import Competition, Rivalry, Rotation, Stage, Tournament
+from tournaments.models import Competition, PairResult, Rotation, Stage, Tournament
 from tournaments.services import pace, results
 from tournaments.services.competitions.access import get_competition, locked
-from tournaments.services.competitions.board import Board
+from tournaments.services.competitions.standings import LadderStandings
 from tournaments.standings import bradley_terry
 from tournaments.standings.pairs import PairCounts
 
@@ -25,7 +25,7 @@ def count(competition: Competition) -> None:
     ladder = competition.ladder
     if not (played := list(ladder.rotation_set.filter(stage=Stage.PLAYED))):
         return
-    _add(Board(competition), *_sums_of(played))
+    _add(LadderStandings(competition), *_sums_of(played))
     results.set_stage(played, Stage.COUNTED)
     pace.add_finished(ladder, sum(len(each.outcomes) for each in played), timezone.now())
     ladder.total_matches = ladder.finished_matches
@@ -34,7 +34,7 @@ def count(competition: Competition) -> None:
 
 def refit(competition_id: UUID) -> bool:
     """Fit the ratings, under no lock, and store them. False if more was counted meanwhile."""
-    board = Board(get_competition(competition_id))
+    board = LadderStandings(get_competition(competition_id))
     for entrant, estimate in zip(board.entrants, _estimates(board), strict=True):
         entrant.estimate = estimate
     with locked(competition_id) as latest:
@@ -52,8 +52,8 @@ def rebuild(competition_id: UUID) -> int:
     unsettled = rotations.exclude(stage=Stage.COUNTED).aggregate(pk=Min("pk", default=last or 0))
     early = _sums_of(results.in_order(counted.filter(pk__lt=unsettled["pk"])))
     with locked(competition_id) as competition:
-        board = Board(competition)
-        competition.ladder.rivalries.all().delete()
+        board = LadderStandings(competition)
+        competition.ladder.pair_results.all().delete()
         for entrant in board.entrants:
             entrant.matches, entrant.seconds = 0, 0
         _add(board, *early)
@@ -74,21 +74,24 @@ def _sums_of(rotations: Iterable[Rotation]) -> tuple[PairCounts, Counter[int]]:
     return counts, milliseconds
 
 
-def _add(board: Board, counts: PairCounts, milliseconds: Counter[int]) -> None:
+def _add(board: LadderStandings, counts: PairCounts, milliseconds: Counter[int]) -> None:
     for position, matches in counts.matches.items():
         board.entrants[position].matches += matches
         board.entrants[position].seconds += milliseconds[position] / 1000
     board.store()
-    _add_to_rivalries(board.competition.ladder, counts)
+    _add_to_pair_results(board.competition.ladder, counts)
 
 
-def _add_to_rivalries(ladder: Tournament, counts: PairCounts) -> None:
+def _add_to_pair_results(ladder: Tournament, counts: PairCounts) -> None:
     met = list(counts.matches)
-    known = {(r.first, r.second): r for r in ladder.rivalries.filter(first__in=met, second__in=met)}
+    known = {
+        (r.first, r.second): r for r in ladder.pair_results.filter(first__in=met, second__in=met)
+    }
     rows = []
     for first, second, *more in counts.totals():
         rows.append(
-            row := known.get((first, second)) or Rivalry(ladder=ladder, first=first, second=second)
+            row := known.get((first, second))
+            or PairResult(ladder=ladder, first=first, second=second)
         )
         for name, number in zip(SUMS, more, strict=True):
             setattr(row, name, getattr(row, name) + number)
@@ -96,7 +99,7 @@ def _add_to_rivalries(ladder: Tournament, counts: PairCounts) -> None:
     insert_rows([row for row in rows if not row.pk])
 
 
-def _estimates(board: Board) -> list[Estimate | None]:
+def _estimates(board: LadderStandings) -> list[Estimate | None]:
     """By entrant. Removed members are left out, since they may have lost on purpose."""
     if (anchor := board.entrant_for(ANCHOR).position) is None:
         return [None] * len(board.entrants)
@@ -104,12 +107,14 @@ def _estimates(board: Board) -> list[Estimate | None]:
     present = {member.player.name for member in board.members if member.player}
     present.update(Player.objects.filter(owner=None).values_list("name", flat=True))
     gone = [n for n, entrant in enumerate(board.entrants) if entrant.player not in present]
-    rivalries = competition.ladder.rivalries.filter(second__lt=size).order_by("first", "second")
-    totals = rivalries.exclude(first__in=gone).exclude(second__in=gone)
+    pair_results = competition.ladder.pair_results.filter(second__lt=size).order_by(
+        "first", "second"
+    )
+    totals = pair_results.exclude(first__in=gone).exclude(second__in=gone)
     return bradley_terry.fit(
         size,
         list(totals.values_list("first", "second", *SUMS)),
         anchor=anchor,
-        seats=competition.seats,
+        seats=competition.ladder.seats,
         exact=[line.entrant.position for line in board.lines if line.entrant.position is not None],
     )

@@ -6,7 +6,7 @@ from games.services.leases import Lease
 from tournaments.models import CompetitionStatus
 from tournaments.services.competitions import closing, ladder, ratings
 from tournaments.services.competitions.access import locked
-from tournaments.services.queueing import request_competition_step
+from tournaments.services.queueing import request_advance
 
 
 def advance(competition_id: str, lease: Lease) -> None:
@@ -18,7 +18,7 @@ def advance(competition_id: str, lease: Lease) -> None:
     is_rated = ratings.refit(pk)
     with locked(pk) as competition:
         if not is_rated:
-            request_competition_step(competition.ladder)
+            request_advance(competition.pk)
         elif competition.status == CompetitionStatus.OPEN:
             ladder.schedule(competition)
         else:

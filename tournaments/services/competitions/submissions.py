@@ -13,7 +13,7 @@ from django.utils import timezone
 from players.models import Player, Version, VersionStatus
 from players.services.versions import version_checked, version_chosen
 from tournaments.models import Competition, CompetitionStatus, Member
-from tournaments.services.queueing import request_competition_step
+from tournaments.services.queueing import request_advance
 
 
 def submit_present_versions(member: Member, player: Player) -> None:
@@ -32,7 +32,7 @@ def submit_chosen_version(version: Version, at: datetime, **_signal: Any) -> Non
         competition = member.competition
         is_new = version.status == VersionStatus.CHECKING
         if not competition.is_open_at(at) or (
-            is_new and version.game not in ("", competition.game)
+            is_new and version.game not in ("", competition.ladder.game)
         ):
             continue
         _submit(member, version, at)
@@ -41,7 +41,7 @@ def submit_chosen_version(version: Version, at: datetime, **_signal: Any) -> Non
         else:
             # A later upload takes over when its check ends, as it does for the player.
             member.submissions.filter(status=VersionStatus.CHECKING).update(at=at)
-            request_competition_step(competition.ladder)
+            request_advance(competition.pk)
 
 
 @receiver(version_checked)
@@ -51,7 +51,7 @@ def note_check(version: Version, **_signal: Any) -> None:
         competition = submission.member.competition
         submission.status = _status_in(competition, version)
         submission.save(update_fields=["status"])
-        request_competition_step(competition.ladder)
+        request_advance(competition.pk)
 
 
 def _submit(member: Member, version: Version, at: datetime) -> None:
@@ -59,20 +59,23 @@ def _submit(member: Member, version: Version, at: datetime) -> None:
     member.submissions.update_or_create(
         version=version, defaults=fields, create_defaults=fields | {"first_at": at}
     )
-    version.readers.add(member.competition.organiser_id)
+    version.readers.add(member.competition.ladder.organiser_id)
 
 
 def _status_in(competition: Competition, version: Version) -> str:
-    if version.status == VersionStatus.READY and competition.game not in version.games_played:
+    if (
+        version.status == VersionStatus.READY
+        and competition.ladder.game not in version.games_played
+    ):
         return VersionStatus.FAILED
     return version.status
 
 
 def _have_checked_for(competition: Competition, version: Version) -> None:
     """Have the check played as the competition is, so that it finds what would fail there."""
-    version.setups[competition.game] = {
-        "seats": competition.seats,
-        "options": competition.options,
-        "seconds": competition.bot_seconds,
+    version.setups[competition.ladder.game] = {
+        "seats": competition.ladder.seats,
+        "options": competition.ladder.options,
+        "seconds": competition.ladder.bot_seconds,
     }
     version.save(update_fields=["setups"])

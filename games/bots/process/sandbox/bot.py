@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from games.bots.bot import BadBot, BotFailure, Sitting
+from games.bots.bot import BadBot, BotFailure, SeatContext
 from games.bots.process import packages
 from games.bots.process.breaker import Breaker
 from games.bots.process.files import FileBot
 from games.bots.process.launch import Program
 from games.bots.process.packages import FileChanged, Package
 from games.bots.process.pipes import BotProcess
-from games.bots.process.sandbox import proof
+from games.bots.process.sandbox import self_test
 from games.bots.process.sandbox.limits import SandboxFault
 from games.bots.process.sandbox.supervisor import SandboxedProcess
 from games.bots.process.settings import BotSettings
@@ -34,17 +34,22 @@ class SandboxedBot(FileBot):
         self._breakers: dict[str, Breaker] = defaultdict(Breaker)
         """By game, since a bot may be written for just one."""
 
-    def _ask(self, view: View, legal_moves: list[str], seed: int, sitting: Sitting) -> str:
-        breaker, before = self._breakers[view.get("game", "")], self._lanes.get(sitting.lane)
+    def _ask(self, view: View, legal_moves: list[str], seed: int, context: SeatContext) -> str:
+        breaker, before = (
+            self._breakers[view.get("game", "")],
+            self._protocols.get(context.process_index),
+        )
         breaker.check()
         try:
-            move = super()._ask(view, legal_moves, seed, sitting)
+            move = super()._ask(view, legal_moves, seed, context)
         except NotLaunched as error:
             raise SandboxFault(str(error)) from None  # The same files started when it was tried.
         except (BadBot, BotFailure) as failure:
-            breaker.note(None if sitting.lane in self._lanes else str(failure))
+            breaker.note(None if context.process_index in self._protocols else str(failure))
             raise
-        breaker.note(None if before in (None, self._lanes[sitting.lane]) else ENDED_ITSELF)
+        breaker.note(
+            None if before in (None, self._protocols[context.process_index]) else ENDED_ITSELF
+        )
         return move
 
     def _spawn(self) -> tuple[Program, BotProcess]:
@@ -57,13 +62,13 @@ class SandboxedBot(FileBot):
             raise NotLaunched(str(error)) from None
 
     def _open(self, stack: ExitStack) -> Package:
-        if obstacle := proof.obstacle(self.settings.private):
+        if obstacle := self_test.obstacle(self.settings.private):
             raise SandboxFault(obstacle)
         return stack.enter_context(packages.confined(self.path, self.digest))
 
     def _process(self, command: Sequence[str], package: Package) -> BotProcess:
         assert package.root
-        proof.check_runtime(command[0], self.settings)
+        self_test.check_runtime(command[0], self.settings)
         return SandboxedProcess(command, package.root, package.folder, self.settings)
 
 

@@ -1,7 +1,7 @@
-"""A child process that shuts itself in and then becomes the bot.
+"""A child process that applies the sandbox to itself and then executes the bot.
 
-Its argument is a `Cell` as JSON. It sends the listener of its filter over a socket, and with it any
-error. That socket closes when the bot starts.
+Its argument is a `LaunchSpec` as JSON. It sends the listener of its filter, and any error, over a
+socket. That socket closes when the bot starts.
 """
 
 import ctypes
@@ -15,7 +15,7 @@ from pathlib import Path
 from landlock import FSAccess, Ruleset
 
 from games.bots.process.sandbox import calls, limits
-from games.bots.process.sandbox.cell import CANNOT_RUN, LISTENER, Cell
+from games.bots.process.sandbox.spec import CANNOT_RUN, LISTENER, LaunchSpec
 
 PR_SET_THP_DISABLE = 41
 CAPABILITY_VERSION = 0x20080522
@@ -23,32 +23,32 @@ CAPABILITY_VERSION = 0x20080522
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-def main(cell: Cell, channel: socket.socket) -> None:
+def main(spec: LaunchSpec, channel: socket.socket) -> None:
     channel.set_inheritable(False)
-    os.chdir(cell.folder)
+    os.chdir(spec.folder)
     Path("/proc/self/oom_score_adj").write_text("1000")  # The kernel's first choice to kill.
     # Without huge pages, memory fills slowly enough to be watched.
     _check(_libc.prctl(PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0))))
-    files = _file_rules(cell)
+    files = _file_rules(spec)
     calls.ask_before_threads_and_programs()
     socket.send_fds(channel, [LISTENER], [listener := _listener()])
     os.close(listener)
     _drop_capabilities()
     files.apply()
-    _set_limits(cell)
+    _set_limits(spec)
     calls.allow_only_what_is_harmless()
     try:
-        os.execve(cell.command[0], cell.command, cell.environment)
+        os.execve(spec.command[0], spec.command, spec.environment)
     except OSError as error:
         channel.sendall(CANNOT_RUN + str(error.errno).encode())
 
 
-def _file_rules(cell: Cell) -> Ruleset:
+def _file_rules(spec: LaunchSpec) -> Ruleset:
     rules = Ruleset()
-    for path in map(Path, cell.readable):
+    for path in map(Path, spec.readable):
         listing = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
         rules.allow(path, rules=FSAccess.READ_FILE | FSAccess.EXECUTE | listing)
-    rules.allow(*cell.listable, rules=FSAccess.READ_DIR)
+    rules.allow(*spec.listable, rules=FSAccess.READ_DIR)
     rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
     return rules
 
@@ -66,9 +66,9 @@ def _drop_capabilities() -> None:
     _check(_libc.capset(header, (ctypes.c_uint32 * 6)()))
 
 
-def _set_limits(cell: Cell) -> None:
+def _set_limits(spec: LaunchSpec) -> None:
     for kind, wanted in {
-        resource.RLIMIT_DATA: cell.memory + limits.RESERVE_BYTES,
+        resource.RLIMIT_DATA: spec.memory + limits.RESERVE_BYTES,
         resource.RLIMIT_STACK: limits.STACK_BYTES,
         resource.RLIMIT_NOFILE: limits.OPEN_FILES,
         resource.RLIMIT_FSIZE: 0,
@@ -87,4 +87,4 @@ def _check(result: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Cell(**json.loads(sys.argv[1])), socket.socket(fileno=int(sys.argv[2])))
+    main(LaunchSpec(**json.loads(sys.argv[1])), socket.socket(fileno=int(sys.argv[2])))

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from games.bots.bot import BadBot
 from games.bots.process.launch import JAVA_RUNNER
-from games.bots.process.sandbox.cell import Cell
 from games.bots.process.sandbox.limits import MEGABYTE, SandboxFault
+from games.bots.process.sandbox.spec import LaunchSpec
 
 LONGEST_COMMAND = 50_000
 """The launcher is given it in one argument, which Linux holds to 128 kB."""
@@ -41,7 +41,9 @@ class Runtime(NamedTuple):
     listable: Iterable[Path] = ()
 
 
-def cell_for(command: Sequence[str], root: Path, folder: Path, memory_mb: int, spare: Path) -> Cell:
+def spec_for(
+    command: Sequence[str], root: Path, folder: Path, memory_mb: int, spare: Path
+) -> LaunchSpec:
     """How to run a command whose own files are below `root`. `spare` is an empty folder."""
     if len(json.dumps(command)) > LONGEST_COMMAND:
         raise BadBot("The command that runs the bot is too long. Has it very many .jar files?")
@@ -60,7 +62,7 @@ def cell_for(command: Sequence[str], root: Path, folder: Path, memory_mb: int, s
             f"but not {Path(program).name}."
         )
     readable = [root, *runtime.readable, *_system()]
-    return Cell(
+    return LaunchSpec(
         command=[*map(str, runtime.command), *command[1:]],
         folder=str(folder),
         environment=ENVIRONMENT | {"HOME": str(folder), "PYTHONPATH": str(spare)},

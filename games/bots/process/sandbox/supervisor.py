@@ -18,10 +18,15 @@ from games.bots.bot import BadBot
 from games.bots.process.deadlines import Deadline
 from games.bots.process.pipes import BotProcess
 from games.bots.process.sandbox import limits, listener
-from games.bots.process.sandbox.cell import CANNOT_RUN, LISTENER, Cell
 from games.bots.process.sandbox.limits import MEGABYTE, OverLimit, SandboxFault
-from games.bots.process.sandbox.meter import LOOK_SECONDS, Meter, ProcessorDeadline, threads_of
-from games.bots.process.sandbox.runtimes import cell_for
+from games.bots.process.sandbox.monitor import (
+    LOOK_SECONDS,
+    ProcessorDeadline,
+    ResourceMonitor,
+    threads_of,
+)
+from games.bots.process.sandbox.runtimes import spec_for
+from games.bots.process.sandbox.spec import CANNOT_RUN, LISTENER, LaunchSpec
 from games.bots.process.settings import BotSettings
 from players.common.scratch import scratch_folder
 
@@ -43,14 +48,14 @@ class SandboxedProcess(BotProcess):
         try:
             with ExitStack() as stack:
                 spare = stack.enter_context(scratch_folder())
-                cell = cell_for(command, root, folder, settings.memory_mb, spare)
-                if refusal := self._launch(cell, settings, stack):
-                    raise _cannot_run(Path(cell.command[0]), root, refusal)
+                spec = spec_for(command, root, folder, settings.memory_mb, spare)
+                if refusal := self._launch(spec, settings, stack):
+                    raise _cannot_run(Path(spec.command[0]), root, refusal)
                 self._everything = stack.pop_all()
         except (OSError, TimeoutExpired) as error:
             raise SandboxFault(f"The sandbox did not start: {error}") from None
-        self._meter = Meter(self._process, settings)
-        self.rest()
+        self._monitor = ResourceMonitor(self._process, settings)
+        self.pause()
 
     def close(self) -> None:
         self._everything.close()
@@ -59,24 +64,24 @@ class SandboxedProcess(BotProcess):
         if self._is_stopped:
             self._is_stopped, self._printed = False, 0
             self._signal(signal.SIGCONT)
-        return ProcessorDeadline(self._meter, seconds, task, partial(self._call_back, on_wait))
+        return ProcessorDeadline(self._monitor, seconds, task, partial(self._call_back, on_wait))
 
-    def rest(self) -> None:
-        self._is_stopped, self.memory_seen = True, self._meter.memory
+    def pause(self) -> None:
+        self._is_stopped, self.memory_seen = True, self._monitor.memory
         self._signal(signal.SIGSTOP)
 
     def remarks_on(self, reason: str) -> str:
-        remarks = limits.note_on(reason, self._meter.settings.memory_mb)
+        remarks = limits.note_on(reason, self._monitor.settings.memory_mb)
         if self._has_too_many_threads:
             remarks += f"\nA bot may have {limits.THREADS} threads in the sandbox."
         return remarks
 
-    def _launch(self, cell: Cell, settings: BotSettings, stack: ExitStack) -> int:
+    def _launch(self, spec: LaunchSpec, settings: BotSettings, stack: ExitStack) -> int:
         """The errno with which the system refused to run the command, or 0."""
         channel, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with channel:
             with far_end:
-                launch = [*LAUNCHER, json.dumps(cell._asdict()), str(fd := far_end.fileno())]
+                launch = [*LAUNCHER, json.dumps(spec._asdict()), str(fd := far_end.fileno())]
                 own = {k: v for k, v in os.environ.items() if k in ("PATH", "PYTHONPATH")}
                 super().__init__(launch, Path("/"), settings.echo, env=own, pass_fds=[fd])
             stack.callback(super().close)

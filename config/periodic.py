@@ -1,6 +1,6 @@
 """What `kortbord beat` does, and how often.
 
-It does each chore itself, so none waits behind a bot. It counts time on the monotonic clock, so
+It runs each task itself, so none waits behind a bot. It counts time on the monotonic clock, so
 none stops when the system clock is set back.
 """
 
@@ -14,7 +14,7 @@ from django.core.management import call_command
 from django.db import Error, close_old_connections
 
 from config import broker, resending
-from config.monitoring.workers import PULSE_SECONDS
+from config.monitoring.workers import HEARTBEAT_SECONDS
 from games.models import Queue
 from games.services import counts, jobs, wakeups
 from tournaments.services import running
@@ -23,7 +23,7 @@ from tournaments.services.competitions import closing
 logger = logging.getLogger(__name__)
 
 
-def ask_for_pulses() -> None:
+def ping_workers() -> None:
     """Send each queue a message, which an idle worker takes and so shows that it is alive."""
     for queue in Queue:
         jobs.announce(queue)
@@ -42,7 +42,7 @@ SECONDS_BETWEEN: dict[Callable[[], None], float] = {
     jobs.sweep: 0.5,
     running.sweep: 2,
     closing.sweep: 2,
-    ask_for_pulses: PULSE_SECONDS,
+    ping_workers: HEARTBEAT_SECONDS,
     clear_up: 60,
 }
 
@@ -50,16 +50,16 @@ SECONDS_BETWEEN: dict[Callable[[], None], float] = {
 def run_for_ever() -> NoReturn:
     due = dict.fromkeys(SECONDS_BETWEEN, time.monotonic())
     while True:
-        chore = min(due, key=due.__getitem__)
-        time.sleep(max(0, due[chore] - time.monotonic()))
-        _attempt(chore)
-        due[chore] = time.monotonic() + SECONDS_BETWEEN[chore]
+        task = min(due, key=due.__getitem__)
+        time.sleep(max(0, due[task] - time.monotonic()))
+        _attempt(task)
+        due[task] = time.monotonic() + SECONDS_BETWEEN[task]
 
 
-def _attempt(chore: Callable[[], None]) -> None:
-    name = f"{chore.__module__}.{chore.__name__}"
+def _attempt(task: Callable[[], None]) -> None:
+    name = f"{task.__module__}.{task.__name__}"
     try:
-        chore()
+        task()
     except Error as error:
         logger.warning("%s is put off, as the database said: %s", name, error)
         close_old_connections()

@@ -43,7 +43,7 @@ def pages(api, path):
         yield from page["results"]
 
 
-def test_the_ladder_is_openskill_over_the_records_in_schedule_order(organiser, anyone):
+def test_the_leaderboard_is_openskill_over_the_records_in_schedule_order(organiser, anyone):
     tournament = play(organiser, "random", "greedy", "careful", seats=3, rotations=3)
 
     model = BradleyTerryFull(tau=0.02)
@@ -117,8 +117,8 @@ def test_a_rebuild_follows_the_order_of_rating_and_not_the_clock(organiser, anyo
 
 def test_equal_ratings_share_a_rank(anyone):
     a, b, c, d = Player.objects.values_list("pk", flat=True)[:4]
-    with ratings.locked_ladder("lama") as ladder:
-        rated = ladder.tournaments.create(tournament_id=uuid.uuid4(), ended_at=timezone.now())
+    with ratings.locked_leaderboard("lama") as leaderboard:
+        rated = leaderboard.tournaments.create(tournament_id=uuid.uuid4(), ended_at=timezone.now())
         rerating = ratings.Rerating(before={})
         rerating.add(([a, b], [1, 2]))
         rerating.add(([c, d], [1, 2]))

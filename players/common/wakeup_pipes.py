@@ -1,7 +1,7 @@
 """Waking other processes on this machine, where there is no Redis to do it.
 
-A bell is a named pipe that its listener sleeps on, which costs an idle server far less than
-polling. A ring carries nothing, and may be lost, so a listener still looks now and then.
+A listener blocks on a named pipe, which costs an idle server far less than polling. A notification
+carries no data and may be lost, so a listener still polls now and then.
 """
 
 import errno
@@ -18,32 +18,32 @@ POLL_SECONDS = 0.02
 _own: set[Path] = set()
 
 
-class Bell:
+class WakeupPipe:
     def __init__(self, folder: Path, name: str) -> None:
         self._pipe: int | None = None
         draft = folder / f"{uuid.uuid4()}.draft"
         with suppress(OSError):
             os.mkfifo(draft)
-            # Opened before it is named, or `ring` would take it for a dead listener's.
+            # Opened before it is named, or `notify` would take it for a dead listener's.
             self._pipe = os.open(draft, os.O_RDWR | os.O_NONBLOCK)
-            _own.add(draft.rename(draft.with_suffix(f".{name}.bell")))
+            _own.add(draft.rename(draft.with_suffix(f".{name}.pipe")))
 
     def wait(self, seconds: float) -> None:
-        """Sleep until the bell rings or the time is up. A ring since the last wait counts."""
+        """Block until a notification or the timeout. One sent since the last wait counts."""
         if self._pipe is None:
             time.sleep(min(seconds, POLL_SECONDS))
         elif select.select([self._pipe], [], [], seconds)[0]:
             os.read(self._pipe, 1 << 16)
 
 
-def ring(folder: Path, name: str, *, in_this_process: bool = True) -> None:
-    """Ring every bell of this name, and remove those that nobody listens to any more."""
-    for bell in folder.glob(f"*.{name}.bell"):
-        if bell in _own and not in_this_process:
+def notify(folder: Path, name: str, *, in_this_process: bool = True) -> None:
+    """Write to every pipe of this name, and remove the pipes that have no listener."""
+    for path in folder.glob(f"*.{name}.pipe"):
+        if path in _own and not in_this_process:
             continue
         try:
-            with os.fdopen(os.open(bell, os.O_WRONLY | os.O_NONBLOCK), "wb", buffering=0) as pipe:
+            with os.fdopen(os.open(path, os.O_WRONLY | os.O_NONBLOCK), "wb", buffering=0) as pipe:
                 pipe.write(b"!")
         except OSError as error:
             if error.errno == errno.ENXIO:
-                bell.unlink(missing_ok=True)
+                path.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Talking to a running bot: one dialogue for Python files, one for programs on JSON lines."""
+"""The protocols for a running bot: one for Python files, and JSON lines for programs."""
 
 import json
 import marshal
@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from games.bots.bot import BotFailure, Question, Sitting
-from games.bots.process.briefing import Briefing
+from games.bots.bot import BotFailure, MoveRequest, SeatContext
 from games.bots.process.deadlines import Deadline, TooSlow
+from games.bots.process.history import HistoryTracker
 from games.bots.process.pipes import BotProcess
 from games.bots.process.settings import BotSettings
 from games.engine.errors import MalformedMove
@@ -27,76 +27,80 @@ MARSHAL_FORMAT = 4
 """Every Python since 3.4 reads it, and four times as quickly as JSON."""
 
 
-class CleanFailure(BotFailure):
+class RecoverableFailure(BotFailure):
     """The bot gave no move but is still in step, so its process can go on."""
 
 
-class Dialogue:
+class BotProtocol:
     def __init__(self, process: BotProcess, settings: BotSettings, history: bool = False) -> None:
         self.process = process
         self.wants_history = history
         self.has_answered = False
         self._settings = settings
-        self._briefing = Briefing()
+        self._history = HistoryTracker()
 
     @property
     def is_ahead(self) -> bool:
         """Whether the process owes answers to questions that have yet to be asked."""
         return False
 
-    def ask(self, view: View, legal: list[str], seed: int, sitting: Sitting) -> str:
+    def ask(self, view: View, legal: list[str], seed: int, context: SeatContext) -> str:
         """A legal move. Raises `BotFailure`, `TooSlow` or `Exited`."""
         raise NotImplementedError
 
-    def _request(self, view: View, legal: list[str], seed: int, sitting: Sitting) -> dict[str, Any]:
+    def _request(
+        self, view: View, legal: list[str], seed: int, context: SeatContext
+    ) -> dict[str, Any]:
         if not self.wants_history:
             return {"view": view, "legal_moves": legal, "rng_seed": seed}
-        news, turn = self._briefing.news(sitting), {"legal_moves": legal, "rng_seed": seed}
+        unsent, turn = self._history.unsent(context), {"legal_moves": legal, "rng_seed": seed}
         # For programs that parse by hand. Some look at the end of the line, so the news goes in
         # the middle. Some read only so much of it, so a long catching up goes last.
-        is_long = len(news.get("events", ())) > FEW_EVENTS
-        return {"view": view} | (turn | news if is_long else news | turn)
+        is_long = len(unsent.get("events", ())) > FEW_EVENTS
+        return {"view": view} | (turn | unsent if is_long else unsent | turn)
 
-    def _to_load(self, sitting: Sitting) -> Deadline:
-        return self.process.deadline(self._settings.load_seconds, "load", sitting.on_wait)
+    def _to_load(self, context: SeatContext) -> Deadline:
+        return self.process.deadline(self._settings.load_seconds, "load", context.on_wait)
 
-    def _to_answer(self, sitting: Sitting, extra: float = 0) -> Deadline:
-        return self.process.deadline(self._settings.seconds + extra, "answer", sitting.on_wait)
+    def _to_answer(self, context: SeatContext, extra: float = 0) -> Deadline:
+        return self.process.deadline(self._settings.seconds + extra, "answer", context.on_wait)
 
 
-class PythonDialogue(Dialogue):
+class PythonProtocol(BotProtocol):
     """`runner.py` is the other side, and describes the lines."""
 
     _deadline: Deadline
 
     def __init__(self, process: BotProcess, settings: BotSettings) -> None:
         super().__init__(process, settings)
-        self._owed: deque[Sitting] = deque()
+        self._owed: deque[SeatContext] = deque()
 
     @property
     def is_ahead(self) -> bool:
         return bool(self._owed)
 
-    def load(self, source: bytes, sitting: Sitting) -> None:
+    def load(self, source: bytes, context: SeatContext) -> None:
         self.process.send(source.hex())
-        reply = self._read(self.process.receive(self._to_load(sitting)))
+        reply = self._read(self.process.receive(self._to_load(context)))
         self.wants_history = bool(reply.get("history"))
 
-    def send_ahead(self, questions: Sequence[Question]) -> None:
+    def send_ahead(self, move_requests: Sequence[MoveRequest]) -> None:
         """Send them in one line. They share one move's limit, so no bot can save up time.
 
         An honest one loses next to nothing by that, since it soon leaves the rest unanswered.
         """
         seconds = min(SECONDS_AHEAD, SHARE_AHEAD * self._settings.seconds)
         # Each is packed by itself, so that a bot which changes one view changes no other.
-        requests = [marshal.dumps(self._request(*each), MARSHAL_FORMAT) for each in questions]
-        self._send(marshal.dumps((seconds, requests), MARSHAL_FORMAT).hex(), questions[0].sitting)
-        self._owed += (question.sitting for question in questions)
+        requests = [marshal.dumps(self._request(*each), MARSHAL_FORMAT) for each in move_requests]
+        self._send(
+            marshal.dumps((seconds, requests), MARSHAL_FORMAT).hex(), move_requests[0].context
+        )
+        self._owed += (move_request.context for move_request in move_requests)
 
-    def ask(self, view: View, legal: list[str], seed: int, sitting: Sitting) -> str:
+    def ask(self, view: View, legal: list[str], seed: int, context: SeatContext) -> str:
         if not self._owed:
-            self._send(json.dumps(self._request(view, legal, seed, sitting)), sitting)
-        elif self._owed.popleft() is not sitting:
+            self._send(json.dumps(self._request(view, legal, seed, context)), context)
+        elif self._owed.popleft() is not context:
             raise RuntimeError("Questions must be asked in the order in which they were sent.")
         line = self.process.next_line(self._deadline)
         if self._owed and line in legal:
@@ -105,12 +109,12 @@ class PythonDialogue(Dialogue):
         self._deadline.check_use()
         answer = str(self._read(line).get("move", ""))
         if (move := _as_move(answer, view, legal)) not in legal:
-            raise CleanFailure(_not_legal(answer, legal))
+            raise RecoverableFailure(_not_legal(answer, legal))
         return move
 
-    def _send(self, line: str, sitting: Sitting) -> None:
+    def _send(self, line: str, context: SeatContext) -> None:
         self.process.send(line)
-        self._deadline = self._to_answer(sitting)
+        self._deadline = self._to_answer(context)
 
     def _read(self, line: str) -> dict[str, Any]:
         try:
@@ -118,19 +122,19 @@ class PythonDialogue(Dialogue):
         except (RecursionError, TypeError, ValueError):
             raise BotFailure("The bot wrote into the pipe that carries its moves.") from None
         if "error" in reply:
-            raise CleanFailure(str(reply["error"]))
+            raise RecoverableFailure(str(reply["error"]))
         return reply
 
 
-class ProgramDialogue(Dialogue):
+class JsonLinesProtocol(BotProtocol):
     """A program has loaded when it reads its input."""
 
-    def prove_start(self, sitting: Sitting) -> None:
+    def prove_start(self, context: SeatContext) -> None:
         """Wait until it reads, without asking for a move. The process is of no use afterwards."""
         self.process.send(" ", end=b"")
-        self.process.await_reading(self._to_load(sitting), _is_a_move_in_any_game)
+        self.process.await_reading(self._to_load(context), _is_a_move_in_any_game)
 
-    def ask(self, view: View, legal: list[str], seed: int, sitting: Sitting) -> str:
+    def ask(self, view: View, legal: list[str], seed: int, context: SeatContext) -> str:
         """The first line that it prints that is a move of the game. Other lines are debugging."""
         for line in self.process.unread():
             if extra := self._move_or_note(line, view, legal):
@@ -138,10 +142,10 @@ class ProgramDialogue(Dialogue):
                     f"The bot printed {extra!r} without being asked. "
                     "Print one move for each request, and anything else to standard error."
                 )
-        self.process.send(json.dumps(self._request(view, legal, seed, sitting)))
+        self.process.send(json.dumps(self._request(view, legal, seed, context)))
         if not self.has_answered:
-            self.process.await_reading(self._to_load(sitting), _is_a_move_in_any_game)
-        deadline = self._to_answer(sitting, 0 if self.has_answered else FIRST_MOVE_SECONDS)
+            self.process.await_reading(self._to_load(context), _is_a_move_in_any_game)
+        deadline = self._to_answer(context, 0 if self.has_answered else FIRST_MOVE_SECONDS)
         try:
             while not (move := self._move_or_note(self.process.receive(deadline), view, legal)):
                 pass

@@ -22,7 +22,7 @@ def threads_of(pid: int) -> list[Path]:
     return list(Path(f"/proc/{pid}/task").iterdir())
 
 
-class Meter:
+class ResourceMonitor:
     def __init__(self, process: Popen[bytes], settings: BotSettings) -> None:
         self.settings = settings
         self.used = 0.0
@@ -64,25 +64,25 @@ class ProcessorDeadline(Deadline):
     """
 
     def __init__(
-        self, meter: Meter, seconds: float, task: str, on_wait: Callable[[], None]
+        self, monitor: ResourceMonitor, seconds: float, task: str, on_wait: Callable[[], None]
     ) -> None:
         super().__init__(limits.IN_ALL * seconds, task, on_wait)
-        self._meter, self._allowed, self._most_used = meter, seconds, meter.used + seconds
+        self._monitor, self._allowed, self._most_used = monitor, seconds, monitor.used + seconds
         self._looked, self._asleep = time.monotonic(), 0.0
 
     def seconds_left(self) -> float:
         if (since := time.monotonic() - self._looked) >= LOOK_SECONDS:
             self._looked += since
-            is_busy = self._meter.look()
+            is_busy = self._monitor.look()
             self.check_use()
             # A longer gap means that this process was kept waiting, which says nothing of the bot.
             self._asleep += 0 if is_busy else min(since, 2 * LOOK_SECONDS)
-            most = max(self._allowed, limits.ASLEEP * self._meter.settings.seconds)
+            most = max(self._allowed, limits.ASLEEP * self._monitor.settings.seconds)
             if self._asleep > most:
                 raise self._too_slow(f"{most:g} s of sleeping or waiting.")
         return min(super().seconds_left(), LOOK_SECONDS)
 
     def check_use(self) -> None:
-        self._meter.read()
-        if self._meter.used > self._most_used:
+        self._monitor.read()
+        if self._monitor.used > self._most_used:
             raise self._too_slow(f"{self._allowed:g} s of processor time.")

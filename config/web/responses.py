@@ -5,12 +5,12 @@ from typing import IO, Any
 
 from a2wsgi.wsgi import build_environ
 
-from games.api.attendant import Pending
+from games.api.waiter import PendingResponse
 
 PIECE_BYTES = 1 << 16
 
 
-class Answer:
+class WsgiResponse:
     """A response. Making one runs the view, so do that and `read_on` on a request thread."""
 
     status: int
@@ -23,7 +23,7 @@ class Answer:
         self.has_more = True
         self.piece = b""
         """The part of the body that was read last."""
-        self.pending = self._response if isinstance(self._response, Pending) else None
+        self.pending = self._response if isinstance(self._response, PendingResponse) else None
         self.read_on()
 
     def complete(self, response: Any) -> None:

@@ -7,12 +7,12 @@ from games.engine.ranking import places
 from games.engine.scoring import row_of
 from tournaments.formats import FORMATS
 from tournaments.formats.gauntlet import Gauntlet
-from tournaments.formats.schedule import Course, Plan
+from tournaments.formats.schedule import DrawState, Plan
 from tournaments.standings.shapes import Action, Encounters, HeadToHead, Report, Standing, Verdict
 from tournaments.standings.totals import EntrantTotals, RotationResult, add_rotations
 
 
-class Contest:
+class TournamentState:
     """A tournament's draws and sums. Its size follows the entrants, not the matches."""
 
     def __init__(
@@ -24,12 +24,12 @@ class Contest:
         versions: Mapping[str, int] | None = None,
     ) -> None:
         self.names, self.versions = names, versions or {}
-        self.format = FORMATS[format](plan, Course.load(saved.get("course", {})))
+        self.format = FORMATS[format](plan, DrawState.load(saved.get("course", {})))
         self._saved_totals = saved.get("sheets") or [EntrantTotals().dump() for _ in names]
 
     @property
-    def course(self) -> Course:
-        return self.format.course
+    def draws(self) -> DrawState:
+        return self.format.draws
 
     @cached_property
     def totals(self) -> list[EntrantTotals]:
@@ -37,10 +37,10 @@ class Contest:
         return [EntrantTotals.load(each) for each in self._saved_totals]
 
     def dump(self) -> dict[str, Any]:
-        return {"course": self.course.dump(), "sheets": [each.dump() for each in self.totals]}
+        return {"course": self.draws.dump(), "sheets": [each.dump() for each in self.totals]}
 
     def count(self, rotations: Iterable[RotationResult]) -> None:
-        disqualified = self.course.disqualified
+        disqualified = self.draws.disqualified
         add_rotations(self.totals, (r for r in rotations if disqualified.isdisjoint(r[0].entrants)))
 
     def subtract(self, parts: Mapping[int, EntrantTotals]) -> None:
@@ -91,7 +91,7 @@ class Contest:
                 matches=duel.matches,
                 decided_after=duel.decided_after,
             )
-            for duel in self.format.duels()
+            for duel in self.format.opponent_results()
         ]
 
     def actions(self) -> list[Action]:
@@ -101,11 +101,11 @@ class Contest:
                 player=self.names[departure["entrant"]],
                 legs_closed=departure["legs_closed"],
             )
-            for departure in self.course.departures
+            for departure in self.draws.departures
         ]
 
     def _ranked(self) -> list[int]:
-        return sorted(set(range(len(self.names))) - self.course.disqualified)
+        return sorted(set(range(len(self.names))) - self.draws.disqualified)
 
     def _row(self, entrant: int, rank: int) -> Standing:
         totals = self.totals[entrant]
@@ -117,7 +117,7 @@ class Contest:
             "times_last": totals.times_last,
             "forced_moves": totals.forced_moves,
             "forfeits": totals.forfeits,
-            "withdrawn": entrant in self.course.gone,
+            "withdrawn": entrant in self.draws.gone,
             "close_to_next": False,
         }
 

@@ -6,7 +6,7 @@ LISTENER = b"L"
 CANNOT_RUN = b"E"
 
 
-class Cell(NamedTuple):
+class LaunchSpec(NamedTuple):
     command: list[str]
     folder: str
     environment: dict[str, str]

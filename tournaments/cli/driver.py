@@ -9,7 +9,7 @@ from games.cli.output import progress
 from games.client.errors import Refused
 from games.client.transport import Json, Log, Transport
 from players.common.text import one_line
-from tournaments.cli.entrants import BotFile, Entrant, Known, Tuned
+from tournaments.cli.entrants import BotFile, BotWithParams, EntrantSpec, ExistingPlayer
 from tournaments.cli.names import LONGEST_NAME
 
 POLL_SECONDS = 0.5
@@ -22,7 +22,7 @@ def path_of(tournament: Json) -> str:
 
 
 def create(
-    server: Transport, fields: Json, entrants: Sequence[Entrant]
+    server: Transport, fields: Json, entrants: Sequence[EntrantSpec]
 ) -> tuple[Json, dict[str, str]]:
     """The open tournament, and its players' names with what the file calls them.
 
@@ -30,10 +30,10 @@ def create(
     Order of entry counts, so the entrants after it wait too.
     """
     own = {player["name"]: player for player in server.each("players/", mine=True)}
-    first = list(takewhile(lambda entrant: not isinstance(entrant, Tuned), entrants))
+    first = list(takewhile(lambda entrant: not isinstance(entrant, BotWithParams), entrants))
     later = entrants[len(first) :]
     for entrant in later:
-        if isinstance(entrant, Known):
+        if isinstance(entrant, ExistingPlayer):
             server.get(f"players/{entrant.name}/")  # refuses a misspelt name
     labels = dict(_register(server, entrant, own) for entrant in first)
     tournament = server.post("tournaments/", **fields, entrants=list(labels))
@@ -101,15 +101,18 @@ def _is_open(server: Transport, tournament: Json) -> bool:
     return bool(server.get(path_of(tournament))["status"] == "open")
 
 
-def _register(server: Transport, entrant: Entrant, own: dict[str, Json]) -> tuple[str, str]:
-    if isinstance(entrant, Known):
+def _register(server: Transport, entrant: EntrantSpec, own: dict[str, Json]) -> tuple[str, str]:
+    if isinstance(entrant, ExistingPlayer):
         return entrant.name, entrant.name
     return _host(server, entrant, own), entrant.label
 
 
-def _host(server: Transport, entrant: Tuned | BotFile, own: dict[str, Json]) -> str:
+def _host(server: Transport, entrant: BotWithParams | BotFile, own: dict[str, Json]) -> str:
     """The name of the organiser's player for this bot, which is made unless an earlier run did."""
-    bot = {"bot": entrant.bot, "params": entrant.params if isinstance(entrant, Tuned) else {}}
+    bot = {
+        "bot": entrant.bot,
+        "params": entrant.params if isinstance(entrant, BotWithParams) else {},
+    }
     label = one_line(entrant.label, LONGEST_DISPLAY_NAME)
     name, suffixes = entrant.name, (f"-{number}" for number in count(2))
     while not bot.items() <= own.get(name, {}).items():

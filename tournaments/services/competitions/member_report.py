@@ -12,7 +12,7 @@ from games.models import BotFault, Match
 from games.services.faults import listed_for
 from players.models import VersionStatus
 from tournaments.models import Member, Submission
-from tournaments.services.competitions.board import Board, Entrant
+from tournaments.services.competitions.standings import LadderStandings, RatedBot
 
 VERSIONS, LOSSES, FAULTS = 30, 8, 5
 NEWEST_MATCHES = 200
@@ -21,7 +21,7 @@ NEWEST_MATCHES = 200
 
 class RatedSubmission(NamedTuple):
     submission: Submission
-    entrant: Entrant | None
+    entrant: RatedBot | None
     """None unless it is ready."""
 
 
@@ -48,8 +48,8 @@ class Opponent(NamedTuple):
 
 
 @dataclass
-class Review:
-    board: Board
+class MemberReport:
+    board: LadderStandings
     member: Member
 
     @cached_property
@@ -59,7 +59,7 @@ class Review:
         return [RatedSubmission(each, self._entrant_of(each)) for each in found]
 
     @cached_property
-    def entrant(self) -> Entrant | None:
+    def entrant(self) -> RatedBot | None:
         """That of the version that counts."""
         line = self.board.line_of(self.member)
         return line.entrant if line else None
@@ -90,8 +90,8 @@ class Review:
             return []
         sums: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
         ladder = self.board.competition.ladder
-        rivalries = ladder.rivalries.filter(second__lt=len(self.board.entrants))
-        for each in rivalries.filter(Q(first=own) | Q(second=own)):
+        pair_results = ladder.pair_results.filter(second__lt=len(self.board.entrants))
+        for each in pair_results.filter(Q(first=own) | Q(second=own)):
             counts = [each.ahead, each.level, each.behind]
             other, counts = (
                 (each.second, counts) if each.first == own else (each.first, counts[::-1])
@@ -109,7 +109,7 @@ class Review:
         player, version = self.entrant.player, self.entrant.version
         in_seat = (
             Q(own_seat=seat, **{f"versions__{seat}": version})
-            for seat in range(self.board.competition.seats)
+            for seat in range(self.board.competition.ladder.seats)
         )
         own = Match.objects.seating(player).filter(tournament_id=self.board.competition.pk)
         played = own.annotate(own_seat=F("seats__number")).filter(Q(*in_seat, _connector=Q.OR))
@@ -130,7 +130,7 @@ class Review:
         )
         return list(here.order_by("-pk")[:FAULTS])
 
-    def _entrant_of(self, submission: Submission) -> Entrant | None:
+    def _entrant_of(self, submission: Submission) -> RatedBot | None:
         version = submission.version
         if submission.status != VersionStatus.READY:
             return None

@@ -13,48 +13,48 @@ from games.services.wakeups import Turns
 from players.common.refusals import Throttled
 
 
-class Waiter(Protocol):
+class Subscriber(Protocol):
     loop: asyncio.AbstractEventLoop
 
     def wake(self, turns: Iterable[Match]) -> None:
         """Called on its event loop."""
 
 
-class Waiters:
+class Subscriptions:
     """Any thread may use it."""
 
     def __init__(self) -> None:
-        self._by_topic: defaultdict[str, set[Waiter]] = defaultdict(set)
-        self._topics: defaultdict[Waiter, set[str]] = defaultdict(set)
+        self._by_topic: defaultdict[str, set[Subscriber]] = defaultdict(set)
+        self._topics: defaultdict[Subscriber, set[str]] = defaultdict(set)
         self._by_holder: Counter[str] = Counter()
-        self._holders: dict[Waiter, str] = {}
+        self._holders: dict[Subscriber, str] = {}
         self._lock = threading.Lock()
 
     @property
     def admitted(self) -> int:
         return len(self._holders)
 
-    def subscribe(self, waiter: Waiter, topic: str) -> None:
+    def subscribe(self, subscriber: Subscriber, topic: str) -> None:
         with self._lock:
-            self._topics[waiter].add(topic)
-            self._by_topic[topic].add(waiter)
+            self._topics[subscriber].add(topic)
+            self._by_topic[topic].add(subscriber)
 
-    def admit(self, waiter: Waiter, holder: str) -> None:
+    def admit(self, subscriber: Subscriber, holder: str) -> None:
         """Count the waiter against its key's or its address's limit."""
         with self._lock:
             if self._by_holder[holder] >= (most := settings.LIMITS["PARKED_POLLS"]):
                 raise Throttled(f"A caller may have {most:,} polls waiting.", retry_after=1)
             self._by_holder[holder] += 1
-            self._holders[waiter] = holder
+            self._holders[subscriber] = holder
 
-    def remove(self, waiter: Waiter) -> None:
+    def remove(self, subscriber: Subscriber) -> None:
         with self._lock:
-            if holder := self._holders.pop(waiter, None):
+            if holder := self._holders.pop(subscriber, None):
                 self._by_holder[holder] -= 1
                 if not self._by_holder[holder]:
                     del self._by_holder[holder]
-            for topic in self._topics.pop(waiter, ()):
-                self._by_topic[topic].discard(waiter)
+            for topic in self._topics.pop(subscriber, ()):
+                self._by_topic[topic].discard(subscriber)
                 if not self._by_topic[topic]:
                     del self._by_topic[topic]
 
@@ -68,6 +68,6 @@ class Waiters:
         self.wake(self._by_topic)
 
 
-def _wake(woken: list[tuple[Waiter, str]], turns: Turns) -> None:
-    for waiter, topic in woken:
-        waiter.wake(turns.get(topic, ()))
+def _wake(woken: list[tuple[Subscriber, str]], turns: Turns) -> None:
+    for subscriber, topic in woken:
+        subscriber.wake(turns.get(topic, ()))

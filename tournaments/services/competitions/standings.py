@@ -11,7 +11,7 @@ from tournaments.models import Competition, Member
 
 
 @dataclass(slots=True)
-class Entrant:
+class RatedBot:
     """A house bot, or one piece of a player's code, however often that was handed in."""
 
     position: int | None
@@ -25,24 +25,26 @@ class Entrant:
     estimate: Estimate | None = None
 
 
-class Line(NamedTuple):
+class LadderRow(NamedTuple):
     """A line of the leaderboard."""
 
     rank: int | None
     player: Player
     version: int | None
     fingerprint: str
-    entrant: Entrant
+    entrant: RatedBot
 
 
-class Board:
+class LadderStandings:
     def __init__(self, competition: Competition) -> None:
         self.competition = competition
         # The scoreboard is read first, as entries are only ever added.
         saved = competition.ladder.scoreboard.state.get("entrants", [])
         entries = competition.ladder.entries.order_by("pk")
         rows = list(entries.values_list("player__name", "fingerprint", "version"))
-        self.entrants = [Entrant(n, player, version) for n, (player, _, version) in enumerate(rows)]
+        self.entrants = [
+            RatedBot(n, player, version) for n, (player, _, version) in enumerate(rows)
+        ]
         self._by_code = dict(zip((row[:2] for row in rows), self.entrants, strict=True))
         for entrant, (matches, seconds, estimate) in zip(self.entrants, saved, strict=False):
             entrant.matches, entrant.seconds = matches, seconds
@@ -50,8 +52,8 @@ class Board:
 
     def entrant_for(
         self, player: str, fingerprint: str = "", version: int | None = None
-    ) -> Entrant:
-        return self._by_code.get((player, fingerprint)) or Entrant(None, player, version)
+    ) -> RatedBot:
+        return self._by_code.get((player, fingerprint)) or RatedBot(None, player, version)
 
     @cached_property
     def members(self) -> list[Member]:
@@ -59,11 +61,11 @@ class Board:
         return list(members.order_by("pk"))
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[LadderRow]:
         """The versions that count and the house bots: the best first, and the unrated last."""
         found = [(player, None, "") for player in self.house_bots]
         lines = [
-            Line(
+            LadderRow(
                 None,
                 player,
                 version,
@@ -98,7 +100,7 @@ class Board:
         house = Player.objects.filter(owner=None)
         return [player for player in house if player.name in entered or not entered]
 
-    def line_of(self, member: Member) -> Line | None:
+    def line_of(self, member: Member) -> LadderRow | None:
         return next((line for line in self.lines if line.player.pk == member.player_id), None)
 
     def store(self) -> None:

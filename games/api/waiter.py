@@ -1,7 +1,7 @@
 """What the web server does for a request after its view has returned.
 
-A view never waits on its thread. It returns a `Pending` response, whose coroutine the server
-finishes on the event loop, and that coroutine asks the request's `Attendant` for all that it needs.
+A view never waits on its thread. It returns a `PendingResponse` with a coroutine, which the server
+runs on the event loop. That coroutine uses a `RequestWaiter` to sleep and to reach the database.
 """
 
 from collections.abc import Awaitable, Callable, Sequence
@@ -13,14 +13,14 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from games.models import Match
 
-SCOPE_KEY = "kortbord.attendant"
+SCOPE_KEY = "kortbord.waiter"
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 Finish = Callable[[], Awaitable[HttpResponseBase]]
 
 
-class Pending(HttpResponse):
+class PendingResponse(HttpResponse):
     """Stands in for the response that `finish` will give, and collects the middleware's headers."""
 
     def __init__(self, finish: Finish) -> None:
@@ -28,11 +28,11 @@ class Pending(HttpResponse):
         self.finish = finish
 
 
-class Attendant:
+class RequestWaiter:
     """This one, for the test client, shares no work and never waits. The gateway's does both."""
 
     def __init__(self) -> None:
-        self.handed: dict[UUID, Match] = {}
+        self.committed_turns: dict[UUID, Match] = {}
         """Matches in which this process's own commits have given the watched player its turn."""
         self.seconds_waited = 0.0
 
@@ -61,6 +61,6 @@ class Attendant:
         """Sleep until a wake-up, or until the request is this old."""
 
 
-def attendant_of(request: HttpRequest) -> Attendant:
-    attendant: Attendant | None = request.META.get("asgi.scope", {}).get(SCOPE_KEY)
-    return attendant or Attendant()
+def waiter_of(request: HttpRequest) -> RequestWaiter:
+    waiter: RequestWaiter | None = request.META.get("asgi.scope", {}).get(SCOPE_KEY)
+    return waiter or RequestWaiter()

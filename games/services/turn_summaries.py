@@ -14,7 +14,7 @@ from players.common.statements import Slot, compiled_once
 from players.models import Key
 
 
-class Glance(NamedTuple):
+class TurnSummary(NamedTuple):
     """How a player stands in the database."""
 
     to_move_in: int
@@ -23,28 +23,30 @@ class Glance(NamedTuple):
     cursor: int
     is_absent: bool
 
-    def news(self, since: int | None, at_hand: Collection[Match]) -> turns.News | None:
+    def news(self, since: int | None, committed: Collection[Match]) -> turns.News | None:
         """Its news, if these matches are all of it."""
         if self.is_absent or since not in (None, self.cursor):
             return None
         if not self.to_move_in:
             return turns.News([], [], self.cursor)
-        if (len(at_hand), sum(m.turn for m in at_hand)) != (self.to_move_in, self.sum_of_turns):
+        if (len(committed), sum(m.turn for m in committed)) != (self.to_move_in, self.sum_of_turns):
             return None
-        return turns.News(turns.most_urgent(at_hand), [], self.cursor)
+        return turns.News(turns.most_urgent(committed), [], self.cursor)
 
 
-def take(keys: Sequence[Key]) -> list[Glance | None]:
-    """A glance for each of these player keys, or None for one that has stopped working."""
+def fetch(keys: Sequence[Key]) -> list[TurnSummary | None]:
+    """A summary for each of these player keys, or None for one that has stopped working."""
     found = {
-        key.pk: Glance(key.to_move_in or 0, key.sum_of_turns or 0, key.cursor or 0, key.is_absent)
-        for key in _with_glances(*{key.pk for key in keys})
+        key.pk: TurnSummary(
+            key.to_move_in or 0, key.sum_of_turns or 0, key.cursor or 0, key.is_absent
+        )
+        for key in _with_summaries(*{key.pk for key in keys})
     }
     return [found.get(key.pk) for key in keys]
 
 
 @compiled_once
-def _with_glances(*ids: Slot) -> QuerySet[Any]:
+def _with_summaries(*ids: Slot) -> QuerySet[Any]:
     player = OuterRef("player")
     to_move = Match.objects.filter(mover=player).values("mover")
     endings = Ending.objects.filter(account=OuterRef("account"), player=player)

@@ -12,5 +12,5 @@ ENVIRONMENT_MARK = "pyvenv.cfg"
 _ANY = re.compile("|".join(map(fnmatch.translate, PATTERNS)), re.IGNORECASE)
 
 
-def is_leftover(name: str) -> bool:
+def is_ignored(name: str) -> bool:
     return bool(_ANY.match(name))

@@ -7,32 +7,32 @@ from contextlib import suppress
 
 from config.web import capacity
 from config.web.messages import Disconnected, Message, Receive
-from config.web.threads import Threads
-from config.web.waiters import Waiters
-from games.api.attendant import Attendant, Finish, Item, Outcome, Pending
+from config.web.subscriptions import Subscriptions
+from config.web.threads import ThreadPools
+from games.api.waiter import Finish, Item, Outcome, PendingResponse, RequestWaiter
 from games.models import Match
 
 
-class LoopAttendant(Attendant):
+class EventLoopWaiter(RequestWaiter):
     """One that waits on the event loop, where a request holds no thread and no connection."""
 
     def __init__(
         self,
-        threads: Threads,
-        waiters: Waiters,
+        threads: ThreadPools,
+        subscriptions: Subscriptions,
         receive: Receive,
-        is_crowded: Callable[[], bool],
+        is_at_capacity: Callable[[], bool],
         is_stopping: Callable[[], bool],
     ) -> None:
         super().__init__()
         self.loop = asyncio.get_running_loop()
-        self._threads, self._waiters, self._receive = threads, waiters, receive
-        self._is_crowded, self._is_stopping = is_crowded, is_stopping
+        self._threads, self._subscriptions, self._receive = threads, subscriptions, receive
+        self._is_at_capacity, self._is_stopping = is_at_capacity, is_stopping
         self._arrived, self._has_place = time.monotonic(), False
         self._woken = asyncio.Event()
 
-    def defer(self, finish: Finish) -> Pending:
-        return Pending(finish)
+    def defer(self, finish: Finish) -> PendingResponse:
+        return PendingResponse(finish)
 
     async def run(self, work: Callable[[], Outcome]) -> Outcome:
         return await self._threads.query(work)
@@ -44,15 +44,15 @@ class LoopAttendant(Attendant):
         return outcome
 
     def watch(self, topic: str) -> None:
-        self._waiters.subscribe(self, topic)
+        self._subscriptions.subscribe(self, topic)
 
     def may_wait(self, seconds: float, holder: str) -> bool:
         if time.monotonic() >= self._arrived + seconds or self._is_stopping():
             return False
         if not self._has_place:
-            if self._is_crowded():
-                raise capacity.crowded()
-            self._waiters.admit(self, holder)
+            if self._is_at_capacity():
+                raise capacity.too_many_connections()
+            self._subscriptions.admit(self, holder)
             self._has_place = True
         return True
 
@@ -70,7 +70,7 @@ class LoopAttendant(Attendant):
             raise Disconnected
 
     def wake(self, turns: Iterable[Match]) -> None:
-        self.handed.update((match.pk, match) for match in turns)
+        self.committed_turns.update((match.pk, match) for match in turns)
         self._woken.set()
 
     def _notice(self, disconnect: asyncio.Future[Message]) -> None:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from players.models import VersionStatus
 from players.pages.chart import Chart, chart_of
-from tournaments.services.competitions.board import Board, Line
+from tournaments.services.competitions.standings import LadderRow, LadderStandings
 
 IN_THE_CHART = 6
 
@@ -22,19 +22,19 @@ class Bar(NamedTuple):
 
 
 @dataclass
-class Leaderboard:
-    board: Board
-    own: Line | None
+class LadderTable:
+    board: LadderStandings
+    own: LadderRow | None
     most: int | None
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[LadderRow]:
         """The leaders, and the reader's own line wherever it stands."""
         leaders = self.board.lines[: self.most]
         return [*leaders, self.own] if self.own and self.own not in leaders else leaders
 
     @property
-    def rows(self) -> list[tuple[Line, Bar | None]]:
+    def rows(self) -> list[tuple[LadderRow, Bar | None]]:
         estimates = [line.entrant.estimate for line in self.lines]
         ratings = [each.rating for each in estimates if each]
         least, most = min(ratings, default=0) - 60, max(ratings, default=0) + 60

@@ -12,7 +12,7 @@ from games.engine.referee import Referee
 from games.engine.scoring import score
 
 
-class Table:
+class EncodedMatch:
     def __init__(self, referee: Referee) -> None:
         self.referee, self.encoding = referee, referee.game.require_encoding()
         self._history: list[Event] = []

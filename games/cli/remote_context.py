@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from games.bots.bot import Sitting
+from games.bots.bot import SeatContext
 from games.client.transport import Json, Transport
 from games.engine.game import Event
 
 
 @dataclass(eq=False, kw_only=True)
-class RemoteSitting(Sitting):
+class RemoteSeatContext(SeatContext):
     server: Transport
     match: str
     has_ended: bool = False
