@@ -51,6 +51,9 @@ class Tournament(models.Model):
     bot_seconds = models.FloatField(
         "seconds for a move", null=True, help_text="For an upload's move, in a competition."
     )
+    match_seconds = models.FloatField(
+        "seconds for a match", null=True, help_text="Each hosted seat's time bank."
+    )
     seed = models.CharField(max_length=200)
     chosen_seed = models.BooleanField(default=False)
     rated = models.BooleanField(default=False, help_text="Its results move the game's leaderboard.")
