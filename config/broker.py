@@ -13,15 +13,15 @@ from kombu.utils.json import dumps
 from players.common import wakeup_pipes
 
 STALE_SECONDS = 60
-LOOK_SECONDS = 1
+POLL_SECONDS = 1
 
 
 class Channel(filesystem.Channel):
-    # No broadcasts, and so no exchange files, which processes that start together read torn.
+    # Fanout needs exchange files, which processes that start together can read half-written.
     supports_fanout = False
 
     def _put(self, queue: str, payload: Any, **_options: Any) -> None:  # type: ignore[override]
-        """Write under a name that no reader looks for, then rename."""
+        """Write the message under a temporary name that readers ignore, then rename it."""
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.draft")
         draft.write_text(dumps(payload))
         draft.rename(draft.with_suffix(f".{queue}.msg"))
@@ -33,7 +33,7 @@ class Transport(filesystem.Transport):
     _pipe: wakeup_pipes.WakeupPipe | None = None
 
     def drain_events(self: Any, connection: Any, timeout: Any = None, **_options: Any) -> None:
-        """Deliver a message, or sleep until one may have come. A worker reads just one queue."""
+        """Deliver a message, or sleep until notified of one. A worker reads only one queue."""
         if self._pipe is None:
             [queue] = self._callbacks
             self._pipe = wakeup_pipes.WakeupPipe(
@@ -42,12 +42,12 @@ class Transport(filesystem.Transport):
         try:
             self.cycle.get(self._deliver)
         except Empty:
-            self._pipe.wait(LOOK_SECONDS)
+            self._pipe.wait(POLL_SECONDS)
             raise TimeoutError from None
 
 
 def remove_stale_files(folder: Path) -> None:
-    """Remove the drafts of processes that were killed, and messages that nobody has read."""
+    """Remove temporary files left by killed processes, and old unread messages."""
     for file in folder.iterdir():
         with suppress(FileNotFoundError):
             if file.suffix != ".pipe" and abs(time.time() - file.stat().st_mtime) > STALE_SECONDS:

@@ -26,7 +26,7 @@ class Loader(AppLoader):
 
 
 def redis_broker(url: str) -> dict[str, Any]:
-    """Celery's settings for a Redis. redis-py reads the URL, so both reach the same server."""
+    """Celery's settings for Redis. redis-py parses the URL, so both reach the same server."""
     parts = parse_url(url)  # type: ignore[no-untyped-call]
     user, password = (quote(parts.get(name, ""), safe="") for name in ("username", "password"))
     host = parts.get("host", "localhost")
@@ -34,15 +34,16 @@ def redis_broker(url: str) -> dict[str, Any]:
     tls = {name: value for name, value in parts.items() if name.startswith("ssl_")}
     return {
         "broker_url": f"redis://{user}:{password}@{address}/{parts.get('db', 0)}",
-        # Left to itself, kombu would accept any certificate.
+        # By default, kombu would accept any certificate.
         "broker_use_ssl": url.startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED} | tls,
         "broker_transport_options": {
             "global_keyprefix": settings.REDIS_PREFIX,
             "socket_timeout": 1,
             "socket_connect_timeout": 1,
             "max_retries": 0,
-            # Messages are not acknowledged, as the sweep sends more. An acknowledgement that cannot
-            # reach Redis keeps its prefetch slot for good, and a worker with none stops reading.
+            # Messages are not acknowledged, because the sweep resends lost ones. An acknowledgement
+            # that cannot reach Redis never frees its prefetch slot, and a worker with no free slot
+            # stops reading.
             "ack_emulation": False,
         },
     }
@@ -54,8 +55,8 @@ def file_broker(folder: Path) -> dict[str, Any]:
         "broker_url": "localhost",  # unused, but kombu warns without a host name
         "broker_transport": "config.broker:Transport",
         "broker_transport_options": {"data_folder_in": str(folder), "data_folder_out": str(folder)},
-        # A worker on this transport notices a free slot only every two seconds. Each queue has
-        # just one worker here, so it may as well take every message as it comes.
+        # A worker on this transport notices a free slot only every two seconds. Each queue has only
+        # one worker here, so prefetching is unlimited.
         "worker_prefetch_multiplier": 0,
     }
 
@@ -67,13 +68,13 @@ app.set_default()
 app.conf.update(
     task_default_queue="live",
     task_ignore_result=True,
-    task_publish_retry=False,  # the sweep sends another, so no request waits for the broker
+    task_publish_retry=False,  # the sweep resends, so no request waits for the broker
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     worker_enable_remote_control=False,
     worker_prefetch_multiplier=1,
     worker_enable_prefetch_count_reduction=False,
-    worker_cancel_long_running_tasks_on_connection_loss=True,  # none qualifies; it warns if unset
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # affects no task; it warns if unset
     worker_proc_alive_timeout=60,  # a spawned process has all of Django to import
 )
 app.conf.update(

@@ -20,7 +20,7 @@ from games.bots.process.settings import BotSettings
 
 SQLITE = "django.db.backends.sqlite3"
 SQLITE_OPTIONS = {
-    # IMMEDIATE takes the write lock at BEGIN, and so stands in for SELECT ... FOR UPDATE.
+    # IMMEDIATE takes the write lock at BEGIN, and so replaces SELECT ... FOR UPDATE.
     "transaction_mode": "IMMEDIATE",
     "timeout": 30,
     # On macOS only `fullfsync` makes a commit outlast a power cut. Other systems ignore it.
@@ -127,7 +127,7 @@ def queue_folder() -> Path:
 def generated_secret_key() -> str:
     file = home() / "secret-key"
     if not file.exists():
-        # Linked into place, which happens whole or not at all, so processes that race agree.
+        # Creating a hard link is atomic, so processes that race all read the same key.
         with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft, suppress(FileExistsError):
             print(secrets.token_urlsafe(50), file=draft, flush=True)
             os.link(draft.name, file)
@@ -176,5 +176,5 @@ def _parse_database_url(url: str) -> dict[str, Any]:
 
 
 def _bad_url(name: str, form: str) -> ImproperlyConfigured:
-    """An error with neither the value nor the parser's words, as both may hold the password."""
+    """An error that omits the value and the parser's message, as both may contain the password."""
     return ImproperlyConfigured(f"{name} must read {form}, with any password percent-encoded.")

@@ -33,7 +33,10 @@ def refusal_response(refusal: Refusal) -> JsonResponse:
 
 
 def page_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    """The same refusal for a browser. Rendered without the request, it needs no database."""
+    """Render a refusal as HTML for a browser, and otherwise as JSON.
+
+    The template does not get the request, so rendering needs no database.
+    """
     response = refusal_response(refusal)
     if "text/html" in request.headers.get("Accept", ""):
         title = HTTPStatus(refusal.status).phrase.capitalize()

@@ -21,7 +21,7 @@ def is_form(request: HttpRequest) -> bool:
 
 
 class CommonMiddleware(common.CommonMiddleware):
-    """Django's, but the monitoring paths answer to any host name.
+    """Django's middleware, except that the monitoring paths accept any host name.
 
     Probes and Prometheus use a container's own name or address. Those paths build no link from it.
     """
@@ -33,9 +33,9 @@ class CommonMiddleware(common.CommonMiddleware):
 
 
 class SessionMiddleware(sessions.SessionMiddleware):
-    """Django's, but only a form can clear the cookie.
+    """Django's middleware, except that only a form submission can clear the session cookie.
 
-    A poll from an old tab may be answered after its reader has signed in again in a new one.
+    A poll from an old tab may be answered after the user has signed in again in a new one.
     """
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
@@ -46,7 +46,10 @@ class SessionMiddleware(sessions.SessionMiddleware):
 
 
 def normalise_api_path(get_response: GetResponse) -> GetResponse:
-    """Route an API path in any case, with or without its last slash. A redirect loses a body."""
+    """Accept an API path in any letter case, with or without its trailing slash.
+
+    A redirect would lose the request's body.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if request.path_info.startswith("/api/"):
@@ -57,7 +60,7 @@ def normalise_api_path(get_response: GetResponse) -> GetResponse:
 
 
 class PageRefusals(MiddlewareMixin):
-    """Gives pages the API's rate limit and its refusals, in words for a browser."""
+    """Applies the API's rate limit to pages, and renders refusals as HTML."""
 
     def process_view(self, request: HttpRequest, *_view: object) -> HttpResponseBase | None:
         if request.path_info.startswith(("/api/v1/", "/healthz", "/readyz")):
@@ -75,7 +78,7 @@ class PageRefusals(MiddlewareMixin):
 
 
 def explain_sign_in(get_response: GetResponse) -> GetResponse:
-    """Tell whoever sent a form, and is asked to sign in instead, that it was not carried out."""
+    """Tell a user whose form was redirected to the sign-in page that it was not processed."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         was_anonymous = is_form(request) and not request.user.is_authenticated

@@ -1,4 +1,4 @@
-"""What the processes record about themselves, so that any one of them can report on all."""
+"""Models for monitoring data and form submissions, shared between all processes."""
 
 from django.db import models
 
@@ -30,7 +30,7 @@ class RequestCount(models.Model):
 
 
 class SentForm(models.Model):
-    """The last form that was sent from one showing of a page, and the answer that it got."""
+    """The last form submitted from one rendering of a page, and its response."""
 
     page = models.CharField(primary_key=True, max_length=64)
     form = models.CharField(max_length=64)

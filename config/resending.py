@@ -1,8 +1,8 @@
-"""A form that is sent twice is carried out once, and gets the same answer both times.
+"""Idempotent forms: a form that is sent twice is processed once, and gets the same response.
 
-Each showing of a page has a CSRF token of its own, so the same fields with the same token are a
-double click or a reload. An answer may hold a key or a session, so it is stored encrypted, with a
-secret that is made from the form and is not stored.
+Each rendering of a page has its own CSRF token, so the same fields with the same token are a double
+click or a reload. A response may contain a key or a session, so it is stored encrypted, with a
+secret that is derived from the form and is not stored.
 """
 
 import hashlib
@@ -28,7 +28,7 @@ from players.common.refusals import Unavailable
 
 KEPT_FOR = timedelta(hours=1)
 TIMEOUT = timedelta(seconds=20)
-"""How long a repeat waits for the first answer."""
+"""How long a repeated submission waits for the first one's response."""
 
 POSTED_FORM = "kortbord.posted_form"
 
@@ -48,7 +48,10 @@ class PostedForm:
         self._user = request.user
 
     def earlier_answer(self) -> HttpResponse | None:
-        """None if it is to be carried out now. Its answer must then be kept or forgotten."""
+        """The response to an earlier submission of this form, if there is one.
+
+        On None, process the form and then call `keep` or `forget`.
+        """
         while earlier := self._claim():
             if earlier.answer:
                 return self._restored(bytes(earlier.answer))
@@ -75,7 +78,7 @@ class PostedForm:
 
     @transaction.atomic
     def _claim(self) -> SentForm | None:
-        """The earlier sending of this form, or else None, having noted this one."""
+        """Return the earlier submission of this form, or else record this one and return None."""
         fields = {"form": self.form, "at": timezone.now(), "answer": None}
         row, is_first = SentForm.objects.select_for_update().get_or_create(fields, page=self.page)
         if not is_first and row.form == self.form:
@@ -84,7 +87,10 @@ class PostedForm:
         return None
 
     def _restored(self, encrypted: bytes) -> HttpResponse | None:
-        """None once the session has ended, as the next person at that browser must not see it."""
+        """Rebuild the stored response.
+
+        Returns None once the session has ended, so that the browser's next user cannot see it.
+        """
         answer = json.loads(self._cipher.decrypt(encrypted))
         if self._session not in answer["sessions"]:
             return None
@@ -101,7 +107,10 @@ class PostedForm:
 
 
 class ResentForms(MiddlewareMixin):
-    """It stands outside the session and CSRF middleware, so that it sees the cookies they set."""
+    """Answers a repeated form with its stored response.
+
+    It must come before the session and CSRF middleware, so that it sees the cookies they set.
+    """
 
     def process_view(self, request: HttpRequest, *_view: object) -> HttpResponse | None:
         if not is_form(request) or not (token := request.POST.get("csrfmiddlewaretoken")):
@@ -118,9 +127,9 @@ class ResentForms(MiddlewareMixin):
         return None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        """What succeeds redirects, or shows a secret. Anything else may be tried again."""
+        """Store a successful response: a redirect, or one with a secret. Others can be retried."""
         if posted := request.META.get(POSTED_FORM):
-            with suppress(InterfaceError, OperationalError):  # The answer must still go out.
+            with suppress(InterfaceError, OperationalError):  # The response must still be sent.
                 if "Location" in response or getattr(response, "shows_a_secret", False):
                     posted.keep(response)
                 else:

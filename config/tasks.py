@@ -15,5 +15,5 @@ def work(queue: str) -> None:
     try:
         workers.work(queue)
         record_heartbeat(queue)
-    except (InterfaceError, OperationalError) as error:  # one line, as an outage is no bug of ours
+    except (InterfaceError, OperationalError) as error:  # an outage is no bug, so no traceback
         logger.warning("The %s queue must wait, as the database said: %s", queue, error)

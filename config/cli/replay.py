@@ -112,7 +112,9 @@ def _read(file: io.RawIOBase, selection: Selection) -> reading.Overview:
 
 
 def _summary(selection: Selection, kept: int) -> str:
-    said = f"The site has {counted(kept, 'match', 'matches')} of {selection.total}."
+    summary = f"The site has {counted(kept, 'match', 'matches')} of {selection.total}."
     if kept < selection.wanted:
-        said += f" They are a sample of {selection.wanted}: choose with --player, or raise --most."
-    return said
+        summary += (
+            f" They are a sample of {selection.wanted}: choose with --player, or raise --most."
+        )
+    return summary

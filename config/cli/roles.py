@@ -1,4 +1,4 @@
-"""One role a command, for production. `serve` runs these same commands."""
+"""One command for each process role, for production. `serve` runs these same commands."""
 
 import gc
 import os
@@ -75,7 +75,7 @@ def worker(workers: int, queue: str | None) -> None:
         without_gossip=True,
         without_heartbeat=True,
     )
-    gc.freeze()  # so the forks share what was imported, and no collection walks through it
+    gc.freeze()  # so forks share the imported objects, and garbage collection skips them
     celery.start()
     raise SystemExit(celery.exitcode)
 

@@ -27,11 +27,11 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         url = f"http://{address}:{listener.getsockname()[1]}"
         os.environ["ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, address])
         if demo and not environment.text("KORTBORD_UPLOADS"):
-            os.environ["KORTBORD_UPLOADS"] = "true"  # Without a sandbox, their refusal says so.
+            os.environ["KORTBORD_UPLOADS"] = "true"  # Without a sandbox, an upload's error says so.
             settings.UPLOADS = True
 
         migrate()
-        # The sweep sends new messages, and those of another version may not be understood.
+        # Delete queued messages, which may be from an incompatible version. The sweep resends them.
         for message in settings.QUEUE_DIR.glob("*.msg") if settings.QUEUE_DIR else ():
             message.unlink(missing_ok=True)
         fd = listener.fileno()

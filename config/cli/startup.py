@@ -1,4 +1,4 @@
-"""What a command does before it starts. Each failure is one clear line."""
+"""Start-up steps that commands share. Each failure is reported in one line."""
 
 import gc
 import resource
@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 def load_django() -> None:
     raise_file_limit()
-    # What is imported lives for good. Searching it for garbage, now and at exit, is slow.
+    # Imported objects are never freed, so exclude them from garbage collection, which is slow.
     gc.disable()
     try:
         django.setup()
@@ -24,7 +24,7 @@ def load_django() -> None:
 
 
 def raise_file_limit() -> None:
-    """Allow as many open files as the system will. Each waiting poll is one, and a bot is four."""
+    """Raise the limit on open files. Each waiting poll uses one, and each bot four."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     # macOS says that there is no hard limit, and may still refuse more than 10,240.
     for wanted in (10_240, 65_536):

@@ -41,7 +41,7 @@ class RoleProcess:
         )
 
     def kill(self) -> None:
-        """Kill it and all that it started. A job that is cut short is simply done again."""
+        """Kill the process and its descendants. An interrupted job is run again later."""
         self._cleanup.close()
 
 
@@ -75,7 +75,7 @@ class Supervisor:
         self.start("bulk worker", "worker", "--queue", "bulk", "--workers", processes)
 
     def pause(self, *, restarting: bool = True) -> None:
-        """Wait a moment and see to any child that has died. Raises when it is time to stop."""
+        """Sleep briefly, then handle any child that has exited. Raises `Stopped` after a signal."""
         time.sleep(0.1)
         if self._told_to_stop:
             raise Stopped

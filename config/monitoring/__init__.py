@@ -1,1 +1,1 @@
-"""What an operator watches: health checks, metrics and logs."""
+"""Health checks, metrics and logs, for operators."""

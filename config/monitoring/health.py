@@ -11,7 +11,7 @@ from config.errors import problem_response
 from players.common import redis
 
 LEAST_FREE_BYTES = 8 * 2**20
-"""Room for SQLite's log and a commit. With less, writes fail now and then before they all do."""
+"""Space for SQLite's log and one commit. With less, writes begin to fail intermittently."""
 
 writes_fail = Event()
 """Set while this process's heartbeat cannot be written."""
@@ -22,12 +22,12 @@ def alive(request: HttpRequest) -> JsonResponse:
 
 
 def ready(request: HttpRequest) -> JsonResponse:
-    if obstacle := _obstacle():
-        return problem_response(503, "unavailable", obstacle)
+    if problem := _readiness_problem():
+        return problem_response(503, "unavailable", problem)
     return alive(request)
 
 
-def _obstacle() -> str | None:
+def _readiness_problem() -> str | None:
     if any(shutil.disk_usage(folder).free < LEAST_FREE_BYTES for folder in _folders_written_to()):
         return "The disk is full."
     try:

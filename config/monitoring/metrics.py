@@ -1,4 +1,4 @@
-"""Prometheus metrics. All are read from the database, so any web process gives the same."""
+"""Prometheus metrics. They are read from the database, so all web processes report the same."""
 
 from collections.abc import Iterable, Iterator
 

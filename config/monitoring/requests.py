@@ -1,4 +1,4 @@
-"""Request totals. Each process adds its own to the database, where they are right for all."""
+"""Request totals. Each process adds its counts to shared totals in the database."""
 
 import threading
 import time
@@ -34,7 +34,7 @@ def count_requests(get_response: GetResponse) -> GetResponse:
 async def _count_when_finished(
     request: HttpRequest, started: float, finish: Finish
 ) -> HttpResponseBase:
-    """Waiting for news does not count as time, and a poll whose client left counts as a 200."""
+    """Count a deferred request, excluding its waiting time. A disconnect counts as a 200."""
     status = 200
     try:
         response = await finish()
@@ -46,7 +46,7 @@ async def _count_when_finished(
 
 
 def _count(request: HttpRequest, status: int, seconds: float) -> None:
-    # Labels come from fixed sets, so that no client can make up new rows.
+    # Labels come from fixed sets, so that a client cannot create arbitrary rows.
     method = request.method if request.method in HTTPMethod.__members__ else "OTHER"
     route = request.resolver_match.route if request.resolver_match else "other"
     with _lock:

@@ -11,7 +11,7 @@ from config.models import WorkerHeartbeat
 from games.models import Job, Queue
 
 HEARTBEAT_SECONDS = 5
-SILENCE = timedelta(seconds=4 * HEARTBEAT_SECONDS)
+HEARTBEAT_TIMEOUT = timedelta(seconds=4 * HEARTBEAT_SECONDS)
 
 _next_heartbeat = 0.0
 
@@ -28,7 +28,7 @@ class QueueHealth:
 
 
 def record_heartbeat(queue: str) -> None:
-    """Note that the queue has a worker. It is called for every task, and writes now and then."""
+    """Record that the queue has a worker. It is called for every task, so writes are throttled."""
     global _next_heartbeat
     if time.monotonic() >= _next_heartbeat:
         _next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS / 2
@@ -49,6 +49,6 @@ def queue_health(now: datetime) -> list[QueueHealth]:
         )
         seen = heartbeats.get(queue)
         # A worker in a long task takes no new one, but it keeps renewing its claim.
-        alive = bool(jobs["running"]) or (seen is not None and now - seen < SILENCE)
+        alive = bool(jobs["running"]) or (seen is not None and now - seen < HEARTBEAT_TIMEOUT)
         health.append(QueueHealth(queue, alive, seen, parked=jobs.pop("stuck"), **jobs))
     return health

@@ -1,7 +1,7 @@
-"""The server's scripts and styles, in forms that a browser takes from a disk.
+"""The server's scripts and styles, converted so that a browser can load them from disk.
 
-From there it loads no module and no mask. So one plain script carries the modules, and a style
-sheet carries its images.
+A browser loads neither modules nor CSS mask images from `file:` URLs. So the modules are embedded
+in one plain script, and the images in their style sheets.
 """
 
 import json
@@ -43,7 +43,7 @@ def _static_files() -> dict[str, Path]:
 
 
 def _importing_by_name(name: str, module: Path) -> str:
-    """A module with no address has no folder for a relative import to start from."""
+    """The module's source with relative imports replaced, since a data URL has no base path."""
 
     def by_name(found: re.Match[str]) -> str:
         imported = posixpath.normpath(f"{name}/../{found[1]}")

@@ -1,4 +1,4 @@
-"""The folder that a site goes into. It may hold other things, and those are left alone."""
+"""The site's output folder. Other files in it are left unchanged."""
 
 import shutil
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ class FolderInUse(Exception):
 
 @contextmanager
 def replacing_site(folder: Path) -> Iterator[Path]:
-    """Where to write a site that replaces the folder's, once the block has ended well."""
+    """Yield a temporary folder, whose content replaces the site in `folder` on success."""
     present = [folder / part for part in PARTS if (folder / part).exists()]
     if present and not (folder / MARK).is_file():
         raise FolderInUse(f"{present[0]} is not from an earlier replay. Choose another folder.")

@@ -1,4 +1,4 @@
-"""What a file of records or an export has for the site's first page. All of it is checked."""
+"""Verifying a file of records or an export, and collecting the data for the index page."""
 
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -32,7 +32,7 @@ def read(documents: Iterator[Document], selection: Selection) -> Overview:
     with within(first.where):
         expect(header, HEADER | {"standings": [ROW]})
         expect(names := header.get("display_names", {}), dict, "display_names")
-    selection.take_names(names)
+    selection.resolve_display_name(names)
     tournament = header["tournament"]
     overview = {
         "title": tournament["name"],
@@ -45,7 +45,7 @@ def read(documents: Iterator[Document], selection: Selection) -> Overview:
     }
     if tournament["seed"] is None:  # It is not over, so only its records can be checked.
         return _records(documents, take) | overview
-    rerun = Rerun(first, _passing_on(documents, take))
+    rerun = Rerun(first, _take_when_checked(documents, take))
     rerun.check()
     state = rerun.state
     return overview | {
@@ -69,10 +69,10 @@ def _records(documents: Iterator[Document], take: Callable[[Record], None]) -> O
     return {"standings": totals.standings() if totals.matches > 1 else [], "display_names": {}}
 
 
-def _passing_on(
+def _take_when_checked(
     documents: Iterator[Document], take: Callable[[Record], None]
 ) -> Iterator[Document]:
-    """Give each document to `take` when the reader, having checked it, asks for the next."""
+    """Yield each document, and pass it to `take` once the consumer has checked it."""
     for document in documents:
         yield document
         take(document.content)

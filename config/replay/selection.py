@@ -15,7 +15,7 @@ def has_lost(record: Record, player: str) -> bool:
 
 
 class Selection:
-    """Keeps the matches that were asked for or, of too many, a fair sample."""
+    """Keeps the matches that were asked for, or a uniform random sample if there are too many."""
 
     def __init__(self, most: int, player: str | None = None, *, lost: bool = False) -> None:
         self.player = player
@@ -23,10 +23,10 @@ class Selection:
         self.names: set[str] = set()
         self._most, self._lost = most, lost
         self._kept: list[tuple[int, Record]] = []
-        self._lot = Random(0)
+        self._rng = Random(0)
 
-    def take_names(self, display_names: Mapping[str, object]) -> None:
-        """Let the player that is wanted be given by its display name."""
+    def resolve_display_name(self, display_names: Mapping[str, object]) -> None:
+        """Resolve the selected player to its name, if it was given by its display name."""
         called = [name for name, shown in display_names.items() if shown == self.player]
         if len(called) == 1 and self.player not in display_names:
             self.player = called[0]
@@ -39,11 +39,11 @@ class Selection:
         self.wanted += 1
         if len(self._kept) < self._most:
             self._kept.append((self.total, record))
-        elif (place := self._lot.randrange(self.wanted)) < self._most:
+        elif (place := self._rng.randrange(self.wanted)) < self._most:
             self._kept[place] = (self.total, record)
 
     def kept(self) -> dict[int, Record]:
-        """By their numbers in the file, in order."""
+        """The kept records by their numbers in the file, in order."""
         return dict(sorted(self._kept, key=lambda numbered: numbered[0]))
 
     def _is_wanted(self, record: Record) -> bool:

@@ -31,7 +31,7 @@ class ShownPlayer(NamedTuple):
 
 
 class ShownMatch(NamedTuple):
-    """A record, with what the server's templates read of a stored match."""
+    """A record, with the attributes that the server's templates read from a stored match."""
 
     number: int
     record: Record

@@ -12,5 +12,5 @@ def static(context: Context, path: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def url(context: Context, _route: str, player: str) -> str:
-    """A player's page, the only kind that the shared templates link to."""
+    """The URL of a player's page, the only kind that the shared templates link to."""
     return f"{context['root']}players/{context['player_numbers'][player]}.html"

@@ -1,1 +1,1 @@
-"""The web process: Django on a few threads, and the waiting that needs none."""
+"""The web process. Django runs on a few threads, and long polls wait on the event loop."""

@@ -1,4 +1,4 @@
-"""Large bodies. Only an upload may have one, and only once its sender is known."""
+"""Large request bodies. Only an upload may have one, and only after authentication."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -22,20 +22,20 @@ from players.services.keys import find_key
 
 SCOPE_KEY = "kortbord.large_body"
 UPLOAD_ROUTES = ("hand-in", "competition-hand-in", "versions-api")
-AT_ONCE = 2
-"""How many large bodies an account may have on their way to one web process."""
+MOST_CONCURRENT_UPLOADS = 2
+"""How many large bodies an account may send to one web process at the same time."""
 
 
 @dataclass
 class LargeBodyCheck:
-    """The gateway's question to Django: whose upload is this, if it may go on?"""
+    """Asks Django whether a large body is allowed. If so, the middleware sets `account`."""
 
     length: int
-    """As far as it is known."""
+    """The declared length, or 0 if there is none."""
     account: int | None = None
 
 
-def most_for_an_upload() -> int:
+def most_upload_bytes() -> int:
     return uploads.most_bytes() + int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
 
@@ -47,7 +47,7 @@ def check_of(request: HttpRequest) -> LargeBodyCheck | None:
 def admit_large_bodies(
     get_response: Callable[[HttpRequest], HttpResponseBase],
 ) -> Callable[[HttpRequest], HttpResponseBase]:
-    """The middleware that answers an `LargeBodyCheck`, from a request's head alone."""
+    """Middleware that answers a `LargeBodyCheck`, without reading the request's body."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if (check := check_of(request)) is None:
@@ -71,7 +71,7 @@ def _uploader(request: HttpRequest, length: int) -> Account:
         caller = Caller((key := find_key(token)).account, key.player)
     account = caller.manager()
     sandboxes.check_uploads_are_taken()
-    if length > most_for_an_upload():
+    if length > most_upload_bytes():
         raise uploads.too_large()
     return account
 
@@ -84,15 +84,17 @@ def _route(request: HttpRequest) -> str | None:
 
 
 class LargeBodies:
-    """Keeps them on disk, and counts them by account. Use it from the event loop."""
+    """Stores large bodies on disk, and counts them by account. Use it from the event loop."""
 
     def __init__(self) -> None:
         self._under_way: Counter[int] = Counter()
 
     @contextmanager
     def file_for(self, account: int) -> Iterator[IO[bytes]]:
-        if self._under_way[account] >= AT_ONCE:
-            raise Throttled(f"An account may send {AT_ONCE} uploads at once.", retry_after=5)
+        if self._under_way[account] >= MOST_CONCURRENT_UPLOADS:
+            raise Throttled(
+                f"An account may send {MOST_CONCURRENT_UPLOADS} uploads at once.", retry_after=5
+            )
         self._under_way[account] += 1
         try:
             with TemporaryFile() as file:

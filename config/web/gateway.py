@@ -1,7 +1,7 @@
 """The ASGI application. It runs Django's WSGI handler, and does all the waiting itself.
 
 Django's own ASGI handler holds a thread for each waiting request. Here a view that has to wait
-returns a `PendingResponse` response at once, and its coroutine is finished on the event loop.
+returns a `PendingResponse` at once, and its coroutine is finished on the event loop.
 """
 
 import asyncio
@@ -36,7 +36,7 @@ class Gateway:
         self._stopping = Event()
         self._answering = 0
         self.room: Callable[[], float] = lambda: math.inf
-        """How many more connections may stay open. The server, which has them, sets this."""
+        """How many more connections may stay open. The server sets this, as it tracks them."""
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -57,7 +57,7 @@ class Gateway:
             pass
 
     def stop(self) -> None:
-        """Stop the clocks and answer every parked poll, so that the server can exit."""
+        """Stop the heartbeat and answer every waiting poll, so that the server can exit."""
         self._stopping.set()
         self._subscriptions.wake_all()
 
@@ -72,7 +72,7 @@ class Gateway:
         await send({"type": "lifespan.shutdown.complete"})
 
     async def _answer_upload(self, scope: Message, body: Body, receive: Receive) -> WsgiResponse:
-        """Read the rest of a large body, if Django says from the head that it is an upload."""
+        """Read the rest of a large body, if Django accepts the request as an upload."""
         stated = dict(scope["headers"]).get(b"content-length", b"0")
         check = bodies.LargeBodyCheck(int(stated))
         answer = await self._answer(scope | {bodies.SCOPE_KEY: check}, BytesIO(), receive)
@@ -80,12 +80,12 @@ class Gateway:
             return answer
         with self._large_bodies.file_for(check.account) as file:
             body.move_to(file)
-            if not await body.read_up_to(bodies.most_for_an_upload()):
+            if not await body.read_up_to(bodies.most_upload_bytes()):
                 raise uploads.too_large()
             return await self._answer(scope, file, receive)
 
     async def _answer(self, scope: Message, body: IO[bytes], receive: Receive) -> WsgiResponse:
-        """Run the view, and then whatever it has left for later."""
+        """Run the view, and then its coroutine if it returned a `PendingResponse`."""
         # Django reads no body without a length, and a chunked request states none.
         headers = [header for header in scope["headers"] if header[0] != b"content-length"]
         headers.append((b"content-length", b"%d" % body.tell()))
@@ -104,19 +104,19 @@ class Gateway:
             self._subscriptions.remove(waiter)
 
     def _is_at_capacity(self) -> bool:
-        """Whether no more polls can wait. Requests that are not waiting will soon make room."""
+        """Whether no more polls can wait. Other requests end soon, so they count as free."""
         return self.room() + self._answering - self._subscriptions.admitted <= 0
 
     async def _run_view(self, scope: Message, body: IO[bytes]) -> WsgiResponse:
         answer: WsgiResponse | None = None
-        if shortcut.is_brief(scope, body.tell()):
+        if shortcut.takes_fast_path(scope, body.tell()):
             answer = await self._threads.share(shortcut.run_views, (self._django, scope, body), 1)
         return answer or await self._threads.call(WsgiResponse, self._django, scope, body)
 
     async def _deliver(
         self, answer: WsgiResponse, receive: Receive, send: Send, with_body: bool
     ) -> None:
-        """Send it piece by piece. The next is made only when the client has taken the last."""
+        """Send the response in chunks. Each is produced only after the previous one is sent."""
         try:
             await send(self._start(answer.status, answer.headers))
             if answer.has_more and with_body:
@@ -135,7 +135,7 @@ class Gateway:
                 await send({"type": "http.response.body", "body": answer.piece, "more_body": True})
                 if disconnect.done():
                     raise Disconnected
-                await self._threads.call(answer.read_on)
+                await self._threads.call(answer.read_next)
         finally:
             disconnect.cancel()
 

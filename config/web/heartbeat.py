@@ -1,4 +1,4 @@
-"""The web process's heartbeat, which runs the clocks and saves its request counts."""
+"""The web process's heartbeat, which enforces deadlines and saves its request counts."""
 
 import asyncio
 import logging
@@ -17,9 +17,10 @@ logger = logging.getLogger(__name__)
 
 
 async def run_heartbeat(threads: ThreadPools, stopping: Event) -> None:
-    """Beat until told to stop.
+    """Write heartbeats until `stopping` is set.
 
-    Beats queue with the requests, so a server too busy to take a move stops the clocks too.
+    Heartbeats use the same threads as requests, so a server that is too busy to accept a move also
+    stops the clocks.
     """
     heartbeat_writer = clocks.HeartbeatWriter()
     while not stopping.is_set():
@@ -31,7 +32,7 @@ async def run_heartbeat(threads: ThreadPools, stopping: Event) -> None:
 
 
 def beat(heartbeat_writer: clocks.HeartbeatWriter) -> datetime | None:
-    """The beat's moment, or None if it failed."""
+    """Write a heartbeat. Returns the time to enforce deadlines up to, or None on failure."""
     try:
         close_old_connections()
         moment = heartbeat_writer.beat()

@@ -1,4 +1,4 @@
-"""One thread in each web process passes on the wake-ups that any process writes."""
+"""A thread in each web process that delivers the wake-ups written by any process."""
 
 import logging
 import time
@@ -20,30 +20,30 @@ from players.common.wakeup_pipes import WakeupPipe
 POLL_SECONDS = 0.25
 """How often the table is read for wake-ups whose notification was lost."""
 POLL_SECONDS_WITHOUT_REDIS = 0.02
-"""The same while Redis is down."""
+"""The polling interval while Redis is down."""
 LATE_COMMIT_SECONDS = 10
 
 logger = logging.getLogger(__name__)
 
 
 class WakeupDispatcher:
-    """Delivers each wake-up once, whether its row or a copy of it is seen first."""
+    """Delivers each wake-up once, whether its row or its notification arrives first."""
 
     def __init__(self, subscriptions: Subscriptions) -> None:
         self._subscriptions = subscriptions
         self._latest = Wakeup.objects.order_by("pk").values_list("pk", flat=True).last() or 0
-        # On PostgreSQL ids can commit out of order, so one that was skipped is watched for a while.
+        # On PostgreSQL ids can commit out of order, so a skipped id is rechecked for a while.
         self._skipped: dict[int, float] = {}
         self._relayed: set[tuple[int, str]] = set()
         self._watch(range(self._latest)[-100:])
         wakeups.committed.connect(self.relay)
-        subscriptions.wake_all()  # for whatever happened while nobody listened
+        subscriptions.wake_all()  # for changes that were missed before this listener started
 
     def relay(self, pk: int, topics: str, turns: wakeups.Turns | None = None, **_: object) -> None:
-        """Pass on a copy: from Redis, or from the thread of this process that has committed it.
+        """Deliver a notification from Redis, or from the local thread that committed the row.
 
-        It does not move `_latest`, since it may be another server's: Redis shares its channels
-        between its numbered databases.
+        It does not advance `_latest`, since the notification may be another server's: Redis shares
+        its channels between its numbered databases.
         """
         if (pk > self._latest or pk in self._skipped) and (pk, topics) not in self._relayed:
             self._relayed.add((pk, topics))
@@ -57,7 +57,7 @@ class WakeupDispatcher:
             self._latest = max(self._latest, pk)
             if (pk, topics) not in self._relayed:
                 self._subscriptions.wake(topics.split())
-        self._relayed.clear()  # a copy is sent after the commit, so its row has just been read
+        self._relayed.clear()  # notifications follow the commit, so their rows were just read
         now = time.monotonic()
         self._skipped = {pk: until for pk, until in self._skipped.items() if until > now}
 

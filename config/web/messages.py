@@ -1,4 +1,4 @@
-"""ASGI's messages, and the body that a request sends in them."""
+"""ASGI message types, and reading a request's body from them."""
 
 from collections.abc import Awaitable, Callable
 from typing import IO, Any
@@ -9,7 +9,7 @@ Send = Callable[[Message], Awaitable[None]]
 
 
 class Disconnected(BaseException):
-    """The client has hung up. Like a cancellation, it is no error for a view to handle."""
+    """The client has disconnected. Like a cancellation, views should not catch it."""
 
 
 class Body:
@@ -20,7 +20,7 @@ class Body:
         self._receive, self._has_more = receive, True
 
     async def read_up_to(self, limit: int) -> bool:
-        """Whether that was all of it."""
+        """Read until the body ends or exceeds `limit`. Returns whether it was within the limit."""
         while self._has_more and self.file.tell() <= limit:
             message = await self._receive()
             if message["type"] == "http.disconnect":

@@ -1,4 +1,4 @@
-"""Calling Django's WSGI handler a piece at a time, so that no thread ever waits for a client."""
+"""Reading Django's WSGI responses in chunks, so that no thread waits for a client."""
 
 from collections.abc import Callable, Iterable
 from typing import IO, Any
@@ -11,7 +11,7 @@ PIECE_BYTES = 1 << 16
 
 
 class WsgiResponse:
-    """A response. Making one runs the view, so do that and `read_on` on a request thread."""
+    """A WSGI response. The constructor runs the view, so call it and `read_next` on a thread."""
 
     status: int
     headers: list[tuple[bytes, bytes]]
@@ -24,10 +24,10 @@ class WsgiResponse:
         self.piece = b""
         """The part of the body that was read last."""
         self.pending = self._response if isinstance(self._response, PendingResponse) else None
-        self.read_on()
+        self.read_next()
 
     def complete(self, response: Any) -> None:
-        """Put the real response in place of a pending one, whose other headers it keeps."""
+        """Replace a pending response with the real one, keeping the middleware's headers."""
         own = _encoded(response.items())
         replaced = {b"Content-Length", b"Content-Type", *dict(own)}
         self.status = response.status_code
@@ -38,7 +38,7 @@ class WsgiResponse:
             self.piece = response.content
             self.headers.append((b"Content-Length", b"%d" % len(self.piece)))
 
-    def read_on(self) -> None:
+    def read_next(self) -> None:
         """Read the next piece, and close the response if it was the last."""
         piece = bytearray()
         try:

@@ -11,7 +11,7 @@ from config.web import capacity
 
 class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # Answer the parked polls first. uvicorn would wait for them before it told the application.
+        # Answer the waiting polls first. uvicorn waits for them before it notifies the application.
         application.stop()
         await super().shutdown(sockets)
 
@@ -21,7 +21,7 @@ def run(listener: socket.socket) -> None:
         application,
         lifespan="on",
         loop="asyncio",  # uvloop would not call the listener's `accept`
-        http="h11",  # httptools limits no header, and drops the body that Java's client sends
+        http="h11",  # httptools has no header size limit, and drops the body from Java's client
         ws="none",
         log_config=None,
         access_log=False,
@@ -32,8 +32,8 @@ def run(listener: socket.socket) -> None:
         timeout_graceful_shutdown=3,
     )
     get_resolver().check()  # loads every view now, not during the first request
-    gc.freeze()  # or each full collection would walk through all that was imported
-    gc.set_threshold(20_000)  # by then most requests have ended, and freed what they made
+    gc.freeze()  # so that full garbage collections skip the imported objects
+    gc.set_threshold(20_000)  # collect seldom, as most objects are freed when their request ends
     server, most = Server(config), capacity.most_connections() - capacity.SPARE_CONNECTIONS
     application.room = lambda: most - len(server.server_state.connections)
     server.run([capacity.LimitedListener(fileno=listener.detach())])

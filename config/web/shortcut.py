@@ -1,4 +1,4 @@
-"""The two requests that a remote bot makes over and over, and their shorter way to the view."""
+"""A fast path for the two requests that a remote bot repeats: moves and turns."""
 
 from collections.abc import Sequence
 from typing import IO, Any
@@ -16,19 +16,22 @@ from players.api.authentication import FOUND_KEYS
 from players.services.keys import find_keys
 
 PLAYING_PATHS = ("/api/v1/moves/", "/api/v1/turns/")
-BRIEF_BYTES = 1 << 14
+FAST_PATH_BYTES = 1 << 14
 """Enough for a full batch of moves."""
 
 
-def is_brief(scope: Message, body_bytes: int) -> bool:
-    """Whether it is one of them, with a key. Its view only checks it, and leaves the rest."""
-    return scope["path"] in PLAYING_PATHS and body_bytes <= BRIEF_BYTES and bool(_token(scope))
+def takes_fast_path(scope: Message, body_bytes: int) -> bool:
+    """Whether a request can take the fast path: one of `PLAYING_PATHS`, small, and with a key.
+
+    Its view only validates it, and defers the rest of the work.
+    """
+    return scope["path"] in PLAYING_PATHS and body_bytes <= FAST_PATH_BYTES and bool(_token(scope))
 
 
 def run_views(requests: Sequence[tuple[Any, Message, IO[bytes]]]) -> list[WsgiResponse | None]:
-    """Run brief requests' views in a row, after one query for all their keys.
+    """Run the views of fast-path requests in sequence, after one query for all their keys.
 
-    One whose key is not found gets None, and is left to go the usual way.
+    A request whose key is not found gets None, and then takes the normal path.
     """
     tokens = [_token(scope) for _application, scope, _body in requests]
     try:
@@ -42,7 +45,7 @@ def run_views(requests: Sequence[tuple[Any, Message, IO[bytes]]]) -> list[WsgiRe
 
 
 def skip_page_middleware(get_response: GetResponse) -> GetResponse:
-    """Spare one that has a key the middleware after this, which is for sessions and pages."""
+    """Skip the later middleware, which is for sessions and pages, for a bot's keyed requests."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         has_key = request.path_info in PLAYING_PATHS and request.META.get("HTTP_AUTHORIZATION")

@@ -1,4 +1,4 @@
-"""Which waiting requests watch which topics."""
+"""Which waiting requests are subscribed to which topics."""
 
 import asyncio
 import threading
@@ -21,7 +21,7 @@ class Subscriber(Protocol):
 
 
 class Subscriptions:
-    """Any thread may use it."""
+    """A thread-safe registry of subscribers by topic."""
 
     def __init__(self) -> None:
         self._by_topic: defaultdict[str, set[Subscriber]] = defaultdict(set)
@@ -40,7 +40,7 @@ class Subscriptions:
             self._by_topic[topic].add(subscriber)
 
     def admit(self, subscriber: Subscriber, holder: str) -> None:
-        """Count the waiter against its key's or its address's limit."""
+        """Count the subscriber against the limit on waiting polls of its key or address."""
         with self._lock:
             if self._by_holder[holder] >= (most := settings.LIMITS["PARKED_POLLS"]):
                 raise Throttled(f"A caller may have {most:,} polls waiting.", retry_after=1)

@@ -1,4 +1,4 @@
-"""The threads that run views and reach the database, as the event loop uses them."""
+"""The thread pools on which the event loop runs views and database queries."""
 
 import asyncio
 import math
@@ -27,7 +27,7 @@ _thread = threading.local()
 
 
 class QueuedCall(NamedTuple):
-    """One request's place in the queue for a shared call."""
+    """One request's item in the queue for a shared call."""
 
     item: object
     size: int
@@ -37,19 +37,19 @@ class QueuedCall(NamedTuple):
 class ThreadPools:
     def __init__(self) -> None:
         self.pool = ThreadPoolExecutor(settings.WEB_THREADS - 1, "request")
-        # Shared calls have one thread, as several would keep taking Python's lock from each other.
+        # Shared calls use one thread, as several would contend for the GIL.
         self._sharing = ThreadPoolExecutor(1, "shared")
         self._queues: dict[SharedWork, deque[QueuedCall]] = {}
         self._servers: dict[SharedWork, asyncio.Task[None]] = {}
         self._unanswered: set[asyncio.Future[Any]] = set()
-        request_started.connect(_trust_a_busy_connection)
+        request_started.connect(_skip_health_check_if_busy)
 
     def call(self, work: Callable[..., Outcome], *arguments: object) -> asyncio.Future[Outcome]:
         return asyncio.get_running_loop().run_in_executor(self.pool, work, *arguments)
 
     def query(self, work: Callable[[], Outcome]) -> asyncio.Future[Outcome]:
         """As `call`, for work outside a request. It first drops a connection that has failed."""
-        return self.call(_with_a_sound_connection, work)
+        return self.call(_with_usable_connection, work)
 
     def share(self, work: SharedWork, item: object, size: int) -> asyncio.Future[Any]:
         """Have `work` called on a list that has this item, and get the item's outcome.
@@ -65,7 +65,7 @@ class ThreadPools:
         return outcome
 
     async def catch_up(self) -> None:
-        """Wait until all that has been shared so far is done."""
+        """Wait until all shared calls that are queued now have finished."""
         if self._unanswered:
             await asyncio.wait(self._unanswered)
 
@@ -95,17 +95,17 @@ def _take_and_call(
     while queue and room > 0:
         taken.append(queue.popleft())
         room -= taken[-1].size
-    return _with_a_sound_connection(partial(work, [each.item for each in taken]))
+    return _with_usable_connection(partial(work, [each.item for each in taken]))
 
 
-def _with_a_sound_connection(work: Callable[[], Outcome]) -> Outcome:
+def _with_usable_connection(work: Callable[[], Outcome]) -> Outcome:
     close_old_connections()
-    _trust_a_busy_connection()
+    _skip_health_check_if_busy()
     return work()
 
 
-def _trust_a_busy_connection(**_signal: object) -> None:
-    """Have Django test this thread's connection only after a pause. A test costs a round trip."""
+def _skip_health_check_if_busy(**_signal: object) -> None:
+    """Skip Django's health check if this thread's connection was just used. It is a round trip."""
     last_used, _thread.last_used = getattr(_thread, "last_used", -math.inf), time.monotonic()
     if _thread.last_used - last_used < BUSY_SECONDS:
         connection.health_check_done = True  # type: ignore[attr-defined]

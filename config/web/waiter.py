@@ -1,4 +1,4 @@
-"""The gateway's side of a request that is answered later."""
+"""The gateway's implementation of `RequestWaiter`."""
 
 import asyncio
 import time
@@ -14,7 +14,7 @@ from games.models import Match
 
 
 class EventLoopWaiter(RequestWaiter):
-    """One that waits on the event loop, where a request holds no thread and no connection."""
+    """Waits on the event loop, where a request holds no thread and no database connection."""
 
     def __init__(
         self,
@@ -28,7 +28,7 @@ class EventLoopWaiter(RequestWaiter):
         self.loop = asyncio.get_running_loop()
         self._threads, self._subscriptions, self._receive = threads, subscriptions, receive
         self._is_at_capacity, self._is_stopping = is_at_capacity, is_stopping
-        self._arrived, self._has_place = time.monotonic(), False
+        self._arrived, self._is_admitted = time.monotonic(), False
         self._woken = asyncio.Event()
 
     def defer(self, finish: Finish) -> PendingResponse:
@@ -49,18 +49,18 @@ class EventLoopWaiter(RequestWaiter):
     def may_wait(self, seconds: float, holder: str) -> bool:
         if time.monotonic() >= self._arrived + seconds or self._is_stopping():
             return False
-        if not self._has_place:
+        if not self._is_admitted:
             if self._is_at_capacity():
                 raise capacity.too_many_connections()
             self._subscriptions.admit(self, holder)
-            self._has_place = True
+            self._is_admitted = True
         return True
 
     async def wait(self, seconds: float) -> None:
         began = time.monotonic()
         # The body has been read, so the only message left to receive is a disconnect.
         disconnect = asyncio.ensure_future(self._receive())
-        disconnect.add_done_callback(self._notice)
+        disconnect.add_done_callback(self._on_disconnect)
         with suppress(TimeoutError):
             async with asyncio.timeout(self._arrived + seconds - began):
                 await self._woken.wait()
@@ -73,6 +73,6 @@ class EventLoopWaiter(RequestWaiter):
         self.committed_turns.update((match.pk, match) for match in turns)
         self._woken.set()
 
-    def _notice(self, disconnect: asyncio.Future[Message]) -> None:
+    def _on_disconnect(self, disconnect: asyncio.Future[Message]) -> None:
         if not disconnect.cancelled():
             self._woken.set()
