@@ -10,7 +10,7 @@ from players.models import Account, Key
 from players.services.keys import find_key
 
 FOUND_KEYS = "kortbord.found_keys"
-"""Where the web server may leave in a request's scope what `find_keys` has just given it."""
+"""The scope key under which the web server may store the result of `find_keys` for a request."""
 
 
 def bearer_token(request: HttpRequest) -> str | None:

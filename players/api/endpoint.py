@@ -38,14 +38,14 @@ class Endpoint(GenericAPIView[Any]):
 
     @property
     def address(self) -> str:
-        """The client's address. The web server has already looked past any trusted proxy."""
+        """The client's address. The web server has already applied trusted proxies' headers."""
         return str(self.request.META["REMOTE_ADDR"])
 
     def perform_authentication(self, request: Request) -> None:
         try:
             super().perform_authentication(request)
         except Refusal:
-            request_rate(None, self.address).spend()  # a bad key is as good as none
+            request_rate(None, self.address).spend()  # a bad key counts as an anonymous request
             raise
 
     def check_throttles(self, request: Request) -> None:
@@ -61,7 +61,7 @@ class Endpoint(GenericAPIView[Any]):
         self.query = accepted.read(request.query_params.dict())
 
     def identify_again(self) -> None:
-        """After a wait, find out anew who is asking, as a key or a session may have ended."""
+        """Authenticate again after a wait, as the key or the session may have ended."""
         request = self.request._request
         if token := bearer_token(request):
             self.caller = Caller((key := find_key(token)).account, key.player)
@@ -98,7 +98,7 @@ class Download(Endpoint):
     """One that answers with a file."""
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """Refuse no `Accept`: the path names the type, and only errors are JSON."""
+        """Accept any `Accept` header: the path determines the type, and only errors are JSON."""
         return super().perform_content_negotiation(request, force=True)
 
     def saved_as(self, name: str) -> dict[str, str]:

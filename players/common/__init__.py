@@ -1,1 +1,1 @@
-"""What every app needs, and that knows no player. Importing this package loads no Django."""
+"""Utilities for all apps, independent of players. Importing this package loads no Django."""

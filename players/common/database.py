@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 
 class DatabaseNotReady(ClickException):
-    """Ends the command with one line."""
+    """Ends the command with a one-line error."""
 
 
 def migrate() -> None:
@@ -41,8 +41,8 @@ def _reaching_the_database() -> Iterator[None]:
 def _one_migration_at_a_time() -> Iterator[None]:
     """Make other migrations wait, as `account create` may run while `serve` is still starting."""
     if connection.vendor == "postgresql":
-        # A transaction's lock, on a connection of its own. Behind PgBouncer a session's lock would
-        # stay on a server connection that outlives this process.
+        # Use a transaction-level lock on a separate connection. Behind PgBouncer a session-level
+        # lock would stay on a server connection that outlives this process.
         with closing(connection.copy()) as holder, holder.cursor() as cursor:
             holder.set_autocommit(False)
             cursor.execute("SELECT pg_advisory_xact_lock(hashtext('kortbord.migrate'))")

@@ -1,4 +1,4 @@
-"""A TOML or JSON file, however its editor saved it."""
+"""Reading a TOML or JSON file, tolerating differences between editors."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from typing import Any
 
 from players.common.text import as_text
 
-# Finds what `_tidy` mends. Strings and comments are matched too, so that they are left alone.
+# Matches what `_tidy` corrects. Strings and comments are matched too, so that they stay unchanged.
 _TOKEN = re.compile(
     r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*'''
     r"|\b(?P<boolean>true|false)\b|(?P<odd_space>[^\S\n\t ])",
@@ -18,7 +18,7 @@ _TOKEN = re.compile(
 
 
 class BadFile(Exception):
-    """A file that cannot be used. The message is fit to show to a user."""
+    """A file that cannot be used. The message can be shown to a user."""
 
 
 def read_document(path: Path) -> dict[str, Any]:
@@ -46,7 +46,7 @@ def _read_text(path: Path) -> str:
 
 
 def _tidy(token: re.Match[str]) -> str:
-    """Forgive `True`, and the no-break spaces that come with text pasted from a web page."""
+    """Lower-case a boolean such as `True`, and replace no-break spaces pasted from a web page."""
     if token["odd_space"]:
         return " "
     return token[0].lower() if token["boolean"] else token[0]

@@ -1,4 +1,4 @@
-"""A transaction for work that many wait for, and that therefore must wait for nobody."""
+"""A transaction with a short lock timeout, for work that many requests are waiting on."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ LOCK_TIMEOUT_MILLISECONDS = 50
 
 
 class LockIsTaken(Exception):
-    """Another transaction holds a row for longer than a moment."""
+    """Another transaction has held a row lock for longer than the timeout."""
 
 
 @contextmanager

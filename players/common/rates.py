@@ -1,4 +1,4 @@
-"""How often something has happened lately, counted over all web processes where Redis allows."""
+"""Rate limits. With Redis they are counted over all web processes, and otherwise in each."""
 
 import hashlib
 import math
@@ -16,7 +16,7 @@ from players.common import redis
 from players.common.refusals import Throttled
 
 BLOCKS = 1000
-"""A process counts this share of a limit at a time, so that few requests have to ask Redis."""
+"""A process reserves 1/BLOCKS of a limit at a time, so that few requests have to ask Redis."""
 
 _local_lock = threading.Lock()
 
@@ -31,8 +31,8 @@ class Rate:
     seconds: int
 
     def spend(self) -> None:
-        """Count one, or raise `Throttled`. It counts first, so that a burst cannot all slip in."""
-        if self._take_number() > self.most:
+        """Count one use, or raise `Throttled`. Counting first stops a concurrent burst too."""
+        if self._next_number() > self.most:
             wait = math.ceil(self.seconds - now() % self.seconds)
             raise Throttled(
                 f"The limit is {self.most:,} {self.what} in {self.seconds} s. "
@@ -47,14 +47,14 @@ class Rate:
     def _window(self) -> int:
         return int(now() // self.seconds)
 
-    def _take_number(self) -> int:
-        """Which one this is in its window."""
-        spare = _spare_numbers(self, self._window)
+    def _next_number(self) -> int:
+        """The sequence number of this use in the current window."""
+        reserved = _reserved_numbers(self, self._window)
         with suppress(IndexError):
-            return spare.popleft()
+            return reserved.popleft()
         block = max(self.most // BLOCKS, 1)
         first = self._add(block) - block + 1
-        spare.extend(range(first + 1, first + block))
+        reserved.extend(range(first + 1, first + block))
         return first
 
     def _add(self, amount: int) -> int:
@@ -75,6 +75,6 @@ class Rate:
 
 
 @lru_cache(maxsize=4096)
-def _spare_numbers(rate: Rate, window: int) -> deque[int]:
-    """What this process has counted and not yet used."""
+def _reserved_numbers(rate: Rate, window: int) -> deque[int]:
+    """The sequence numbers that this process has reserved and not yet used."""
     return deque()

@@ -7,5 +7,5 @@ _SECRETS = re.compile(
 
 
 def redact(text: str) -> str:
-    """Hide keys and quoted database rows in text that nobody has read, such as a traceback."""
+    """Hide keys and quoted database rows in arbitrary text, such as a traceback."""
     return _SECRETS.sub("[hidden]", text)

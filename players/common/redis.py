@@ -1,4 +1,4 @@
-"""Redis only makes things quicker, so nothing waits long for it, and nothing fails without it."""
+"""The Redis client. Redis is only an optimisation, so calls time out quickly and may fail."""
 
 import logging
 import time

@@ -1,4 +1,4 @@
-"""How a service says no. Each `code` is part of the public API."""
+"""The exceptions with which services refuse a request. Each `code` is part of the public API."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -17,7 +17,7 @@ class Refusal(Exception):
 
     @property
     def in_words(self) -> str:
-        """For a page, whose reader does not know the API's names for fields."""
+        """The message for a page, without the API's field names."""
         faults = [fault for each in self.extra.get("errors", {}).values() for fault in each]
         return " ".join(faults) or self.detail
 

@@ -11,7 +11,7 @@ AnyModel = TypeVar("AnyModel", bound=Model)
 
 
 class Slot(Value):
-    """Stands in a query for one argument, and leaves itself among the SQL's parameters."""
+    """A placeholder for one argument. It puts itself in the SQL parameters, for `run` to fill."""
 
     def __init__(self, example: object, position: int) -> None:
         super().__init__(example)
@@ -22,7 +22,7 @@ class Slot(Value):
 
 
 class Compiled(Generic[AnyModel]):
-    """What iterating over a queryset does, less the steps that are the same each time."""
+    """A queryset that is compiled to SQL once, and can be run with different arguments."""
 
     def __init__(self, queryset: QuerySet[AnyModel]) -> None:
         self._model = queryset.model
@@ -103,7 +103,7 @@ def insert_row(row: Model) -> int:
 
 
 def insert_rows(rows: Sequence[Model]) -> None:
-    """As `bulk_create`, but the rows do not learn the ids that they are given."""
+    """As `bulk_create`, but it does not set the new ids on the rows."""
     if not rows:
         return
     connection = connections[DEFAULT_DB_ALIAS]
@@ -133,5 +133,5 @@ def _values(rows: Sequence[Model], fields: Sequence[Any]) -> list[list[Any]]:
 
 
 def lock_rows(rows: QuerySet[Any]) -> list[Any]:
-    """Lock them and return their ids. In id order, no two transactions wait for each other."""
+    """Lock the rows and return their ids. Locking in id order prevents deadlocks."""
     return list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))

@@ -1,10 +1,10 @@
-"""Text from outside: reading it, and making it fit for a terminal, a log or a column."""
+"""Decoding external text, and sanitising it for a terminal, a log or a database column."""
 
 import io
 import json
 import re
 
-# Control characters but for tab and newline, lone surrogates, and marks that reorder a line.
+# Control characters except tab and newline, lone surrogates, and marks that reorder a line.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 _GAP = " [...] "
 
@@ -19,12 +19,12 @@ def as_text(file: io.BufferedReader) -> io.TextIOWrapper:
 
 
 def printable(text: str) -> str:
-    """The text, with whatever could steer a terminal written as an escape."""
+    """The text, with terminal control characters escaped."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def shortened(text: str, limit: int) -> str:
-    """The text within `limit`, cut in the middle because a traceback says most at its ends."""
+    """The text cut to `limit`. The middle is removed, as a traceback's ends are most useful."""
     if len(text) <= limit:
         return text
     half = (limit - len(_GAP)) // 2

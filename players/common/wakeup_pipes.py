@@ -24,7 +24,7 @@ class WakeupPipe:
         draft = folder / f"{uuid.uuid4()}.draft"
         with suppress(OSError):
             os.mkfifo(draft)
-            # Opened before it is named, or `notify` would take it for a dead listener's.
+            # Open it before renaming, or `notify` would delete it as having no listener.
             self._pipe = os.open(draft, os.O_RDWR | os.O_NONBLOCK)
             _own.add(draft.rename(draft.with_suffix(f".{name}.pipe")))
 

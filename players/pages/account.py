@@ -60,10 +60,10 @@ def change_player(request: HttpRequest, name: str) -> HttpResponse:
 
 @confirmed_action
 def replace_player_key(request: HttpRequest, name: str) -> HttpResponse:
-    """The question names the key, so an old answer to it cannot kill a newer one."""
+    """Replace a key. The confirmation names it, so a stale one cannot revoke a newer key."""
     player, account = get_object_or_404(Player, name=name), account_of(request)
     present = account.keys.filter(player=player).first()
-    if present and not is_confirmed(request, consequence := _stopping(present)):
+    if present and not is_confirmed(request, consequence := _revocation_warning(present)):
         question = f"Replace the key of {player}?"
         return ask_first(request, question, consequence, "Replace", reverse("account"))
     if request.method == "POST":
@@ -87,7 +87,9 @@ def revoke_key(request: HttpRequest, id: int) -> HttpResponse:
         if request.method != "POST":
             key = keys.get_key(account_of(request), id)
             question = f"Revoke the key {key.label or key}?"
-            return ask_first(request, question, _stopping(key), "Revoke", reverse("account"))
+            return ask_first(
+                request, question, _revocation_warning(key), "Revoke", reverse("account")
+            )
         keys.revoke_key(account_of(request), id)
         messages.success(request, "The key is revoked.")
     return redirect("account")
@@ -113,5 +115,5 @@ def _profile_form(player: Player, data: QueryDict | None = None) -> ProfileForm:
     return ProfileForm(data, initial=saved, auto_id=f"player-{player.pk}-%s")
 
 
-def _stopping(key: Key) -> str:
+def _revocation_warning(key: Key) -> str:
     return f"Whatever uses {key} is refused from then on. That cannot be undone."

@@ -1,4 +1,4 @@
-"""Where the marks of a chart of ratings over time go. `players/chart.html` draws them."""
+"""Coordinates for a chart of ratings over time. `players/chart.html` draws it."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ History = Sequence[tuple[datetime, float]]
 
 
 class Point(NamedTuple):
-    """A mark. Its place is in percent of the chart's size, so that its text is never scaled."""
+    """A point. Its position is in percent of the chart's size, so that its text is never scaled."""
 
     x: float
     y: float
@@ -34,7 +34,7 @@ class Chart(NamedTuple):
 
 
 def chart_of(histories: Mapping[str, History], until: datetime | None = None) -> Chart:
-    """With `until`, each rating holds up to the next one, and the last up to then."""
+    """Lay out the chart. With `until`, ratings are drawn as steps that continue to that time."""
     times, values = zip(*(mark for history in histories.values() for mark in history), strict=True)
     start, end = min(times), max(*times, until or times[0])
     low, step = _scale(min(values), max(values))

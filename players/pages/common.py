@@ -1,4 +1,4 @@
-"""What every app's pages share: who is asking, and how a service's refusal reaches them."""
+"""Helpers for every app's pages: identifying the caller, and displaying refusals."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -36,7 +36,7 @@ def account_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
 
     @wraps(view)
     def guarded(request: HttpRequest, **parts: Any) -> HttpResponse:
-        if request.method != "POST":  # It was typed or reloaded, or signing in has led here.
+        if request.method != "POST":  # The URL was typed or reloaded, or sign-in redirected here.
             return redirect("account" if request.path.startswith(reverse("account")) else "home")
         if request.user.is_authenticated:
             return view(request, **parts)
@@ -51,7 +51,7 @@ def confirmed_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
 
 
 def is_confirmed(request: HttpRequest, consequence: str) -> bool:
-    """Whether this POST agrees to what would follow now. The question may have been an old one."""
+    """Whether this is a POST that confirms the current consequence, and not an outdated one."""
     return request.method == "POST" and request.POST.get("consequence", consequence) == consequence
 
 
@@ -91,7 +91,7 @@ class Form(forms.Form):
                 self.add_error(field if field in self.fields else None, faults)
 
     def data_or_refusal(self) -> dict[str, Any]:
-        """For a form too small to have a page of its own."""
+        """The cleaned data, or raise `Invalid`. For a small form that has no page of its own."""
         if not self.is_valid():
             raise Invalid({"form": [self.problems()]})
         return self.cleaned_data

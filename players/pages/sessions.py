@@ -47,7 +47,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 
 
 def sign_in_newcomer(request: HttpRequest, key: IssuedKey) -> None:
-    """Its first key goes unseen. A person needs none, and makes one when a program does."""
+    """Sign in a new account, and delete its first key. The user creates one when it is needed."""
     key.stored.delete()
     start_session(request, key.stored.account)
     messages.success(request, f"Welcome, {key.stored.account}. Your account is ready.")

@@ -18,7 +18,7 @@ USERNAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9@.+_-]{0,149}"
 def create_account(
     username: str, password: str | None = None, *, organiser: bool = False, admin: bool = False
 ) -> IssuedKey:
-    """Create an account and return its first key. With no password, keys are its only way in."""
+    """Create an account and return its first key. With no password, it can use only keys."""
     account = _unsaved(username, password)
     account.is_organiser = organiser or admin
     account.is_staff = account.is_superuser = admin
@@ -36,7 +36,7 @@ def sign_up(username: str, password: str, address: str) -> IssuedKey:
 
 
 def applicant(username: str, password: str) -> Account:
-    """The unsaved account of somebody who signs up. Hashing is slow, so hold no lock."""
+    """Build an unsaved account for a sign-up. Hashing is slow, so call it with no lock held."""
     check_strength(password)
     return _unsaved(username, password)
 

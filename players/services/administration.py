@@ -1,4 +1,4 @@
-"""What an admin does to other people's accounts. None of it yields a key or resets a password."""
+"""Admins' changes to other accounts. None of them returns a key or resets a password."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,7 +41,7 @@ def set_active(by: Account, account_id: int, active: bool) -> None:
 def _changing(by: Account, account_id: int) -> Iterator[Account]:
     """Lock an account, and save it afterwards.
 
-    The admin is locked too, so that two cannot remove each other and leave the server none.
+    The acting admin is locked too, so that two admins cannot demote each other and leave none.
     """
     if account_id == by.pk:
         raise Forbidden("You cannot change your own role or deactivate yourself.")

@@ -12,7 +12,7 @@ class Caller:
     player: Player | None = None
 
     def plays_as(self, player: Player | None) -> bool:
-        """Whether it may move for the player and see its hand. Being an admin is no help."""
+        """Whether the caller may move for the player and see its hand. Admins get no exception."""
         if self.account is None or player is None or player.is_hosted:
             return False
         return player == self.player if self.player else player.owner_id == self.account.pk
@@ -30,7 +30,7 @@ class Caller:
         return self.account
 
     def manager(self) -> Account:
-        """The account, for anything beyond playing."""
+        """The account, for actions other than playing. A player key is refused."""
         if self.player:
             raise Forbidden(f"This key only plays as {self.player}. Use the account's key.")
         return self.signed_in()

@@ -73,7 +73,7 @@ def revoke_key(by: Account, key_id: int) -> None:
 
 
 def _note_use(key: Key) -> None:
-    """Seldom, as it is a write. A request must neither fail nor queue for it."""
+    """Update `last_used_at`, at most once a minute. It never fails or waits for a row lock."""
     now = timezone.now()
     if key.last_used_at is None or abs(now - key.last_used_at) > USE_NOTED_EVERY:
         with suppress(OperationalError, LockIsTaken), transaction_with_lock_timeout():

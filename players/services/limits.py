@@ -1,4 +1,4 @@
-"""How much one caller may do or hold. The figures are the `LIMITS` setting."""
+"""Rate limits and quotas for one caller. The values are in the `LIMITS` setting."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,7 +39,7 @@ def signup_rate(address: str) -> Rate:
 
 
 def joining_rate(address: str) -> Rate:
-    """For sign-ups with a good join code. A whole lecture hall may share one address."""
+    """The limit for sign-ups with a valid join code. A whole class may share one address."""
     return Rate("sign-ups with a join code", address, 10 * settings.LIMITS["SIGNUPS"], 3600)
 
 
@@ -49,7 +49,7 @@ def upload_rate(account: Account) -> Rate:
 
 @contextmanager
 def room_for_one_more(account: Account, **held: QuerySet[Any]) -> Iterator[None]:
-    """A transaction in which the account may add to each query, named after its limit."""
+    """Check the account's quotas in a new transaction. Each keyword names a limit in `LIMITS`."""
     with transaction.atomic():
         check_room(account, **held)
         yield

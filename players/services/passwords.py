@@ -1,4 +1,4 @@
-"""Changing a password, and getting back in without it.
+"""Changing and resetting passwords.
 
 A reset link comes only from the server's command line, so that no admin can take over an account.
 """
@@ -22,14 +22,14 @@ def check_strength(password: str) -> None:
 
 
 def change(request: HttpRequest, account: Account, old: str, password: str) -> None:
-    """A wrong `old` counts as a failed sign-in."""
+    """Change the password. A wrong `old` counts as a failed sign-in."""
     if authenticate(request, username=account.username, password=old) != account:
         raise Invalid({"old": ["That is not your password."]})
     set_password(account, password)
 
 
 def set_password(account: Account, password: str) -> None:
-    """It ends the account's sessions and reset links. Its keys go on working."""
+    """Set the password, which ends the account's sessions and reset links but not its keys."""
     check_strength(password)
     unchanged = Account.objects.filter(pk=account.pk, password=account.password)
     account.set_password(password)
@@ -50,6 +50,6 @@ def reset_path(username: str) -> str:
 
 
 def account_to_reset(account_id: int, token: str) -> Account | None:
-    """None once the link is too old, or the account has set a password or signed in since."""
+    """The link's account. None if the link has expired, or after a sign-in or password change."""
     account = Account.objects.filter(pk=account_id, is_active=True).first()
     return account if tokens.check_token(account, token) else None

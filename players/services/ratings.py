@@ -1,4 +1,4 @@
-"""Each game's leaderboard: reading it, and moving it by a tournament's results."""
+"""Each game's leaderboard: reading it, and updating it with a tournament's results."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -52,7 +52,7 @@ def locked_leaderboard(game: str) -> Iterator[Leaderboard]:
 
 
 def clear(leaderboard: Leaderboard) -> None:
-    """Forget a locked leaderboard's numbers, but not the order of its tournaments."""
+    """Delete a locked leaderboard's ratings and history, but keep the order of its tournaments."""
     RatingChange.objects.filter(tournament__leaderboard=leaderboard).delete()
     leaderboard.ratings.all().delete()
 
@@ -78,7 +78,7 @@ class Rerating:
 
 
 def skills_of(game: str, player_ids: Iterable[int]) -> Skills:
-    """Where those of these players that are on the leaderboard stand now."""
+    """The current skills of those of these players that are on the leaderboard."""
     found = Rating.objects.filter(leaderboard=game, player__in=player_ids)
     return {str(pk): [mu, sigma] for pk, mu, sigma in found.values_list("player", "mu", "sigma")}
 

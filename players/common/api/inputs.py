@@ -25,7 +25,7 @@ class Input(serializers.Serializer[Any]):
     @classmethod
     @cache
     def reader(cls) -> "Input":
-        """The instance that all requests share, as a new one has to copy all its fields."""
+        """A cached instance for all requests, as creating one copies all its fields."""
         return cls()
 
     def to_internal_value(self, data: Any) -> Any:

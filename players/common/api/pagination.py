@@ -22,7 +22,7 @@ class Pagination(CursorPagination):
         try:
             return super().paginate_queryset(queryset, request, view)
         except (NotFound, ValidationError, ValueError, OverflowError, DataError):
-            # A made-up cursor fails in many ways, as DRF hands it to the database unchecked.
+            # An invalid cursor fails in many ways, as DRF passes it to the database unchecked.
             raise _bad_cursor() from None
 
 

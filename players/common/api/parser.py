@@ -11,7 +11,7 @@ TOO_DEEP = f"The body is nested too deeply: {MOST_LEVELS} levels is the most."
 
 
 class JsonObjectParser(JSONParser):
-    """Reads the bytes as JSON defines them, whatever charset the client claims."""
+    """Parses a JSON object, ignoring the charset that the client declares."""
 
     def parse(
         self,

@@ -97,7 +97,7 @@ def _describe(group: list[type[Refusal]]) -> OpenApiResponse:
 
 
 class EndpointSchema(AutoSchema):
-    """Reads an `Endpoint`'s query string and public methods, and closes every `Input`."""
+    """Documents an `Endpoint`'s query and public methods, and forbids extra `Input` fields."""
 
     view: Any
 
