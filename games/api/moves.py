@@ -64,7 +64,7 @@ class MoveListOutcomeSerializer(serializers.Serializer[Any]):
 
 class MovingEndpoint(PollingEndpoint):
     async def make(self, sent_moves: list[moves.SentMove]) -> moves.Outcomes:
-        """Commit the moves, with those of any other requests that are waiting to."""
+        """Commit the moves, in one transaction with those of other waiting requests."""
         own = moves.CallerMoves(self.caller, sent_moves)
         outcomes = await self.waiter.share(moves.submit_together, own, len(sent_moves))
         if outcomes is None:

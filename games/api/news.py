@@ -1,4 +1,4 @@
-"""A player's news, as `GET /turns/` and `POST /moves/?wait=` both wait for it and tell it."""
+"""Waiting for and serializing a player's news, for `GET /turns/` and `POST /moves/?wait=`."""
 
 from functools import partial
 from typing import Any
@@ -39,24 +39,24 @@ class NewsEndpoint(PollingEndpoint):
         self.waiter.watch(turns.topic_of(self.caller))
 
     async def news(self, seconds: float) -> dict[str, Any]:
-        """The caller's news, as soon as there is any or the request is this old."""
+        """The caller's news. Waits until there is some, or until the request is `seconds` old."""
         since = int(self.query["since"]) if self.query.get("since") else None
-        news = await self._look(since)
-        while not (news.turns or news.ended) and self._may_wait_on(seconds):
+        news = await self._fetch(since)
+        while not (news.turns or news.ended) and self._may_keep_waiting(seconds):
             await self.waiter.wait(seconds)
-            news = await self._look(news.cursor)
+            news = await self._fetch(news.cursor)
         show = partial(self._show, news)
         return await self.waiter.run(show) if self.query["events"] else show()
 
-    def _may_wait_on(self, seconds: float) -> bool:
+    def _may_keep_waiting(self, seconds: float) -> bool:
         try:
             return self.may_wait(seconds)
         except Refusal:
             if self.request.method == "POST":
-                return False  # Its moves are made, so it must get their results.
+                return False  # The moves are committed, so their results must be returned.
             raise
 
-    async def _look(self, since: int | None) -> turns.News:
+    async def _fetch(self, since: int | None) -> turns.News:
         """Read the news, unless the turn summary shows that this process already has all of it."""
         if isinstance(key := self.request.auth, Key) and key.player:
             summary = await self.waiter.share(turn_summaries.fetch, key)
@@ -70,7 +70,7 @@ class NewsEndpoint(PollingEndpoint):
         return turns.news_for(self.caller, since)
 
     def _show(self, news: turns.News) -> dict[str, Any]:
-        """What `NewsSerializer` describes. Making one would take longer than a move."""
+        """Serialize the news as `NewsSerializer` would. Creating one takes longer than a move."""
         context = self.get_serializer_context() | {"events": self.query["events"]}
         show = MatchSerializer(context=context).to_representation
         return {

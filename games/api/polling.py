@@ -31,7 +31,7 @@ class WaitQuery(Input):
 
 
 class NoNews(Exception):
-    """A handler has nothing to tell, and would rather wait."""
+    """Raised by a handler that has nothing to return yet, so that the request waits."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
@@ -43,14 +43,14 @@ class PollingEndpoint(Endpoint):
         return waiter_of(self.request)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """Skip DRF's parsing for what nearly every client asks for."""
+        """Skip DRF's parsing of `Accept` in the usual case, a request for JSON."""
         is_plain = request.META.get("HTTP_ACCEPT", "*/*") in ("*/*", JSONRenderer.media_type)
         if is_plain and "format" not in request.query_params:
             return JSONRenderer(), JSONRenderer.media_type
         return super().perform_content_negotiation(request, force)
 
     def later(self, answer: Callable[..., Awaitable[Any]], *arguments: object) -> Any:
-        """Answer with what a coroutine returns. Its errors are handled as a handler's are."""
+        """Defer the response to a coroutine. Its errors are handled like a handler's."""
         return self.waiter.defer(partial(self._finish, partial(answer, *arguments)))
 
     def may_wait(self, seconds: float) -> bool:
@@ -59,7 +59,7 @@ class PollingEndpoint(Endpoint):
         return self.waiter.may_wait(seconds, holder)
 
     def wait_for_news(self, seconds: float) -> None:
-        """Leave `get`, and have it called again at a wake-up. Returns once the time is up."""
+        """Raise `NoNews`, so that `get` runs again after a wake-up. Returns if the time is up."""
         if self.may_wait(seconds):
             raise NoNews(seconds)
 
@@ -81,7 +81,7 @@ class PollingEndpoint(Endpoint):
         return self.get(self.request, **self.kwargs)
 
     async def _finish(self, answer: Callable[[], Awaitable[Any]]) -> HttpResponseBase:
-        """The end of DRF's `dispatch`, and Django's handling of what that leaves unhandled."""
+        """Await the response and finalize it, with DRF's and then Django's error handling."""
         try:
             try:
                 response = await answer()

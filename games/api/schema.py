@@ -35,7 +35,11 @@ def _reference(game: AnyGame, part: str) -> Schema:
 
 
 def any_games(*parts: str, nullable: bool = False) -> Schema:
-    """A generated client takes the first that fits, so each must require what sets it apart."""
+    """A schema that accepts these parts of any game.
+
+    A generated client takes the first choice that fits, so each must require the fields that
+    distinguish it.
+    """
     choices = [_reference(game, part) for part in parts for game in GAMES.values()]
     return {"anyOf": [*choices, {"type": "null"}] if nullable else choices}
 

@@ -21,7 +21,7 @@ Finish = Callable[[], Awaitable[HttpResponseBase]]
 
 
 class PendingResponse(HttpResponse):
-    """Stands in for the response that `finish` will give, and collects the middleware's headers."""
+    """A placeholder for the response from `finish`. It collects the middleware's headers."""
 
     def __init__(self, finish: Finish) -> None:
         super().__init__()
@@ -29,7 +29,7 @@ class PendingResponse(HttpResponse):
 
 
 class RequestWaiter:
-    """This one, for the test client, shares no work and never waits. The gateway's does both."""
+    """The base waiter, used by the test client. Unlike the gateway's, it never batches or waits."""
 
     def __init__(self) -> None:
         self.committed_turns: dict[UUID, Match] = {}
@@ -37,7 +37,7 @@ class RequestWaiter:
         self.seconds_waited = 0.0
 
     def defer(self, finish: Finish) -> HttpResponseBase:
-        """The response for a view to return, if `finish` is to make the real one."""
+        """The response for a view to return when `finish` will produce the real one."""
         return async_to_sync(finish)()
 
     async def run(self, work: Callable[[], Outcome]) -> Outcome:
@@ -54,11 +54,11 @@ class RequestWaiter:
         """Subscribe to a topic. Do so before reading, or a change in between is missed."""
 
     def may_wait(self, seconds: float, holder: str) -> bool:
-        """Whether the request is younger than this. Refuses one that there is no room for."""
+        """Whether the request is less than `seconds` old. Raises if too many polls are waiting."""
         return False
 
     async def wait(self, seconds: float) -> None:
-        """Sleep until a wake-up, or until the request is this old."""
+        """Sleep until a wake-up, or until the request is `seconds` old."""
 
 
 def waiter_of(request: HttpRequest) -> RequestWaiter:

@@ -10,7 +10,7 @@ from games.client.errors import ClientError
 
 
 def server_url(url: str) -> str:
-    """The address without a last slash or the API's path."""
+    """The address without a trailing slash or the API's path."""
     url = url.strip().rstrip("/").removesuffix("/api/v1")
     with suppress(httpx.InvalidURL, UnicodeError):
         parts = httpx.URL(url)

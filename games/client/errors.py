@@ -1,9 +1,9 @@
 class ClientError(Exception):
-    """A request that has failed for good. The message is fit to show to a user."""
+    """A request that has failed permanently. The message can be shown to a user."""
 
 
 class Refused(ClientError):
-    """The server said no, with one of the API's error codes."""
+    """The server refused the request, with one of the API's error codes."""
 
     def __init__(self, message: str, code: str | None, detail: str | None) -> None:
         super().__init__(message)

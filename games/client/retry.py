@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 
 FIRST_PAUSE = 0.1
 LONGEST_PAUSE = 2.0
-"""Seconds. A restarted server gives five of grace, and a client must be back within them."""
+"""In seconds. A client must reconnect within the five that a restarted server allows."""
 
 LONGEST_RETRY_AFTER = 3600.0
 

@@ -1,4 +1,4 @@
-"""Sending a request, and sending it again after a setback. Every command does it this way."""
+"""Sending requests, with retries after temporary failures. Every command uses this."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -21,15 +21,15 @@ Answer = TypeVar("Answer")
 CONNECT_SECONDS = 3
 READ_SECONDS = 60
 OUTAGE_SECONDS = 300
-"""How long a server that has answered before may be away."""
+"""How long to keep retrying a server that has answered before."""
 
 
 class Transport:
     """A server's API. Paths are relative to `/api/v1/`.
 
-    A request is repeated only if that is safe: it is a read, its caller says so, or the server
-    turned it away unread. A `persistent` transport never gives up on such a request. Any other
-    gives up after `OUTAGE_SECONDS`, or at once on a server that has never answered.
+    A request is retried only if that is safe: it is a GET, its caller says so, or the server
+    rejected it without processing it. A `persistent` transport retries such a request indefinitely.
+    Any other gives up after `OUTAGE_SECONDS`, or at once on a server that has never answered.
     """
 
     def __init__(self, url: str, key: str, log: Log, *, persistent: bool = False) -> None:
@@ -58,12 +58,18 @@ class Transport:
         seconds: float = READ_SECONDS,
         **content: Any,
     ) -> Json:
-        """The answer, which has every field in `expect`. `content` is httpx's `params`, `json`."""
+        """Send a request, and return its JSON body, which must have every field in `expect`.
+
+        `content` is passed to httpx, such as `params` or `json`.
+        """
         request = self._http.build_request(method, path, timeout=_timeout(seconds), **content)
         return self._retry(partial(self._read, request, expect), repeatable or method == "GET")
 
     def each(self, path: str, **query: Any) -> Iterator[Json]:
-        """A whole list. Only the cursor is taken from `next`, so the key goes to no other host."""
+        """Yield the items of every page of a list.
+
+        Only the cursor is taken from `next`, so the key is never sent to another host.
+        """
         while True:
             page = self.get(path, limit=500, **query)
             yield from page["results"]
@@ -72,7 +78,7 @@ class Transport:
             query["cursor"] = httpx.URL(page["next"]).params["cursor"]
 
     def download(self, path: str, target: Path) -> None:
-        """Save an answer as `target`, which is replaced by the whole of it or not at all."""
+        """Save a response's body as `target`, which is replaced atomically."""
         request = self._http.build_request("GET", path, timeout=_timeout(READ_SECONDS))
         draft = target.with_name(f".{target.name}.part")
         try:
@@ -82,7 +88,7 @@ class Transport:
             draft.unlink(missing_ok=True)
 
     def wait(self, seconds: float) -> None:
-        """Pause between two requests. A subclass may look after its server meanwhile."""
+        """Pause between two requests. A subclass may monitor its server meanwhile."""
         time.sleep(seconds)
 
     def _retry(self, attempt: Callable[[], Answer], repeatable: bool) -> Answer:
@@ -90,24 +96,24 @@ class Transport:
         while True:
             try:
                 answer = self._try(attempt)
-            except ServerUnavailable as away:
-                if not self._should_repeat(away, repeatable, give_up):
+            except ServerUnavailable as outage:
+                if not self._should_repeat(outage, repeatable, give_up):
                     raise
-                if str(away) != logged:
-                    logged = str(away)
-                    self._log(f"{away} Trying again.")
-                self.wait(away.seconds + backoff(next(failures)))
+                if str(outage) != logged:
+                    logged = str(outage)
+                    self._log(f"{outage} Trying again.")
+                self.wait(outage.seconds + backoff(next(failures)))
             else:
                 if self._persistent and (logged or not self._has_answered):
                     self._log(f"Connected to {self.url}.")
                 self._has_answered = True
                 return answer
 
-    def _should_repeat(self, away: ServerUnavailable, repeatable: bool, give_up: float) -> bool:
+    def _should_repeat(self, outage: ServerUnavailable, repeatable: bool, give_up: float) -> bool:
         if self._persistent:
-            return repeatable or not away.was_read
-        in_time = time.monotonic() + away.seconds <= give_up
-        return in_time and (not away.was_read or (repeatable and self._has_answered))
+            return repeatable or not outage.was_read
+        in_time = time.monotonic() + outage.seconds <= give_up
+        return in_time and (not outage.was_read or (repeatable and self._has_answered))
 
     def _try(self, attempt: Callable[[], Answer]) -> Answer:
         try:
@@ -134,21 +140,21 @@ class Transport:
     def _failure(self, response: httpx.Response) -> ClientError:
         status, problem = response.status_code, _json_object(response)
         code, detail = problem.get("code"), problem.get("detail")
-        said = f"{status} {detail or response.reason_phrase}".rstrip(". ")
+        message = f"{status} {detail or response.reason_phrase}".rstrip(". ")
         if status in (401, 403) and code != "no_consent":
-            return Refused(f"The server refused the key: {said}.", code, detail)
-        # Once the address has proved right, an answer that is not Kortbord's comes from a proxy
-        # that stands in for it during a restart.
+            return Refused(f"The server refused the key: {message}.", code, detail)
+        # If the server has answered before, a response that is not Kortbord's comes from a proxy
+        # while the server restarts.
         if status in (408, 429) or status >= 500 or (self._has_answered and not code):
             seconds = retry_after(response.headers.get("Retry-After", ""))
             return ServerUnavailable(
-                f"The server answered {said}.", seconds, was_read=status != 429
+                f"The server answered {message}.", seconds, was_read=status != 429
             )
         if response.has_redirect_location:
             return ClientError(f"{self.url} redirects to {response.headers['Location']}.")
         if code:
-            return Refused(f"The server refused {response.url.path}: {said}.", code, detail)
-        return ClientError(f"{self.url} does not answer as a Kortbord server does ({said}).")
+            return Refused(f"The server refused {response.url.path}: {message}.", code, detail)
+        return ClientError(f"{self.url} does not answer as a Kortbord server does ({message}).")
 
 
 def _json_object(response: httpx.Response) -> Json:

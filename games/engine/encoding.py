@@ -1,4 +1,4 @@
-"""A game in numbers, for a model to learn from: what a seat observes, and a table of its moves."""
+"""A game's numeric encoding for machine learning: a seat's observation, and the action list."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ from typing import NamedTuple
 from games.engine.options import Options
 
 VERSION = 1
-"""Trained models depend on every number's place and meaning, so any change is a new version."""
+"""Trained models depend on each number's position and meaning, so any change is a new version."""
 
 
 class Field(NamedTuple):
-    """A run of whole numbers. A model is given each as a share of `most`, and never above 1."""
+    """A group of `size` integers. A model gets each divided by `most`, and capped at 1."""
 
     name: str
     size: int = 1
@@ -22,7 +22,7 @@ class Field(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Encoding:
     moves: tuple[str, ...]
-    """Every move that can ever be legal. A move's place here is its action."""
+    """Every move that can ever be legal. A move's index here is its action."""
 
     fields: tuple[Field, ...]
 
@@ -30,7 +30,7 @@ class Encoding:
     """The fields' numbers, each from 0 to 255, from a seat's view and the events so far."""
 
     reads_history: bool
-    """If not, nobody need fetch the events."""
+    """Whether `observe` uses the events. If not, callers need not fetch them."""
 
     learnt: int
     """How many of the moves, from the first, a network chooses among.
@@ -39,10 +39,10 @@ class Encoding:
     """
 
     practice: tuple[Options, ...]
-    """The options that training draws from, so that one network can play under all."""
+    """The sets of options that training samples from, so that one network can play under all."""
 
     varies: Callable[..., bool] = lambda _view: False
-    """Whether a network should play its second choice at this view, to break out of a circle."""
+    """Whether a network should play its second choice at this view, to avoid an endless loop."""
 
     @cached_property
     def actions(self) -> dict[str, int]:
@@ -69,7 +69,7 @@ def seats_after(seat: int, seats: int) -> list[int]:
 
 @cache
 def steps(count: int, size: int) -> tuple[int, ...]:
-    """Whether a count is at least 1, at least 2 and so on, which a network learns from quickest.
+    """Thermometer-encode a count: at least 1, at least 2 and so on. Networks learn this fastest.
 
     >>> steps(2, 4)
     (1, 1, 0, 0)

@@ -1,5 +1,5 @@
 class EngineError(Exception):
-    """Input that the rules refuse. The message is fit to show to a user."""
+    """Input that the rules refuse. The message can be shown to a user."""
 
 
 class UnknownGame(EngineError):

@@ -15,7 +15,7 @@ class Frame(TypedDict):
 
 
 def frames_from(history: History, referee: Referee) -> Iterator[Frame]:
-    """The referee's position and each that follows. It stands at each as that one is yielded."""
+    """Yield a frame for the referee's position and each later one, advancing the referee."""
     for _step in chain([None], history.events_from(referee)):
         to_move = referee.to_move if referee.turn < len(history.moves) else None
         yield {

@@ -1,4 +1,4 @@
-"""What a game gives the engine."""
+"""The interface that a game implements for the engine."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ View = dict[str, Any]
 """What one seat, or a spectator, could know at a real table."""
 
 Effects = Mapping[str, Any]
-"""What the whole table saw follow a move."""
+"""The public consequences of a move."""
 
 NO_EFFECTS: Effects = {}
 
@@ -54,13 +54,13 @@ class Game(Generic[State]):
     """A TypedDict of what `view` returns. The API's schema is made from it."""
 
     effects_type: type
-    """Likewise for what `apply` returns."""
+    """A TypedDict of what `apply` returns, also for the schema."""
 
     start: Callable[[int, Options, str], State]
     """The opening position for a seat count, complete options and a seed."""
 
     legal_moves: Callable[[State], list[str]]
-    """The moves of the seat to move: never none, and a reasonable one first."""
+    """The legal moves of the seat to move. There is at least one, and the first is reasonable."""
 
     apply: Callable[[State, str], Effects]
     """Make a legal move, in place."""
@@ -69,7 +69,7 @@ class Game(Generic[State]):
     """The game's own view fields, built from what is allowed and sharing no list with the state."""
 
     result: Callable[[State], Result]
-    """The ranking, were the match to stop here."""
+    """The ranking if the match ended now."""
 
     strategy: Callable[[View, list[str]], str] = first_move
     """A quick choice among the legal moves: the `careful` bot, and `search`'s playouts."""
@@ -81,13 +81,13 @@ class Game(Generic[State]):
     """
 
     encoding: Encoding | None = None
-    """The game in numbers, for the environments and training.
+    """The game's numeric encoding, for the environments and training.
 
     Without it, `learned` plays as `careful` does.
     """
 
     conceal: Callable[[Event], Event] = lambda event: event
-    """An event without the cards that would spoil the same deal at another table."""
+    """An event without the cards that would reveal the same deal to another table."""
 
     def check_seats(self, seats: int) -> None:
         if seats not in self.seats:

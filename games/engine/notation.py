@@ -16,7 +16,7 @@ class Notation:
     aliases: Mapping[str, str] = field(default_factory=dict)
 
     def normalise(self, text: str) -> str:
-        """The move in its one written form, whatever its letter case, spacing and card order."""
+        """The move in canonical form, whatever its letter case, spacing and card order."""
         # A bot can answer with anything, such as None when it forgets to return.
         verb, *words = text.lower().split() if isinstance(text, str) and text.strip() else [""]
         if verb not in self.verbs:

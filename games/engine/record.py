@@ -19,7 +19,7 @@ class Record(TypedDict):
     options: Options
     players: list[str | None]
     versions: NotRequired[list[int | None]]
-    """By seat, if any played an upload."""
+    """The version of each seat's bot. Present only if a seat played an upload."""
     seed: str
     seed_hash: str
     moves: list[str]

@@ -1,4 +1,4 @@
-"""The one way to play a match, whoever is asking: a request, a worker, the arena or a replay."""
+"""The referee, through which requests, workers, the arena and replays all play matches."""
 
 import marshal
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ class Referee:
     forced: list[int] = field(default_factory=list)
     forfeits: list[Forfeit] = field(default_factory=list)
     _listed: list[str] | None = field(default=None, init=False, compare=False, repr=False)
-    """This turn's legal moves, once asked for, so that checking the choice costs no second list."""
+    """A cache of this turn's legal moves, so that validating a move does not list them again."""
     _noted: list[tuple[int, bool, Effects]] = field(default_factory=list, compare=False, repr=False)
     """For each move that was made here: the seat, whether it was forced, and its effects."""
 
@@ -60,7 +60,7 @@ class Referee:
 
     @property
     def first_event(self) -> int:
-        """The turn from which it knows the events. Those before a snapshot take a replay."""
+        """The first turn whose event is available. Events before a snapshot need a replay."""
         return len(self.moves) - len(self._noted)
 
     @property
@@ -87,7 +87,7 @@ class Referee:
         }
 
     def event(self, turn: int) -> Event:
-        """What the whole table saw at a turn from `first_event` on."""
+        """The public event of a turn, which must be `first_event` or later."""
         seat, forced, effects = self._noted[turn - len(self.moves)]
         return {"turn": turn, "seat": seat, "move": self.moves[turn], "forced": forced, **effects}
 
@@ -95,8 +95,8 @@ class Referee:
         return {each.name: getattr(self.state, each.name) for each in fields(self.state)}
 
     def copy(self) -> Self:
-        """The same position, in which moves change nothing here."""
-        # A state is plain data, of which marshal makes the quickest deep copy.
+        """An independent copy, in which moves do not affect this referee."""
+        # A state is plain data, for which marshal is the fastest deep copy.
         state = self.game.state_type(**marshal.loads(marshal.dumps(self.state_fields())))
         return replace(
             self,

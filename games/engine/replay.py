@@ -1,4 +1,4 @@
-"""A match is its seed and its moves. Everything else is rebuilt from them here."""
+"""Rebuilding a match's positions and events from its seed and its moves."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from games.engine.referee import Forfeit, Referee
 
 @dataclass(frozen=True, kw_only=True)
 class History:
-    """All that it takes to play a match again."""
+    """Everything that is needed to replay a match."""
 
     game: AnyGame
     seats: int
@@ -59,7 +59,7 @@ class History:
         return Referee.start(self.game, self.seats, self.options, self.seed)
 
     def events_from(self, referee: Referee) -> Iterator[Event]:
-        """Play on from a referee that stands at one of these turns, and yield the events."""
+        """Play the remaining moves on a referee that is at one of these turns. Yields events."""
         forced = set(self.forced)
         try:
             self._resign_seats(referee)

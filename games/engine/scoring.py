@@ -1,4 +1,4 @@
-"""From places to standings. The arena and tournaments both rank by this."""
+"""Computing scores and standings from places, for the arena and for tournaments."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -57,8 +57,8 @@ class Tally:
     def interval(self) -> tuple[float, float] | None:
         """The 95% interval of the mean score, once there are two rotations.
 
-        One imagined rotation lost and one won join the sample, in the manner of Agresti and
-        Coull. Without them a short run of equal results would claim certainty.
+        One lost and one won pseudo-rotation are added to the sample, as in the Agresti-Coull
+        interval. Without them a short run of equal results would give an interval of zero width.
         """
         if self.rotations < 2:
             return None

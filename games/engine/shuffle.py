@@ -1,4 +1,4 @@
-"""Seeds and deals. Stored matches replay by these functions, so they never change."""
+"""Seeds and deals. Stored matches are replayed with these functions, so they must not change."""
 
 import hashlib
 import secrets

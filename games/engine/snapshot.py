@@ -13,10 +13,10 @@ def snapshot(referee: Referee) -> str:
 
 
 def resume(history: History, saved: str) -> Referee:
-    """The match after `history`.
+    """The referee after `history`, restored from the snapshot if possible.
 
-    A snapshot is only a cache. One that is missing, or was written when the game had other state
-    fields or fewer options, is passed over for a replay, so neither change needs a migration.
+    A snapshot is only a cache. If it is missing, or was written when the game had other state
+    fields or fewer options, the match is replayed, so neither change needs a migration.
     """
     game = history.game
     cached = json.loads(saved) if saved else {"state": {}}

@@ -1,1 +1,1 @@
-"""Learning to play: observations, standard environments, training, and a match in review."""
+"""Machine learning: observations, standard environments, training and match reviews."""

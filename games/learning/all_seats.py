@@ -27,7 +27,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, game: AnyGame, seats: int, options: Mapping[str, object]) -> None:
         super().__init__()
-        self._table = EncodedMatch(Referee.start(game, seats, options, ""))
+        self._match = EncodedMatch(Referee.start(game, seats, options, ""))
         self._seeds = Random()
         self.metadata = {
             "name": f"{game.name}_v{VERSION}",
@@ -36,7 +36,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         }
         self.possible_agents = [f"seat_{seat}" for seat in range(seats)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        size, actions = len(self._table.encoding.limits), len(self._table.encoding.moves)
+        size, actions = len(self._match.encoding.limits), len(self._match.encoding.moves)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -54,12 +54,12 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Deal as `new_match` does for this seed. It also decides the deals of later resets."""
+        """Deal as `new_match` does for this seed. The seed also decides later resets' deals."""
         if seed is not None:
             self._seeds.seed(str(seed))
         deal = self._seeds.getrandbits(128) if seed is None else seed
-        last = self._table.referee
-        self._table = EncodedMatch(Referee.start(last.game, last.seats, last.options, str(deal)))
+        last = self._match.referee
+        self._match = EncodedMatch(Referee.start(last.game, last.seats, last.options, str(deal)))
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()
@@ -70,7 +70,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> Observation:
         seat = self._seats[agent]
-        return {"observation": self._table.observation(seat), "action_mask": self._table.mask(seat)}
+        return {"observation": self._match.observation(seat), "action_mask": self._match.mask(seat)}
 
     def step(self, action: int | None) -> None:
         if not self.agents:
@@ -78,24 +78,24 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
         else:
-            self._table.referee.play(self._table.move_for(action))
+            self._match.referee.play(self._match.move_for(action))
             self._pass_turn()
 
     def record(self) -> Record:
         """The match so far, as `kortbord replay` takes it in JSON."""
-        return record(self._table.referee.copy(), "environment", self.possible_agents)
+        return record(self._match.referee.copy(), "environment", self.possible_agents)
 
     def render(self) -> str:
         """The table as a spectator sees it."""
-        return json.dumps(self._table.referee.view(None))
+        return json.dumps(self._match.referee.view(None))
 
     def close(self) -> None:
-        """It holds nothing that needs closing."""
+        """Do nothing, as there are no resources to release."""
 
     def _pass_turn(self) -> None:
-        if (seat := self._table.referee.to_move) is not None:
+        if (seat := self._match.referee.to_move) is not None:
             self.agent_selection: str = self.possible_agents[seat]
             return
-        self.rewards = dict(zip(self.agents, self._table.rewards(), strict=True))
+        self.rewards = dict(zip(self.agents, self._match.rewards(), strict=True))
         self.terminations = dict.fromkeys(self.agents, True)
         self._accumulate_rewards()

@@ -18,7 +18,7 @@ class EncodedMatch:
         self._history: list[Event] = []
 
     def numbers(self, seat: int) -> bytes:
-        """What a seat observes, not yet scaled. Only its view and the public events go into it."""
+        """A seat's observation before scaling. It uses only the view and the public events."""
         referee, history = self.referee, self._history
         if self.encoding.reads_history:
             history += map(referee.event, range(len(history), referee.turn))
@@ -38,7 +38,7 @@ class EncodedMatch:
         return mask
 
     def move_for(self, action: object) -> str:
-        """The text of an action that came from outside."""
+        """Validate an action from the caller, and return its move."""
         if isinstance(action, np.ndarray) and action.size == 1:
             action = action.item()
         moves = self.encoding.moves
@@ -58,5 +58,5 @@ class EncodedMatch:
         return [float(score(result["places"], seat)) for seat in range(self.referee.seats)]
 
     def rewards(self) -> list[float]:
-        """The scores, stretched to run from -1 to 1, so that they add up to nothing."""
+        """The scores, scaled to the range -1 to 1 so that they sum to zero."""
         return [2 * each - 1 for each in self.scores()]

@@ -20,7 +20,7 @@ BOT, WEIGHTS, REPORT = "bot.py", "weights.npz", "training.json"
 
 
 class Point(TypedDict):
-    """Of the learning curve."""
+    """A point on the learning curve."""
 
     update: int
     cpu_minutes: float
@@ -30,7 +30,7 @@ class Point(TypedDict):
 
 
 def examine(network: Network, plan: "TrainingPlan", matches: int, update: int) -> Point:
-    """How the network fares against `RIVAL` at the smallest table, on deals it never trains on."""
+    """Measure the network's score against `RIVAL` at the smallest table, on held-out deals."""
     seats = min(plan.seats)
     rivals = {f"{RIVAL}#{number}": RIVAL for number in range(1, seats)}
     arena = Arena.of(

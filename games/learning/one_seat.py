@@ -25,10 +25,10 @@ Info = dict[str, Any]
 
 
 class OneSeatEnv(Env[Observation, np.int64]):
-    """The caller's seat is drawn for each match, and the opponents follow it in their order.
+    """The caller's seat is random in each match, and the opponents follow it in their order.
 
-    An illegal action fails as a bot's illegal move does: the first legal move is played, and three
-    in a row forfeit. Gymnasium asks that every action in the space can be taken.
+    An illegal action is treated like a bot's illegal move: the first legal move is played, and
+    three in a row forfeit. Gymnasium requires that every action in the space can be taken.
     """
 
     def __init__(
@@ -38,9 +38,9 @@ class OneSeatEnv(Env[Observation, np.int64]):
         options: Mapping[str, object],
         settings: BotSettings,
     ) -> None:
-        self._table = EncodedMatch(Referee.start(game, 1 + len(opponents), options, ""))
-        self.observation_space = spaces.Box(0, 1, (len(self._table.encoding.limits),), np.float32)
-        self.action_space = spaces.Discrete(len(self._table.encoding.moves))
+        self._match = EncodedMatch(Referee.start(game, 1 + len(opponents), options, ""))
+        self.observation_space = spaces.Box(0, 1, (len(self._match.encoding.limits),), np.float32)
+        self.action_space = spaces.Discrete(len(self._match.encoding.moves))
         with ExitStack() as stack:
             self._players: dict[str, Bot | None] = {LEARNER: None} | {
                 name: stack.enter_context(running_bot(spec, settings))
@@ -55,15 +55,15 @@ class OneSeatEnv(Env[Observation, np.int64]):
     ) -> tuple[Observation, Info]:
         super().reset(seed=seed)
         self._deal()
-        while self._table.referee.to_move is None:  # The others finished before its first turn.
+        while self._match.referee.to_move is None:  # The others finished before its first turn.
             self._deal()
-        return self._table.observation(self._seat), self._info(forced=False)
+        return self._match.observation(self._seat), self._info(forced=False)
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, Info]:
-        referee = self._table.referee
+        referee = self._match.referee
         if not self._contexts or referee.to_move is None:
             raise ResetNeeded("No match is under way. Call reset first.")
-        move = self._table.move_for(action)
+        move = self._match.move_for(action)
         if forced := move not in referee.legal_moves():
             referee.force()
             referee.play_forfeited_seats()
@@ -71,35 +71,35 @@ class OneSeatEnv(Env[Observation, np.int64]):
             referee.play(move)
         self._let_opponents_play()
         is_over = referee.to_move is None
-        reward = self._table.rewards()[self._seat] if is_over else 0.0
-        return self._table.observation(self._seat), reward, is_over, False, self._info(forced)
+        reward = self._match.rewards()[self._seat] if is_over else 0.0
+        return self._match.observation(self._seat), reward, is_over, False, self._info(forced)
 
     def action_masks(self) -> NDArray[np.bool]:
         """Which actions are legal, under the name that sb3-contrib looks for."""
-        return self._table.mask(self._seat).astype(bool)
+        return self._match.mask(self._seat).astype(bool)
 
     def record(self) -> Record:
         """The match so far, as `kortbord replay` takes it in JSON."""
-        return record(self._table.referee.copy(), "environment", self._seated)
+        return record(self._match.referee.copy(), "environment", self._seated)
 
     def close(self) -> None:
         self._running.close()
 
     def _deal(self) -> None:
-        last, names = self._table.referee, list(self._players)
+        last, names = self._match.referee, list(self._players)
         self._seat = int(self.np_random.integers(last.seats))
         self._seated = names[-self._seat :] + names[: -self._seat]
         deal = self.np_random.bytes(16).hex()
-        self._table = EncodedMatch(Referee.start(last.game, last.seats, last.options, deal))
-        self._contexts = seat_contexts(self._table.referee)
+        self._match = EncodedMatch(Referee.start(last.game, last.seats, last.options, deal))
+        self._contexts = seat_contexts(self._match.referee)
         self._let_opponents_play()
 
     def _let_opponents_play(self) -> None:
-        """One that fails is an error, as hours of training against it would be wasted."""
+        """Play the opponents' turns. A failure raises, as training against it would be wasted."""
         bots = [self._players[name] for name in self._seated]
-        for fault in autoplay(self._table.referee, bots, contexts=self._contexts):
+        for fault in autoplay(self._match.referee, bots, contexts=self._contexts):
             name = self._seated[fault.seat]
             raise BotFailure(f"{name} failed at turn {fault.turn}: {fault.reason}")
 
     def _info(self, forced: bool) -> Info:
-        return {"seat": self._seat, "action_mask": self._table.mask(self._seat), "forced": forced}
+        return {"seat": self._seat, "action_mask": self._match.mask(self._seat), "forced": forced}

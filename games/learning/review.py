@@ -1,7 +1,7 @@
-"""What `learned` makes of a finished match: each seat's prospects, and the moves that it doubts.
+"""A finished match reviewed by `learned`: each seat's expected score, and questionable moves.
 
-Each turn is judged as the bot would have been asked it, from the mover's view and the events so
-far. So a move is never blamed for cards that its seat could not see.
+Each turn is evaluated from the mover's view and the events so far, as if the bot were playing it.
+So a move is never criticised because of cards that its seat could not see.
 """
 
 import math
@@ -17,16 +17,16 @@ from games.engine.replay import History
 from games.learning.encoded_match import EncodedMatch
 
 MOST_TURNS = 1000
-"""Of a longer match, only the end is judged."""
-DOUBTS_A_SEAT = 3
+"""In a longer match, only this many turns at the end are evaluated."""
+QUESTIONED_MOVES_PER_SEAT = 3
 CLEAR_ODDS = 20
-"""A move is doubted only if the network finds another this many times likelier."""
+"""A move is questioned only if the network finds another this many times likelier."""
 DECIDED = 0.03
-"""Prospects this near to 0 or 1 leave nothing to choose between moves."""
+"""No move is questioned when the expected score is this close to 0 or 1."""
 
 
 class TurnEvaluation(NamedTuple):
-    """Of one turn."""
+    """The network's evaluation of one turn."""
 
     turn: int
     seat: int
@@ -43,14 +43,14 @@ class QuestionedMove(TypedDict):
 
 class SeatReview(TypedDict):
     prospects: list[tuple[int, float]]
-    """The score that it could expect at each of its turns, and at the end the one that it got."""
+    """The seat's expected score at each of its turns, and its actual score at the end."""
     doubts: list[QuestionedMove]
-    """The clearest first."""
+    """The questioned moves, with the highest `clarity` first."""
 
 
 class Review(TypedDict):
     first: int
-    """The turn from which the match was judged."""
+    """The first turn that was evaluated."""
     seats: list[SeatReview]
 
 
@@ -59,7 +59,7 @@ def can_review(game: str) -> bool:
 
 
 def review(history: History, position_at: Callable[[int], Referee] | None = None) -> Review:
-    """Judge a match that has a result. `position_at` is a quicker way to a turn than a replay."""
+    """Review a match that has a result. `position_at` reaches a turn faster than a replay."""
     end = len(history.moves)
     first = max(0, end - MOST_TURNS)
     referee = position_at(first) if position_at else history.until(first).replay()
@@ -68,18 +68,20 @@ def review(history: History, position_at: Callable[[int], Referee] | None = None
     for seat, score in enumerate(EncodedMatch(referee).scores()):
         own = [each for each in evaluations if each.seat == seat]
         marks = [*((each.turn, each.prospects) for each in own), (end, score)]
-        doubted = nlargest(DOUBTS_A_SEAT, filter(_is_doubt, own), key=lambda each: each.clarity)
+        questioned = nlargest(
+            QUESTIONED_MOVES_PER_SEAT, filter(_is_questionable, own), key=lambda each: each.clarity
+        )
         seats.append(
             {
                 "prospects": [(turn, round(prospects, 3)) for turn, prospects in marks],
-                "doubts": [{"turn": each.turn, "preferred": each.preferred} for each in doubted],
+                "doubts": [{"turn": each.turn, "preferred": each.preferred} for each in questioned],
             }
         )
     return {"first": first, "seats": seats}
 
 
 def _evaluations(history: History, referee: Referee) -> Iterator[TurnEvaluation]:
-    """Play the referee on to the end, and judge each turn of a seat that is still competing."""
+    """Advance the referee to the end, and evaluate each turn of a seat that has not forfeited."""
     network, forced = house_network(history.game.name), set(history.forced)
     assert network is not None
     seen: list[Event] = []
@@ -90,7 +92,7 @@ def _evaluations(history: History, referee: Referee) -> Iterator[TurnEvaluation]
             continue
         preferences, outlook = network.evaluate(referee.view(seat), referee.legal_moves(), seen)
         if not preferences:
-            continue  # It never learnt this phase of the game.
+            continue  # The network was not trained on this phase of the game.
         preferred = max(preferences, key=preferences.__getitem__)
         chosen = (
             preferred if turn in forced else history.game.notation.normalise(history.moves[turn])
@@ -99,5 +101,6 @@ def _evaluations(history: History, referee: Referee) -> Iterator[TurnEvaluation]
         yield TurnEvaluation(turn, seat, (1 + math.tanh(outlook / 2)) / 2, preferred, clarity)
 
 
-def _is_doubt(opinion: TurnEvaluation) -> bool:
-    return DECIDED < opinion.prospects < 1 - DECIDED and opinion.clarity > math.log(CLEAR_ODDS)
+def _is_questionable(evaluation: TurnEvaluation) -> bool:
+    is_undecided = DECIDED < evaluation.prospects < 1 - DECIDED
+    return is_undecided and evaluation.clarity > math.log(CLEAR_ODDS)

@@ -1,9 +1,9 @@
-"""Teach a small network a game by self-play, with masked PPO.
+"""Training a small network by self-play, with masked PPO.
 
-One network takes every seat of many matches at once. Its outputs are a preference for each move
-and, last, the seat's prospects: the log odds of the score that it will end with. That final score
-is the only reward. Each update plays a few turns at every table, works out which moves did better
-than the prospects promised, and makes those likelier.
+One network plays every seat of many matches at once. Its outputs are a logit for each move and,
+last, a value estimate (`prospects`): the log odds of the seat's final score. That score is the only
+reward. Each update plays a few turns at every table, finds the moves that did better than the value
+estimate, and makes those likelier.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,30 +28,30 @@ TABLES, TURNS = 256, 64
 """An update learns from this many turns at each of this many tables."""
 EPOCHS, MINIBATCH = 2, 1024
 LEARNING_RATE, ENTROPY_BONUS = 0.001, 0.02
-"""Both fall to nothing in the course of a run."""
-TRACE = 0.8
-"""GAE's λ: how much of the credit for a later surprise goes back to the move before."""
+"""Both decay linearly to zero during a run."""
+GAE_LAMBDA = 0.8
+"""GAE's λ: the share of a later advantage that is credited to the previous move."""
 CLIP = 0.2
 PROSPECTS_WEIGHT = 2.0
-NEVER = -1e9
-"""The preference for a move that is not legal."""
+ILLEGAL_LOGIT = -1e9
+"""The logit of an illegal move."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingPlan:
-    """All that decides a run."""
+    """Everything that determines a training run."""
 
     game: AnyGame
     seats: Sequence[int]
-    """The tables take these sizes in turn."""
+    """The seat counts, which are assigned to the tables in rotation."""
     options: Options
-    """Those that are not given here vary from match to match."""
+    """Fixed game options. The others vary from match to match."""
     updates: int
     seed: int
 
 
 class Rollout(NamedTuple):
-    """Decisions, one a row."""
+    """Training samples, with one row for each decision."""
 
     observations: Tensor
     legal: Tensor
@@ -98,13 +98,13 @@ def layers_of(network: nn.Sequential) -> list[Layer]:
 
 
 def evaluate(network: nn.Sequential, observations: Tensor, legal: Tensor) -> tuple[Tensor, Tensor]:
-    """The log chance of each move, and the prospects as log odds."""
+    """The log probability of each move, and the expected score as log odds."""
     outputs = network(observations)
-    return outputs[:, :-1].masked_fill(~legal, NEVER).log_softmax(1), outputs[:, -1]
+    return outputs[:, :-1].masked_fill(~legal, ILLEGAL_LOGIT).log_softmax(1), outputs[:, -1]
 
 
 class MatchPool:
-    """The tables. A match that ends is followed by a new one."""
+    """The matches that are played in parallel. One that ends is replaced by a new one."""
 
     def __init__(self, plan: TrainingPlan) -> None:
         self.plan, self.encoding = plan, plan.game.require_encoding()
@@ -112,7 +112,7 @@ class MatchPool:
         self.limits = torch.tensor(list(self.encoding.limits), dtype=torch.float32)
         self.tables = [self._deal(plan.seats[n % len(plan.seats)]) for n in range(TABLES)]
 
-    def look(self) -> tuple[list[int], Tensor, Tensor]:
+    def observe(self) -> tuple[list[int], Tensor, Tensor]:
         """At each table: the seat to move, what it observes, and which actions are legal."""
         seats, numbers, width = [], bytearray(), self.encoding.learnt
         legal = bytearray(TABLES * width)
@@ -147,10 +147,10 @@ class MatchPool:
 
 
 def self_play(network: nn.Sequential, pool: MatchPool) -> Rollout:
-    """Play some turns at every table, and keep the decisions whose sequel is known."""
+    """Play some turns at every table, and keep the decisions whose advantage is known."""
     turns, movers, endings = [], [], []
     for _turn in range(TURNS):
-        seats, observations, legal = pool.look()
+        seats, observations, legal = pool.observe()
         log_chances, odds = evaluate(network, observations, legal)
         actions = torch.multinomial(log_chances.exp(), 1)
         turns.append((observations, legal, actions, log_chances.gather(1, actions), odds.sigmoid()))
@@ -170,9 +170,10 @@ def advantages(
     endings: list[dict[int, list[float]]],
     seats: int,
 ) -> NDArray[np.float32]:
-    """By turn and table, how much better things went for the mover than its prospects said.
+    """The GAE advantage of each move, by turn and table.
 
-    A seat's move is followed by its own next turn, or by its score. Until then the answer is NaN.
+    A move is evaluated by the same seat's next turn, or by its final score. If neither has been
+    reached, the advantage is NaN.
     """
     gains, tables = np.empty_like(prospects), np.arange(prospects.shape[1])
     outlook = np.full((len(tables), seats), np.nan, dtype=np.float32)
@@ -180,12 +181,12 @@ def advantages(
         for table, scores in endings[turn].items():
             outlook[table, : len(scores)] = scores
         gains[turn] = outlook[tables, movers[turn]] - prospects[turn]
-        outlook[tables, movers[turn]] = prospects[turn] + TRACE * np.nan_to_num(gains[turn])
+        outlook[tables, movers[turn]] = prospects[turn] + GAE_LAMBDA * np.nan_to_num(gains[turn])
     return gains
 
 
 def loss(network: nn.Sequential, rollout: Rollout, entropy_bonus: float) -> Tensor:
-    """The error of the prospects, less PPO's clipped gain and a bonus for keeping options open."""
+    """PPO's loss: the value error, minus the clipped objective and an entropy bonus."""
     log_chances, odds = evaluate(network, rollout.observations, rollout.legal)
     change = (log_chances.gather(1, rollout.actions) - rollout.log_chances).exp().flatten()
     gains = (rollout.advantages - rollout.advantages.mean()) / (rollout.advantages.std() + 1e-8)

@@ -12,7 +12,7 @@ from players.models import Account
 
 
 def open_to(account: Account | None) -> dict[str, Path]:
-    """By name. An account's own go before those that anyone may use."""
+    """The bots that an account may use, by name. Its own override the shared ones."""
     return _bots_in(settings.BOTS_DIR) | kept_for(account)
 
 
@@ -25,9 +25,9 @@ def kept_for(account: Account | None) -> dict[str, Path]:
 
 
 def called(name: str, files: dict[str, Path]) -> list[Path]:
-    """The bots that a name could mean, with or without its extension. It is never a path."""
+    """The bots that a name could mean, with or without its extension. It is not used as a path."""
     alike = [f for f in files.values() if name.lower() in (f.name.lower(), f.stem.lower())]
-    # A Python file or an executable goes before the data or the source that shares its name.
+    # Prefer a Python file or an executable to a data or source file of the same name.
     plain = [f for f in alike if f.is_file() and (f.suffix == ".py" or os.access(f, os.X_OK))]
     if name in files and (files[name].is_file() or len(plain) != 1):
         return [files[name]]
@@ -41,8 +41,8 @@ def _bots_in(folder: Path | None) -> dict[str, Path]:
 def _is_bot(path: Path) -> bool:
     if path.name.startswith((".", "_")) or is_ignored(path.name) or _is_an_accounts(path):
         return False
-    needs_no_mark = is_package(path) or path.suffix.lower() in RUN_BY_EXTENSION
-    return os.access(path, os.R_OK if needs_no_mark else os.R_OK | os.X_OK)
+    needs_no_execute_bit = is_package(path) or path.suffix.lower() in RUN_BY_EXTENSION
+    return os.access(path, os.R_OK if needs_no_execute_bit else os.R_OK | os.X_OK)
 
 
 def _is_an_accounts(path: Path) -> bool:

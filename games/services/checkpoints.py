@@ -13,7 +13,7 @@ STRIDE = 100
 
 
 def note_passed(matches: Sequence[Match]) -> None:
-    """Keep the position of each match whose referee has entered a new stride of turns."""
+    """Store a checkpoint for each match that has just passed a multiple of `STRIDE` turns."""
     passed = [match for match in matches if match.referee.turn // STRIDE > match.turn // STRIDE]
     _store([_checkpoint(match, match.referee) for match in passed])
 

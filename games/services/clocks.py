@@ -1,7 +1,7 @@
-"""Deadlines and expiry, counted only over time in which a player could have reached us.
+"""Deadlines and expiry, counting only the time in which the server could accept moves.
 
-Web processes enforce them, straight after each heartbeat. So no clock runs out while no move can
-be taken, and none waits for a worker that a bot is holding.
+Web processes enforce them, straight after each heartbeat. So no clock runs out while the server is
+down, and enforcement never waits for a worker that is busy with a bot.
 """
 
 import logging
@@ -19,11 +19,11 @@ from players.common.statements import Slot, compiled_once, update_rows
 
 BEAT_SECONDS = 0.5
 OUTAGE = timedelta(seconds=3)
-"""A gap between heartbeats that is longer than this, either way, restarts the clocks."""
+"""A longer gap between heartbeats, forwards or backwards, restarts the clocks."""
 STEP_SECONDS = 0.1
-"""So does a jump of the system clock that is longer than this."""
+"""A larger jump of the system clock also restarts them."""
 LONG_OUTAGE = timedelta(seconds=30)
-"""One that is remembered, so that it does not count in a tournament's pace."""
+"""A longer outage is stored, so that it does not count in a tournament's pace."""
 LOCK_WAIT_SECONDS = 0.1
 TIME_TO_RECONNECT = timedelta(seconds=5)
 MATCHES_A_COMMIT = 50
@@ -36,13 +36,13 @@ class HeartbeatWriter:
 
     def __init__(self) -> None:
         self._offset: float | None = None
-        """The system clock less the monotonic one at the last beat. None if that did not work."""
+        """System time minus monotonic time at the last beat. None if that beat failed."""
         self._last_beat = datetime.fromtimestamp(0, UTC)
 
     def beat(self) -> datetime:
-        """Record that moves are being taken, and give back any time in which none was.
+        """Record that the server is accepting moves, and extend the deadlines after an outage.
 
-        Returns the moment by which every move that was sent has had its chance.
+        Returns a time such that all moves sent before it could have been processed.
         """
         before, self._offset, asked = self._offset, None, time.monotonic()
         with transaction.atomic():
@@ -63,9 +63,9 @@ class HeartbeatWriter:
 
 
 def enforce(beat: datetime) -> None:
-    """Move for the seats that were out of time at this heartbeat, and cancel what had expired.
+    """Force moves that were overdue at this heartbeat, and cancel the expired matches.
 
-    It stops when another beat is due, so it begins with those that have waited longest.
+    It stops when the next heartbeat is due, so it begins with the oldest deadlines.
     """
     stop = time.monotonic() + BEAT_SECONDS
     overdue = [match.pk for match in _overdue(beat)]
@@ -78,7 +78,7 @@ def enforce(beat: datetime) -> None:
 
 
 def _force_moves(match_ids: list[UUID], beat: datetime) -> None:
-    """Force them in one commit, or if that fails one by one, so that none holds up another."""
+    """Force the moves in one commit. On failure retry each alone, so that none blocks another."""
     try:
         with transaction.atomic():
             overdue = [m for m in loading.lock_many(match_ids) if _has_passed(m.deadline, beat)]
@@ -103,7 +103,7 @@ def _expire(match_id: UUID, beat: datetime) -> None:
 
 
 def _has_passed(moment: datetime | None, beat: datetime) -> bool:
-    """The check under the lock. Since the beat, a seat may have moved or the clock gone back."""
+    """Recheck a deadline under the lock: a seat may have moved, or the clock been set back."""
     return moment is not None and moment <= min(beat, timezone.now())
 
 

@@ -19,7 +19,7 @@ def cancel(matches: MatchQuerySet) -> None:
 
 
 def forfeit(matches: MatchQuerySet, player_ids: Collection[int]) -> bool:
-    """Give up every seat that these players still hold. False if they held none."""
+    """Forfeit every seat that these players still hold. Returns False if they held none."""
     theirs = Seat.objects.filter(player__in=player_ids, match__in=matches.unfinished())
     holding = {
         match_id

@@ -17,7 +17,7 @@ PERMANENT_FIELDS = ("name", "owner", "kind", "bot", "params", "bot_digest")
 MOST_SEATINGS = 5000
 
 _seatings: dict[UUID, list[Player | None]] = {}
-"""Who sits in the running matches that this process has read. No seat changes after the start."""
+"""A cache of the players in running matches. No seat changes after a match starts."""
 
 
 def get_match(match_id: UUID) -> Match:
@@ -26,7 +26,7 @@ def get_match(match_id: UUID) -> Match:
 
 @contextmanager
 def locked(match_id: UUID) -> Iterator[Match]:
-    """The match, which nobody else can change until the block commits."""
+    """Lock and yield the match, which nobody else can change until the block commits."""
     with transaction.atomic():
         yield _only(lock_many([match_id]), match_id)
 
@@ -34,7 +34,7 @@ def locked(match_id: UUID) -> Iterator[Match]:
 def lock_many(match_ids: Collection[UUID]) -> list[Match]:
     """Lock and return those of the matches that exist, until the transaction ends."""
     matches = _locked_if_unfinished(*match_ids) if match_ids else []
-    # Read the matches that are over with no lock, which could block whoever is unsealing them.
+    # Read ended matches without a lock, which could block a transaction that is unsealing them.
     if others := set(match_ids).difference(match.pk for match in matches):
         matches += [match for match in _matches(*others) if match.is_over]
     return fill_seats(matches)

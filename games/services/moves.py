@@ -33,7 +33,7 @@ class SentMove(NamedTuple):
 
 
 class MadeMove(NamedTuple):
-    """A move that was taken, now or when it was first sent."""
+    """A move that was accepted, now or when it was first sent."""
 
     match: Match
     seat: int
@@ -66,8 +66,8 @@ def seat_for(caller: Caller, match: Match, wanted: int | None = None) -> int | N
 def submit_together(requests: Sequence[CallerMoves]) -> Sequence[Outcomes | None]:
     """Make several callers' moves in one commit, which costs little more than one caller's.
 
-    If a lock is not to be had at once, or something fails, no move is made and each gets None.
-    Then `submit` each, so that only the one with the trouble has it.
+    If a lock is not available at once, or something fails, no move is made and each request gets
+    None. Then call `submit` for each, so that a failure affects only the request that caused it.
     """
     try:
         with transaction_with_lock_timeout():
@@ -75,7 +75,7 @@ def submit_together(requests: Sequence[CallerMoves]) -> Sequence[Outcomes | None
     except LockIsTaken:
         pass
     except (InterfaceError, OperationalError):
-        raise  # The database is away for all alike.
+        raise  # A database outage affects every request, so do not retry them separately.
     except Exception as error:
         logger.warning("Moves are made apart, as their shared commit failed: %r", error)
     return [None] * len(requests)
@@ -83,12 +83,12 @@ def submit_together(requests: Sequence[CallerMoves]) -> Sequence[Outcomes | None
 
 @transaction.atomic
 def submit(request: CallerMoves) -> Outcomes:
-    """Make the moves in order, each once however often it is sent. A refusal stops no other."""
+    """Make the moves in order. A repeat has no effect, and a refused move stops no other."""
     return _make_all([request])[0]
 
 
 def resign(caller: Caller, match_id: UUID, wanted: int | None) -> tuple[Match, int]:
-    """Give up a seat. A repeat changes nothing."""
+    """Forfeit a seat. Repeating the request changes nothing."""
     with loading.locked(match_id) as match:
         referee = match.referee
         seat = seat_for(caller, match, wanted)
@@ -96,7 +96,7 @@ def resign(caller: Caller, match_id: UUID, wanted: int | None) -> tuple[Match, i
             raise NotSeated("You hold no seat in this match.")
         given_up = [own for own in seats_of(caller, match) if referee.has_forfeited(own)]
         if wanted is None and given_up:
-            seat = given_up[0]  # a retry must not give up a second seat
+            seat = given_up[0]  # a retry must not forfeit a second seat
         if not referee.has_forfeited(seat):
             _check_running(match)
             referee.forfeit(seat)
@@ -143,7 +143,7 @@ def _make(caller: Caller, match: Match, turn: int, move: str) -> int:
         referee.play(move)
     except BadMove as error:
         raise MoveNotLegal(str(error), legal_moves=referee.legal_moves()) from None
-    referee.play_forfeited_seats()  # so that the batch's next move meets the position that follows
+    referee.play_forfeited_seats()  # so that the list's next move sees the resulting position
     return seat
 
 
@@ -164,5 +164,5 @@ def _repeating_seat(match: Match, own: list[int], turn: int, move: str) -> int |
 def _check_running(match: Match) -> None:
     if match.status != MatchStatus.RUNNING:
         raise MatchNotRunning(f"The match is {match.status}.")
-    if match.referee.to_move is None:  # an earlier move of the same batch has ended it
+    if match.referee.to_move is None:  # an earlier move of the same list has ended it
         raise MatchNotRunning(f"The match is {MatchStatus.FINISHED}.")

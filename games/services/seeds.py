@@ -27,8 +27,8 @@ def reveal(ended: Match) -> None:
     elif (same := _same_seed(ended)).unfinished().exists():
         return
     else:
-        # Waiting for the others would take their locks out of order, so a job sees to any that
-        # another transaction holds.
+        # Waiting for the other matches would take their locks out of order. So skip those that
+        # another transaction has locked, and leave them to a job.
         free = same.select_for_update(no_key=True, skip_locked=True)
         _unseal(list(free.values_list("pk", flat=True)))
         if same.exists():
@@ -45,7 +45,7 @@ def unseal_later(match_id: str, lease: Lease) -> None:
 
 
 def shares_its_deals(match: Match) -> bool:
-    """Whether the cards that its table has seen would give away those of an unfinished match."""
+    """Whether the match's public cards would reveal those of an unfinished match."""
     if not match.sealed or match.duplicate_deal:
         return match.sealed
     if not (match.chosen_seed and match.creator_id):

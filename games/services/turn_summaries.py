@@ -1,6 +1,6 @@
 """One query that tells many waiting players whether their news has to be read at all.
 
-Mostly there is none, or it is a turn that this process has just committed and still has at hand.
+Usually there is none, or it is a turn that this process has just committed and has in memory.
 """
 
 from collections.abc import Collection, Sequence
@@ -15,16 +15,16 @@ from players.models import Key
 
 
 class TurnSummary(NamedTuple):
-    """How a player stands in the database."""
+    """A summary of a player's pending turns and latest ended match, from the database."""
 
     to_move_in: int
     sum_of_turns: int
-    """Of the matches that it is to move in. It tells them from earlier positions."""
+    """The sum over the matches that it is to move in. It distinguishes earlier positions."""
     cursor: int
     is_absent: bool
 
     def news(self, since: int | None, committed: Collection[Match]) -> turns.News | None:
-        """Its news, if these matches are all of it."""
+        """The player's news, or None unless the `committed` matches are all of it."""
         if self.is_absent or since not in (None, self.cursor):
             return None
         if not self.to_move_in:

@@ -1,4 +1,4 @@
-"""What a remote player needs to hear: where it is to move, and which matches have ended."""
+"""A remote player's news: the matches in which it is to move, and those that have ended."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -34,14 +34,14 @@ def news_for(caller: Caller, since: int | None) -> News:
     endings = [] if since is None else _endings_from(since, *who)
     newer = [ending for ending in endings if ending.pk != since][:MOST_AT_ONCE]
     ended = list(dict.fromkeys(ending.match for ending in newer))
-    # Bring back a cursor that names no ending, as after a restore, or it would skip new ones.
+    # Reset a cursor that matches no ending, as after a database restore, or it would skip new ones.
     last = newer or endings or (_latest_ending(*who) if since != 0 else [])
     cursor = last[-1].pk if last else 0
     return News(loading.fill_seats(_to_move(*who)), loading.fill_seats(ended), cursor)
 
 
 def most_urgent(matches: Iterable[Match]) -> list[Match]:
-    """The matches that `news_for` would give of these, in its order."""
+    """Sort and limit these matches as `news_for` does."""
     by_urgency = sorted(
         matches, key=lambda m: (not m.deadline, not m.expires_at, m.deadline or m.expires_at or 0)
     )

@@ -1,7 +1,7 @@
-"""Telling waiting long polls, in whichever web process, that they should look again.
+"""Notifying waiting long polls, in any web process, that they should query again.
 
-A wake-up is a database row. It commits with the change, so no crash can lose it and
-leave a player waiting while its clock runs. Redis, or else a named pipe, only makes it quicker.
+A wake-up is a database row. It commits with the change, so no crash can lose it and leave a player
+waiting while its clock runs. Redis, or else a named pipe, only makes it quicker.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

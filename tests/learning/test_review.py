@@ -12,7 +12,7 @@ from games.engine.referee import Referee
 from games.engine.replay import History
 from games.learning import review as reviewing
 from games.learning.encoded_match import EncodedMatch
-from games.learning.review import DOUBTS_A_SEAT, review
+from games.learning.review import QUESTIONED_MOVES_PER_SEAT, review
 from games.models import Match
 from games.rules import GAMES
 from players.models import Account
@@ -56,7 +56,7 @@ def test_it_doubts_only_moves_that_learned_would_not_have_made(game):
     own, rival = review(history)["seats"]
 
     assert own["doubts"] == []
-    assert 0 < len(rival["doubts"]) <= DOUBTS_A_SEAT
+    assert 0 < len(rival["doubts"]) <= QUESTIONED_MOVES_PER_SEAT
     for doubt in rival["doubts"]:
         turn, then = doubt["turn"], history.until(doubt["turn"]).replay()
         preferred = choose(then.view(1), then.legal_moves(), Random(0), events[:turn])

@@ -79,5 +79,5 @@ def test_a_move_is_judged_by_its_own_seats_next_turn_or_score():
 
     gains = training.advantages(prospects, movers, endings, seats=2).flatten()
 
-    assert gains[:3] == pytest.approx([0.2 + training.TRACE * 0.3, -0.4, 0.3])
+    assert gains[:3] == pytest.approx([0.2 + training.GAE_LAMBDA * 0.3, -0.4, 0.3])
     assert np.isnan(gains[3])  # It opened a new match, and nothing has followed yet.

@@ -1,4 +1,4 @@
-"""Idiot in numbers. docs/reference/observations.md says what each field means.
+"""Idiot's numeric encoding. docs/reference/observations.md says what each field means.
 
 The view already says which cards everyone saw go into each hand, so the history adds nothing.
 """
@@ -92,7 +92,7 @@ def observe(view: View, history: Sequence[Event]) -> list[int]:
 
 
 def varies(view: View) -> bool:
-    """Now and then in a long match: two seats can pass the same cards to and fro for ever."""
+    """True periodically in a long match, as two seats could exchange the same cards for ever."""
     turn: int = view["options"]["move_limit"] - view["moves_left"]
     return turn > VARY_AFTER and turn % VARY_EVERY == 0
 
@@ -124,7 +124,7 @@ def _fits(top: str | None) -> tuple[int, ...]:
 
 
 def _answers(cards: list[str]) -> tuple[int, ...]:
-    """For each card, whether one of these fits on it. They are in order of worth."""
+    """For each card, whether one of `cards` can be played on it. `cards` is sorted by worth."""
     return _answered_by(cards[-1]) if cards else (0,) * RANKS
 
 

@@ -76,7 +76,7 @@ def result(state: IdiotState) -> Result:
 
 
 def lead_floors(leader: int, led: str, known: list[list[str]]) -> list[list[str]]:
-    """What a lead tells: no hand holds a worse card, and no earlier seat an equal one."""
+    """Lower bounds that a lead implies: no hand has a worse card, and no earlier seat an equal."""
     return [
         [BY_WORTH[WORTH[led] + (seat < leader)]] * (HAND_SIZE - len(seen))
         for seat, seen in enumerate(known)

@@ -1,4 +1,4 @@
-"""A guess at the hidden cards, from a view alone."""
+"""Sampling the hidden cards, from a view alone."""
 
 from itertools import chain
 from random import Random
@@ -16,7 +16,7 @@ def imagine(view: View, rng: Random) -> IdiotState:
     for card in chain(view["pile"], view["burned"], *view["face_up"], *hands):
         unseen.remove(card)
 
-    # The choosiest slots are filled first, so none is left without a card that suits it.
+    # The most constrained slots are filled first, so that a suitable card remains for each.
     for least, seat in sorted(_floors(view), reverse=True):
         card = rng.choice([card for card in unseen if WORTH[card] >= least])
         unseen.remove(card)
@@ -44,9 +44,9 @@ def imagine(view: View, rng: Random) -> IdiotState:
 
 
 def _floors(view: View) -> list[tuple[int, int]]:
-    """The `(least worth, seat)` of each card in another hand that the lead says something about."""
+    """The `(least worth, seat)` of each card in another hand that the lead constrains."""
     me, floors = view["seat"], view["floors"]
-    if view["phase"] == "lead":  # the leader knows its card before the table does
+    if view["phase"] == "lead":  # the leader knows its card before the other seats do
         floors = lead_floors(me, view["hand"][0], view["known"])
     return [
         (WORTH[card], seat) for seat, cards in enumerate(floors) if seat != me for card in cards

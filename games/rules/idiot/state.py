@@ -9,7 +9,7 @@ Phase = Literal["swap", "lead", "play"]
 
 @dataclass(slots=True, kw_only=True)
 class IdiotState:
-    """`known` and `burned` are kept in order of worth, so that no view has to sort them."""
+    """Idiot's state. `known` and `burned` are kept sorted by worth, so views need not sort."""
 
     options: Options
     moves_left: int
@@ -25,7 +25,7 @@ class IdiotState:
     burned: list[str] = field(default_factory=list)
     out: list[int] = field(default_factory=list)
     floors: list[list[str]] = field(default_factory=list)
-    """By seat, the least that each unseen card it has held since the lead can be worth."""
+    """By seat, a lower bound on the worth of each unseen card that it has held since the lead."""
 
     def __post_init__(self) -> None:
         self.known = [by_worth(cards) for cards in self.known]

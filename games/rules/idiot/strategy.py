@@ -1,20 +1,20 @@
-"""Rules of thumb. The thresholds were tuned by playing against `greedy`."""
+"""A heuristic strategy. The thresholds were tuned by playing against `greedy`."""
 
 from games.engine.game import View
 from games.rules.idiot.cards import WORTH, burns
 
 KEEP_FROM_WITH_STOCK = WORTH["9"]
 KEEP_FROM_WITHOUT_STOCK = WORTH["Q"]
-"""Cards this good are spent one at a time, since each can answer a pile of its own."""
+"""Cards of at least this worth are played one at a time, since each can beat a later pile."""
 
 CHANCE_TO_SAVE = WORTH["K"]
 SMALL_PILE = 4
-"""Rather than spend a card this good on a pile this small, take a chance on the stock."""
+"""Take a chance on the stock instead of playing a card this good on a pile this small."""
 
 BLOCK_BELOW = WORTH["A"]
 
-RELENT_EVERY = 11
-"""Two seats that always block each other can pass the same cards to and fro for ever."""
+SKIP_BLOCK_EVERY = 11
+"""Skip blocking at this interval, or two seats could exchange the same cards for ever."""
 
 
 def choose(view: View, legal_moves: list[str]) -> str:
@@ -26,7 +26,7 @@ def choose(view: View, legal_moves: list[str]) -> str:
         if worth >= CHANCE_TO_SAVE and len(view["pile"]) <= SMALL_PILE and "chance" in legal_moves:
             return "chance"
         return _spend(view, cards, KEEP_FROM_WITH_STOCK)
-    if view["moves_left"] % RELENT_EVERY:
+    if view["moves_left"] % SKIP_BLOCK_EVERY:
         cards = _block(view, legal_moves) or cards
     if len(cards) == len(view["hand"] or view["face_up"][view["seat"]]):
         return " ".join(["play", *cards])

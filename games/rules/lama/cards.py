@@ -32,13 +32,13 @@ PLAYABLE_ON = {top: _playable_on(top) for top in CARDS}
 
 
 def penalty(hand: list[str]) -> int:
-    """Each value counts once, however many cards of it are held. No two values cost the same."""
+    """A hand's penalty points. Each value counts once, and no two values have equal points."""
     points = sum({_CARD_POINTS[card] for card in hand})
     return points + POINTS_FOR_PINK if PINK in hand else points
 
 
 def best_token(score: int, edition: str) -> int:
-    """What going out gives back. Tokens exchange freely, so only the score matters."""
+    """The points returned for going out. Tokens can be exchanged, so only the score matters."""
     for token in TOKENS[edition]:
         if token <= score:
             return token

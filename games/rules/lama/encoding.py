@@ -1,7 +1,7 @@
-"""LAMA in numbers. docs/reference/observations.md says what each field means.
+"""LAMA's numeric encoding. docs/reference/observations.md says what each field means.
 
-Most fields count values round the ring from the top discard's, so that what a network learns about
-a 2 on a 1 also holds for a 5 on a 4.
+Most fields index card values relative to the top discard, so that what a network learns about a 2
+on a 1 also holds for a 5 on a 4.
 """
 
 from collections.abc import Sequence
@@ -14,9 +14,9 @@ from games.rules.lama.cards import CARDS, PINK, RING, SPECIAL, VALUE, penalty
 MOST_RIVALS = 5
 COPIES = 8
 MEMORY = 4
-"""After this many more draws, that a seat once lacked a value says nothing."""
-LEVEL = 40
-"""The lead that stands for none, as no number may be negative."""
+"""The observation forgets that a seat lacked a value after the seat draws this many more cards."""
+LEAD_OFFSET = 40
+"""The encoding of a lead of zero. It is an offset, as no number may be negative."""
 
 MOVES = (*(f"play {card}" for card in CARDS), "draw", "quit")
 RIVAL_FIELDS = (
@@ -28,7 +28,7 @@ RIVAL_FIELDS = (
     Field("black token"),
     Field("room", most=60),
     Field("last room", most=20),
-    Field("lead", most=2 * LEVEL),
+    Field("lead", most=2 * LEAD_OFFSET),
 )
 FIELDS = (
     Field("top", 7),
@@ -50,7 +50,7 @@ FIELDS = (
     Field("rivals playing", MOST_RIVALS),
     Field("shortest hand", 5),
     Field("least room", most=30),
-    Field("mean lead", most=2 * LEVEL),
+    Field("mean lead", most=2 * LEAD_OFFSET),
     Field("played last"),
     Field("rounds left", 2),
     Field("options", 2),
@@ -68,7 +68,7 @@ def observe(view: View, history: Sequence[Event]) -> list[int]:
     rivals = sorted(seats_after(seat, len(scores)), key=has_quit.__getitem__)
     playing = [sizes[rival] for rival in rivals if not has_quit[rival]]
     rooms = [max(0, target - scores[rival]) for rival in rivals]
-    leads = [min(max(0, LEVEL + scores[rival] - total), 2 * LEVEL) for rival in rivals]
+    leads = [min(max(0, LEAD_OFFSET + scores[rival] - total), 2 * LEAD_OFFSET) for rival in rivals]
     numbers = [
         *_cards(view),
         points,
@@ -117,7 +117,7 @@ def _cards(view: View) -> list[int]:
 
 
 def _passes(view: View, history: Sequence[Event]) -> tuple[list[int], list[list[int]]]:
-    """By seat, its draws in this round, and how lately it drew or quit when each value fitted."""
+    """By seat, its draws in this round, and how recently it drew or quit instead of each value."""
     discards = view["discards"]
     depth, top = len(discards) - 1, _PLACE[discards[-1]]
     draws = [0] * len(view["scores"])

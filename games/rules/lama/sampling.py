@@ -1,4 +1,4 @@
-"""A guess at the hidden cards, from a view alone."""
+"""Sampling the hidden cards, from a view alone."""
 
 from random import Random
 
@@ -8,7 +8,7 @@ from games.rules.lama.state import LamaState
 
 
 def imagine(view: View, rng: Random) -> LamaState:
-    """Drawing and quitting are legal with any hand, so only the cards seen rule anything out."""
+    """Deal the unseen cards at random. Drawing or quitting is legal with any hand."""
     unseen = list(DECKS[view["options"]["edition"]])
     for card in view["hand"] + view["discards"]:
         unseen.remove(card)

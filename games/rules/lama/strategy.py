@@ -1,4 +1,4 @@
-"""Rules of thumb for both editions. The weights were tuned by playing against `greedy`."""
+"""A heuristic strategy for both editions. The weights were tuned against `greedy`."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from games.rules.lama.cards import POINTS, RING, VALUE, penalty
 
 
 class Weights(NamedTuple):
-    """What each fact says for quitting rather than drawing, in points."""
+    """Each feature's weight in favour of quitting rather than drawing, in points."""
 
     bias: float
     cards: float
@@ -49,7 +49,7 @@ FULL_TABLE = Weights(
     victory=0,
 )
 
-# About what an unseen hand of each size costs: each card misses a given value six times in seven.
+# The approximate points in an unseen hand of each size. A card has a given value one time in seven.
 _LIKELY_POINTS = [sum(POINTS.values()) * (1 - (6 / 7) ** size) for size in range(56)]
 
 # _AHEAD["5"][2] is "llama".
@@ -63,12 +63,12 @@ def choose(view: View, legal_moves: list[str]) -> str:
     # offers the others nothing new, and leaves the pink llama, which always fits, until last.
     plus = f"{legal_moves[0]}+"
     if plus in legal_moves:
-        return plus  # its plain twin can follow at once
+        return plus  # the plain card of the same value can be played straight after
     return legal_moves[0]
 
 
 def _should_quit(view: View) -> bool:
-    """Whether the case for quitting outweighs the points in the hand."""
+    """Whether the weighted sum of the features exceeds the points in the hand."""
     seat, hand, scores = view["seat"], view["hand"], view["scores"]
     weights = HEAD_TO_HEAD if len(scores) == 2 else FULL_TABLE
     target = view["options"]["target_score"]
@@ -87,10 +87,10 @@ def _should_quit(view: View) -> bool:
 
     case: float = (
         weights.bias
-        # Duplicates cost nothing, but each takes a turn to shed.
+        # Duplicates add no points, but each takes a turn to play.
         + weights.cards * len(hand)
         + weights.values * len(values)
-        # The discards creep round the ring, so these will soon be playable.
+        # The top discard's value rises, so these will soon be playable.
         + weights.two_ahead * (ahead[2] in values)
         + weights.three_ahead * (ahead[3] in values)
         # A card drawn near the end of the round stays in the hand.
@@ -99,7 +99,7 @@ def _should_quit(view: View) -> bool:
         # Going out is worth far more with ten points to give back.
         + weights.black_token * (scores[seat] >= 10)
         + weights.lead * lead
-        # Never settle for a loss, and do settle for a win.
+        # Avoid quitting if that loses the match, and prefer it if it wins.
         + weights.bust * (total >= target)
         + weights.victory * (lead > 0 and max(rival_totals) >= target)
     )
