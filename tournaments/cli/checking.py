@@ -36,7 +36,7 @@ def check(
         rows = [{"entrant": label, "fault": fault} for label, fault in faults.items()]
         click.echo(json.dumps({"entrants": rows}, indent=2))
     else:
-        report.allow_any_letters()
+        report.escape_unencodable_output()
         for label, fault in faults.items():
             click.echo(f"{'FAILED' if fault else 'ok':<7}{one_line(label)}")
             click.echo(textwrap.indent(f"{fault}\n" if fault else "", " " * 7), nl=False)

@@ -24,10 +24,10 @@ def path_of(tournament: Json) -> str:
 def create(
     server: Transport, fields: Json, entrants: Sequence[EntrantSpec]
 ) -> tuple[Json, dict[str, str]]:
-    """The open tournament, and its players' names with what the file calls them.
+    """Create the tournament. Returns it, and each player's label in the file by player name.
 
-    A player is permanent, so a built-in gets one only when the server has taken the tournament.
-    Order of entry counts, so the entrants after it wait too.
+    Players are permanent, so one is created for a built-in bot only after the server has accepted
+    the tournament. The order of entry matters, so the entrants after that bot are also added later.
     """
     own = {player["name"]: player for player in server.each("players/", mine=True)}
     first = list(takewhile(lambda entrant: not isinstance(entrant, BotWithParams), entrants))
@@ -69,7 +69,7 @@ def start(server: Transport, tournament: Json) -> None:
 
 
 def follow(server: Transport, tournament: Json) -> Json:
-    """Show its progress, and return it once it is over."""
+    """Show the tournament's progress, and return the tournament once it is over."""
     with progress("matches") as show:
         while (tournament := server.get(path_of(tournament)))["ended_at"] is None:
             done, total = tournament["progress"]["finished"], tournament["progress"]["total"]
@@ -85,9 +85,9 @@ def cancel(server: Transport, tournament: Json) -> None:
 
 @contextmanager
 def _cancelled_if_refused(server: Transport, tournament: Json) -> Iterator[None]:
-    """Cancel the tournament if the block is refused, or a nightly run would pile up open ones.
+    """Cancel the tournament if the block raises `Refused`, so that open ones do not accumulate.
 
-    One that somebody has started or cancelled by hand is left as it is.
+    A tournament that somebody has started or cancelled by hand is left as it is.
     """
     try:
         yield
@@ -108,7 +108,7 @@ def _register(server: Transport, entrant: EntrantSpec, own: dict[str, Json]) -> 
 
 
 def _host(server: Transport, entrant: BotWithParams | BotFile, own: dict[str, Json]) -> str:
-    """The name of the organiser's player for this bot, which is made unless an earlier run did."""
+    """The name of the organiser's player for this bot. It is created unless it already exists."""
     bot = {
         "bot": entrant.bot,
         "params": entrant.params if isinstance(entrant, BotWithParams) else {},

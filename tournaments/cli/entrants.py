@@ -1,4 +1,4 @@
-"""Who a file's `entrants` are: players, built-in bots with parameters, and bot files."""
+"""Parsing a file's `entrants`: players, built-in bots with parameters, and bot files."""
 
 import glob
 import os
@@ -16,7 +16,7 @@ from games.bots.process.packages import is_package
 from games.engine.errors import BadOptions
 from games.engine.options import Options
 from players.common.documents import BadFile
-from tournaments.cli.names import LONGEST_NAME, marked, player_name
+from tournaments.cli.names import LONGEST_NAME, player_name, with_digest
 from tournaments.cli.tournament_file import TournamentFile, check_known, clean_settings
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
@@ -48,12 +48,12 @@ class BotWithParams:
 class BotFile:
     name: str
     label: str
-    """Its path from the tournament file's folder."""
+    """The bot's path, relative to the tournament file's folder."""
     path: Path
 
     @property
     def bot(self) -> str:
-        """What it is called in the server's bots folder."""
+        """The bot's name in the server's bots folder."""
         extension = "" if self.path.is_dir() else self.path.suffix.lower()
         return self.name + (extension if extension in (*RUN_BY_EXTENSION, ".zip") else "")
 
@@ -72,7 +72,7 @@ def find_entrants(wanted: TournamentFile, *, temporary: bool) -> list[EntrantSpe
                 raise BadFile(f"{spec!r} is among the entrants twice.")
     uses = Counter([*BUILT_INS, *(entrant.name for entrant in entrants)])
     return [
-        replace(e, name=marked(e.name, e.label))
+        replace(e, name=with_digest(e.name, e.label))
         if isinstance(e, BotFile) and uses[e.name] > 1
         else e
         for e in entrants
@@ -126,8 +126,8 @@ def _bot_files(spec: str, folder: Path) -> Iterator[BotFile]:
 
 
 def _matching(pattern: str, folder: Path) -> list[Path]:
-    """What the pattern matches, but for ignored files and for a folder in which it matches more."""
-    # Unlike Path.glob, this takes an absolute pattern and passes over hidden files.
+    """The pattern's matches, except ignored files and folders that contain other matches."""
+    # Unlike Path.glob, this accepts an absolute pattern and skips hidden files.
     matched = map(Path, glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
     stated = set(Path(pattern).parts)
     wanted = {path for path in matched if not any(map(is_ignored, set(path.parts) - stated))}

@@ -14,15 +14,15 @@ def player_name(words: str, label: str) -> str:
     """A valid name that reads like `words`, in Latin letters."""
     plain = "".join(map(_in_latin, unicodedata.normalize("NFKC", words).casefold()))
     name = re.sub(r"[^a-z0-9_]+", "-", plain).strip("-_")
-    return name if 0 < len(name) <= LONGEST_NAME else marked(name, label)
+    return name if 0 < len(name) <= LONGEST_NAME else with_digest(name, label)
 
 
 def _in_latin(letter: str) -> str:
-    """Without the marks, such as the apostrophe for a soft sign, that would split a word."""
+    """Transliterate a letter, dropping marks that would split a word, such as an apostrophe."""
     return letter if letter.isascii() else re.sub(r"\W", "", anyascii(letter)).lower()
 
 
-def marked(name: str, label: str) -> str:
-    """The name with a digest of the label added, which sets it apart the same way in every run."""
+def with_digest(name: str, label: str) -> str:
+    """The name with a digest of the label appended, which is unique and the same in every run."""
     digest = hashlib.sha256(os.fsencode(label)).hexdigest()[:8]
     return f"{name[: LONGEST_NAME - len(digest) - 1]}-{digest}".lstrip("-")

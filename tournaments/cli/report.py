@@ -23,7 +23,7 @@ FAULTS_SHOWN = 3
 def summarise(
     server: Transport, tournament: Json, labels: Mapping[str, str], left_out: Mapping[str, str]
 ) -> Json:
-    """The server's standings, with what the file calls each entrant, and those that have no row."""
+    """The server's standings, with each entrant's label and the entrants that were left out."""
     summary = server.get(f"{path_of(tournament)}standings/")
     for row in summary["standings"]:
         row["entrant"] = labels.get(row["player"], row["player"])
@@ -33,8 +33,8 @@ def summarise(
     return {"tournament": tournament} | summary | {"left_out": absent}
 
 
-def allow_any_letters() -> None:
-    """The locale may lack a name's letters, which must not stop the command."""
+def escape_unencodable_output() -> None:
+    """Escape characters that stdout cannot encode, so that a name cannot stop the command."""
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
@@ -43,7 +43,7 @@ def show(summary: Json, *, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(summary, indent=2))
         return
-    allow_any_letters()
+    escape_unencodable_output()
     tournament, rows = summary["tournament"], summary["standings"]
     labels = {row["player"]: one_line(row["entrant"]) for row in rows}
     title = one_line(f"{tournament['name']}, {tournament['progress']['finished']} matches")
@@ -79,7 +79,7 @@ def _remarks(summary: Json, labels: Mapping[str, str]) -> Iterator[str]:
 def describe_faults(
     server: Transport, tournament: Json, labels: Mapping[str, str]
 ) -> Iterator[str]:
-    """Why the organiser's own bots had moves forced. Nobody may read another's faults."""
+    """Describe the faults of the organiser's own bots. Other accounts' faults are private."""
     for player in server.each("players/", mine=True):
         if player["kind"] == "hosted" and (name := player["name"]) in tournament["entrants"]:
             for fault in islice(_distinct_faults(server, tournament, name), FAULTS_SHOWN):

@@ -90,19 +90,19 @@ def run(
             )
             wanted = replace(wanted, entry_seconds=0)  # Nobody else has an account there.
         created, labels = driver.create(server, wanted.fields, entrants)
-        tell = partial(_report, server, labels, left_out, out, as_json)
-        return _play_and_report(server, wanted, created, tell, is_temporary=not remote)
+        report_results = partial(_report, server, labels, left_out, out, as_json)
+        return _play_and_report(server, wanted, created, report_results, is_temporary=not remote)
 
 
 def _play_and_report(
     server: Transport,
     wanted: TournamentFile,
     created: Json,
-    tell: Callable[[Json], None],
+    report_results: Callable[[Json], None],
     *,
     is_temporary: bool,
 ) -> None:
-    """Play the tournament and tell its results, or after Ctrl-C those so far."""
+    """Play the tournament and report its results, or the partial results after Ctrl-C."""
     try:
         ended = _play(server, wanted, created)
     except (KeyboardInterrupt, ServerUnavailable) as stop:
@@ -111,9 +111,9 @@ def _play_and_report(
         if isinstance(stop, KeyboardInterrupt):
             if is_temporary:
                 driver.cancel(server, created)
-            tell(server.get(driver.path_of(created)))
+            report_results(server.get(driver.path_of(created)))
         raise
-    tell(ended)
+    report_results(ended)
     if ended["status"] == "cancelled":
         raise click.ClickException("The tournament was cancelled before its end.")
 
@@ -124,19 +124,19 @@ def _playing(
     left_out: Mapping[str, str],
     out: Path | None,
 ) -> list[EntrantSpec]:
-    """The entrants that are not left out, if there can be a tournament without the others."""
+    """The entrants that are not left out. Raises `BadFile` if they cannot play a tournament."""
     for label, reason in left_out.items():
         _log(f"Leaving out {one_line(label)}: {reason}")
     playing = [entrant for entrant in entrants if entrant.label not in left_out]
     if left_out and wanted.fields["format"] == "gauntlet" and entrants[0] not in playing:
-        obstacle = "A gauntlet cannot do without its first entrant."
+        problem = "A gauntlet cannot do without its first entrant."
     elif left_out and len(playing) < 2:
-        obstacle = "Too few entrants are left for a tournament."
+        problem = "Too few entrants are left for a tournament."
     else:
         return playing
     if out:
         saving.save_check({entrant.label: left_out.get(entrant.label) for entrant in entrants}, out)
-    raise BadFile(obstacle)
+    raise BadFile(problem)
 
 
 def _how_to_continue(server: Transport, created: Json) -> str:

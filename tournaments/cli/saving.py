@@ -19,7 +19,7 @@ DOWNLOADS = ("standings.csv", "export.jsonl")
 
 
 def check_folder(folder: Path) -> None:
-    """Refuse a folder in which the results cannot be saved, before an hour's play."""
+    """Check that the results can be saved in the folder, before a long tournament is played."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=folder).close()

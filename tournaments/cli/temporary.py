@@ -1,4 +1,4 @@
-"""A server for one tournament, which leaves nothing behind."""
+"""A temporary server for one tournament. All its files are deleted afterwards."""
 
 import os
 import re
@@ -27,16 +27,18 @@ INHERITED = ("KORTBORD_BOT_POOL_MB", "KORTBORD_LEASE_SECONDS")
 
 
 class TemporaryTransport(Transport):
-    """A transport that, while it waits, passes on its server's log and notices if it dies."""
+    """A transport that forwards its server's log while it waits, and raises if it exits."""
 
-    def __init__(self, url: str, key: str, log: Log, server: Popen[bytes], said: TextIO) -> None:
+    def __init__(
+        self, url: str, key: str, log: Log, server: Popen[bytes], server_log: TextIO
+    ) -> None:
         super().__init__(url, key, log)
-        self._server, self._said = server, said
+        self._server, self._server_log = server, server_log
 
     def wait(self, seconds: float) -> None:
         super().wait(seconds)
-        if news := self._said.read().strip():
-            self._log(news)
+        if lines := self._server_log.read().strip():
+            self._log(lines)
         if self._server.poll() is not None:
             raise ClientError("The temporary server stopped before the tournament was over.")
 
@@ -58,12 +60,12 @@ def temporary_server(
             child_process(serve, env=environment, stdin=DEVNULL, stdout=output, stderr=output)
         )
         stack.callback(_stop, server)
-        said = stack.enter_context((folder / "log").open(errors="replace"))
+        server_log = stack.enter_context((folder / "log").open(errors="replace"))
         key = _create_organiser(environment)
-        url = _await_address(server, said)
-        yield stack.enter_context(closing(TemporaryTransport(url, key, log, server, said)))
+        url = _await_address(server, server_log)
+        yield stack.enter_context(closing(TemporaryTransport(url, key, log, server, server_log)))
     finally:
-        # An impatient Ctrl-C waits until everything is gone.
+        # Delay a further Ctrl-C until the clean-up has finished.
         with uninterrupted():
             stack.close()
 
@@ -90,14 +92,14 @@ def _create_organiser(environment: dict[str, str]) -> str:
     return created.stdout
 
 
-def _await_address(server: Popen[bytes], said: TextIO) -> str:
+def _await_address(server: Popen[bytes], server_log: TextIO) -> str:
     text, give_up = "", time.monotonic() + SECONDS_TO_START
     while server.poll() is None and time.monotonic() < give_up:
         if serving := re.search(r"is serving at (http\S+) .*\n", text):
             return serving[1]
         time.sleep(0.05)
-        text += said.read()
-    raise _did_not_start(text + said.read())
+        text += server_log.read()
+    raise _did_not_start(text + server_log.read())
 
 
 def _did_not_start(output: str) -> ClientError:

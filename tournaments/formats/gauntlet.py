@@ -33,7 +33,8 @@ class Gauntlet(Format):
 
     def draw(self) -> Leg | None:
         played = self._rotations_drawn()
-        # A leg is an eighth of what was played: few legs, and little play after a verdict.
+        # A leg is an eighth of the rotations so far. That needs few legs, and wastes few matches
+        # after a verdict.
         length = min(max(4, played // 8) if played else FIRST_LEG, self.plan.rotations - played)
         tables = [[CHALLENGER] + [rival] * (self.plan.seats - 1) for rival in self._undecided()]
         if not tables or not length:
@@ -61,13 +62,13 @@ class Gauntlet(Format):
         for leg in self.draws.closed_legs:
             for table in leg.tables:
                 matches[table[1]] += leg.rotations * self.plan.seats
-        opponent_results, disqualified = [], self.draws.disqualified
+        results, disqualified = [], self.draws.disqualified
         for opponent, played in matches.items():
             if disqualified.isdisjoint([CHALLENGER, opponent]):
                 test = self._test(opponent)
                 needed = None if test.verdict == "undecided" else test.rotations * self.plan.seats
-                opponent_results.append(OpponentResult(opponent, test.verdict, played, needed))
-        return opponent_results
+                results.append(OpponentResult(opponent, test.verdict, played, needed))
+        return results
 
     def _test(self, opponent: int) -> SequentialTest:
         return SequentialTest(**self.draws.notes.get(str(opponent), {}))

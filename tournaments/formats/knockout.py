@@ -9,14 +9,14 @@ from tournaments.formats.schedule import Leg
 
 
 class Knockout(Format):
-    """The better half of each table goes on, until one table is left."""
+    """The better half of each table advances, until one table is left."""
 
     def fewest_entrants(self) -> int:
         return self.plan.fewest_seats
 
     def draw(self) -> Leg | None:
-        form = self._form()
-        seeded = sorted(self._survivors(), key=lambda entrant: (-form[entrant], entrant))
+        means = self._mean_scores()
+        seeded = sorted(self._survivors(), key=lambda entrant: (-means[entrant], entrant))
         sizes = self._table_sizes(len(seeded))
         if not sizes:
             return None
@@ -30,14 +30,14 @@ class Knockout(Format):
         )
 
     def close(self, leg: Leg, results: Results) -> None:
-        tallies, form, gone = tallies_of(results), self._form(), self.draws.gone
+        tallies, means, gone = tallies_of(results), self._mean_scores(), self.draws.gone
 
         def finish(entrant: int) -> tuple[Any, ...]:
             lot = hmac.digest(
                 self.plan.seed.encode(), b"lot:%d:%d" % (leg.round, entrant), "sha256"
             )
             tally = tallies[entrant]
-            return entrant in gone, -tally.total, -tally.wins, -form[entrant], lot
+            return entrant in gone, -tally.total, -tally.wins, -means[entrant], lot
 
         self.draws.notes[str(leg.round)] = [
             [[entrant, str(tallies[entrant].mean)] for entrant in sorted(table, key=finish)]
@@ -47,10 +47,10 @@ class Knockout(Format):
     def undrawn_matches(self) -> int:
         remaining, matches = self.plan.entrants, 0
         if leg := self.draws.open_leg:
-            remaining = _going_on([len(table) for table in leg.tables], len(leg.byes))
+            remaining = _advancing([len(table) for table in leg.tables], len(leg.byes))
         while sizes := self._table_sizes(remaining):
             matches += sum(sizes) * self.plan.rotations
-            remaining = _going_on(sizes, remaining - sum(sizes))
+            remaining = _advancing(sizes, remaining - sum(sizes))
         return matches
 
     def rank_keys(self) -> Sequence[tuple[Any, ...]]:
@@ -66,11 +66,11 @@ class Knockout(Format):
         return [{"rounds": reached} for reached in self._rounds_reached()]
 
     def winner(self) -> int | None:
-        """None until it is over. A finalist that is disqualified hands the win to the next."""
+        """The winner, or None until the end. If it is disqualified, the next finalist wins."""
         return next((e for e in self._leaders() if e not in self.draws.disqualified), None)
 
     def _leaders(self) -> list[int]:
-        """Those who were left at the end, the best first. Nobody until it is over."""
+        """The entrants left at the end, best first. Empty until the tournament is over."""
         if not self.draws.legs or self.draws.open_leg:
             return []
         last = self.draws.legs[-1]
@@ -78,7 +78,7 @@ class Knockout(Format):
         return self._finishes(last)[0] if is_final(last) else self._survivors()
 
     def _table_sizes(self, remaining: int) -> list[int]:
-        """As few tables as seat everyone, evenly. If they are then too small, some get a bye."""
+        """The sizes of the fewest even tables that seat everyone. If too small, some get a bye."""
         if remaining < self.plan.fewest_seats:
             return []
         tables = -(-remaining // self.plan.seats)
@@ -101,8 +101,8 @@ class Knockout(Format):
     def _finishes(self, leg: Leg) -> list[list[int]]:
         return [[entrant for entrant, _ in table] for table in self.draws.notes[str(leg.round)]]
 
-    def _form(self) -> list[Fraction]:
-        """By entrant, its mean score in the closed rounds; a half before it has played."""
+    def _mean_scores(self) -> list[Fraction]:
+        """By entrant, its mean score in the closed rounds, or 1/2 before it has played."""
         scores = defaultdict(list)
         for leg in self.draws.closed_legs:
             for table in self.draws.notes[str(leg.round)]:
@@ -124,12 +124,12 @@ def is_final(leg: Leg) -> bool:
     return len(leg.tables) == 1 and not leg.byes
 
 
-def _going_on(sizes: Sequence[int], byes: int) -> int:
+def _advancing(sizes: Sequence[int], byes: int) -> int:
     return 0 if len(sizes) == 1 and not byes else byes + sum(size // 2 for size in sizes)
 
 
 def _snake(seeded: Sequence[int], count: int) -> list[list[int]]:
-    """Deal the entrants to and fro across the tables, which keeps the best apart."""
+    """Assign the entrants to tables in snake order, which keeps the top seeds apart."""
     tables: list[list[int]] = [[] for _ in range(count)]
     for position, entrant in enumerate(seeded):
         lap, step = divmod(position, count)

@@ -1,8 +1,8 @@
-"""Pairing a ranked list at two seats, with as few rematches as any pairing has.
+"""Pairing a ranked list for two-seat tables, with the minimum number of rematches.
 
-Of such pairings it takes the one that gives the bye to the first candidate, the leader its nearest
-opponent, the next in the list its nearest, and so on. Only one pairing fits that description, so a
-draw comes out the same under any version of the matching library.
+Among such pairings it takes the one that gives the bye to the first candidate, the leader its
+nearest opponent, the next in the list its nearest, and so on. Only one pairing fits that
+description, so a draw is the same under any version of the matching library.
 """
 
 from collections import Counter
@@ -13,7 +13,7 @@ from itertools import combinations
 BYE = -1
 
 Met = Counter[tuple[int, int]]
-"""How often two entrants have met, under both orders of the two."""
+"""How often two entrants have met. Each pair is stored in both orders."""
 
 
 def best_pairs(
@@ -21,8 +21,9 @@ def best_pairs(
 ) -> tuple[list[list[int]], list[int]]:
     """The tables, and the bye if the entrants are odd in number."""
     byes = list(bye_candidates[: len(ranked) % 2])
-    tables = _nearest_strangers([entrant for entrant in ranked if entrant not in byes], met)
-    # Matching is slow, so it is given only the end of the list, and more until that is enough.
+    tables = _greedy_pairs([entrant for entrant in ranked if entrant not in byes], met)
+    # Matching is slow, so pair only the end of the list again, and extend that part while rematches
+    # remain.
     reopened = 1
     while any(met[one, other] for one, other in tables) and reopened < len(tables):
         reopened *= 2
@@ -34,20 +35,20 @@ def best_pairs(
     return tables, byes
 
 
-def _nearest_strangers(ranked: Sequence[int], met: Met) -> list[list[int]]:
-    """Give each in turn the nearest opponent that it has not met, or else simply the nearest."""
+def _greedy_pairs(ranked: Sequence[int], met: Met) -> list[list[int]]:
+    """Pair each entrant in turn with the nearest opponent it has not met, or else the nearest."""
     waiting, tables = list(ranked), []
     while waiting:
         first = waiting.pop(0)
-        stranger = next((n for n, other in enumerate(waiting) if not met[first, other]), 0)
-        tables.append([first, waiting.pop(stranger)])
+        unmet = next((n for n, other in enumerate(waiting) if not met[first, other]), 0)
+        tables.append([first, waiting.pop(unmet)])
     return tables
 
 
 def _match(ranked: Sequence[int], met: Met, bye_candidates: Sequence[int] = ()) -> list[list[int]]:
-    """The cheapest pairing, where a cost is a number with one digit for each place in the list.
+    """The minimum-cost pairing, where a cost has one digit for each position in the list.
 
-    A place's digit says how far down its opponent is. Rematches are a digit above all of those.
+    A position's digit is its opponent's position. Rematches are the most significant digit.
     """
     networkx = import_module("networkx")  # slow to import, and few draws need it
     size, graph = len(ranked), networkx.Graph()

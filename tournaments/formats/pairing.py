@@ -21,15 +21,15 @@ class Pairing:
                 repeats = [self._repeats(entrant, table) for entrant in nearby]
                 table.append(waiting.pop(repeats.index(min(repeats))))
             tables.append(table)
-        # Mend the last tables first, as they got whoever was left. Each swap removes a repeat.
-        while sum(self._mend(tables, number) for number in reversed(range(len(tables)))):
+        # Improve the last tables first, as they got whoever was left. Each swap removes a repeat.
+        while sum(self._reduce_repeats(tables, number) for number in reversed(range(len(tables)))):
             pass
         return tables
 
     def _repeats(self, entrant: int, others: Iterable[int]) -> int:
         return sum(self._met.get((entrant, other), 0) for other in others)
 
-    def _mend(self, tables: list[list[int]], number: int) -> bool:
+    def _reduce_repeats(self, tables: list[list[int]], number: int) -> bool:
         """Make one swap with the nearest table that leaves fewer repeats, if there is one."""
         table = tables[number]
         if not any(self._repeats(entrant, table) for entrant in table):
@@ -44,7 +44,7 @@ class Pairing:
             saved = repeats - self._repeats(leaver, theirs)
             for there, joiner in enumerate(theirs):
                 added = self._repeats(joiner, ours) - self._repeats(joiner, theirs)
-                if added - 2 * self._met[leaver, joiner] < saved:  # the two pass each other by
+                if added - 2 * self._met[leaver, joiner] < saved:  # the two do not meet each other
                     ours[here], theirs[there] = joiner, leaver
                     return True
         return False

@@ -1,9 +1,9 @@
-"""A test of "the mean score is a half" that may be looked at after every rotation.
+"""A sequential test of "the mean score is 1/2" that stays valid if checked after every rotation.
 
-Imagine gamblers who each stake a fixed share of their purse on every rotation, half of them for
-the challenger and half against. Between equals every bet is fair, so by Ville's inequality the
-chance that their mean purse ever grows twentyfold is at most 1 in 20. This needs only that scores
-lie between 0 and 1. Small stakes find small differences, and large ones find large ones quickly.
+It is a betting martingale. For each stake, one capital bets on the challenger in every rotation and
+one bets against it. Between equal players every bet is fair, so by Ville's inequality the chance
+that the mean capital ever grows twentyfold is at most 1 in 20. This needs only that scores lie
+between 0 and 1. Small stakes detect small differences, and large stakes detect large ones quickly.
 """
 
 from dataclasses import dataclass, field
@@ -22,15 +22,15 @@ class SequentialTest:
     doubters: list[float] = field(default_factory=lambda: [1.0] * len(STAKES))
     verdict: Finding = "undecided"
     rotations: int = 0
-    """How many it has weighed. It takes no more once it has a verdict."""
+    """How many rotations it has counted. It ignores further ones once it has a verdict."""
 
     def add(self, score: float) -> None:
         if self.verdict != "undecided":
             return
         self.rotations += 1
-        for gambler, stake in enumerate(STAKES):
-            self.backers[gambler] *= 1 + stake * (score - 0.5)
-            self.doubters[gambler] *= 1 - stake * (score - 0.5)
+        for index, stake in enumerate(STAKES):
+            self.backers[index] *= 1 + stake * (score - 0.5)
+            self.doubters[index] *= 1 - stake * (score - 0.5)
         backed, doubted = fsum(self.backers), fsum(self.doubters)
         if (backed + doubted) / (2 * len(STAKES)) >= 1 / FALSE_VERDICTS:
             self.verdict = "better" if backed > doubted else "worse"

@@ -11,7 +11,7 @@ from tournaments.formats.pairing import Pairing
 from tournaments.formats.schedule import Leg
 
 BYE_POINTS = "1/2"
-"""What the average entrant gets from a round that it plays."""
+"""A bye's points, which equal the average entrant's points from a played round."""
 
 
 class Swiss(Format):
@@ -21,7 +21,7 @@ class Swiss(Format):
 
     @property
     def rounds(self) -> int:
-        """Unless chosen, as many as it takes to halve the entrants down to one."""
+        """The planned number of rounds. The default is log2 of the entrants, rounded up."""
         return self.plan.rounds or max(1, (self.plan.entrants - 1).bit_length())
 
     def draw(self) -> Leg | None:
@@ -88,7 +88,7 @@ class Swiss(Format):
     def _points(self) -> list[tuple[Fraction, Fraction]]:
         """By entrant, its own points and the sum of its opponents'."""
         scored_tables = list(self._scored_tables())
-        # The sums are in whole parts of a point, as adding fractions is many times slower.
+        # Add integers over a common denominator, as adding fractions is many times slower.
         written = {score for _, scores in scored_tables for score in scores}
         fractions = {score: Fraction(score) for score in written}
         parts = lcm(*(fraction.denominator for fraction in fractions.values()))

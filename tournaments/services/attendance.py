@@ -1,4 +1,4 @@
-"""Not waiting for a remote entrant that has stopped answering."""
+"""Marking remote entrants as absent when they stop answering, so that nobody waits for them."""
 
 from collections.abc import Sequence
 
@@ -44,5 +44,5 @@ def forget(tournament: Tournament) -> None:
 
 
 def _excused(absence: Absence | None, match: Match) -> bool:
-    """Whether the match began before the player was back. Such a forfeit is not held against it."""
+    """Whether the match began before the player returned. Its forfeit is then not counted."""
     return bool(absence and (not absence.returned_at or match.created_at < absence.returned_at))

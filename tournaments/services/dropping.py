@@ -15,12 +15,15 @@ ROTATIONS_A_STEP = 1000
 
 
 def topic_of(tournament_id: UUID) -> str:
-    """What to wait on for the standings to be right again."""
+    """The wake-up topic that is notified when the standings are correct again."""
     return f"standings:{tournament_id}"
 
 
 def drop_some(tournament_id: UUID) -> bool:
-    """Drop some of the rotations that must go. True if none is left. Hold no lock on calling it."""
+    """Drop some of the disqualified entrants' rotations, and return whether none is left.
+
+    The caller must hold no lock.
+    """
     if not Entry.objects.filter(tournament=tournament_id, dropping=True).exists():
         return True
     tournament = get_tournament(tournament_id)

@@ -1,4 +1,4 @@
-"""Rotations with a remote player: a match is made when its players have room for it."""
+"""Rotations with a remote player. A match starts when its players are below `max_matches`."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -18,15 +18,15 @@ MATCHES_A_STEP = 50
 
 
 def start_matches(tournament: Tournament) -> None:
-    """Start those of a locked tournament's matches that have room. Call it last."""
+    """Start the matches whose players have capacity. Call it last, with the tournament locked."""
     if not (remote := _remote_entrants(tournament)):
         return
-    # These locks keep other tournaments from taking the same room.
+    # These locks keep other tournaments from using the same capacity.
     lock_rows(Player.objects.filter(pk__in=remote))
     absent = attendance.absent_players(tournament)
     if absent and interventions.forfeit(tournament.matches, absent):
-        # Start nothing yet. These endings wake a poll that is waiting, so a player that is only
-        # resigning is back before it has lost the rest of its schedule.
+        # Start nothing yet. These forfeits wake any waiting poll, so a player that was only
+        # resigning is marked present again before it forfeits the rest of its schedule.
         request_advance(tournament.pk)
         return
     missing = _missing(tournament, remote, absent)
@@ -38,7 +38,7 @@ def start_matches(tournament: Tournament) -> None:
         rotation.outcomes += [None] * count
         rotation.save(update_fields=["stage", "outcomes"])
         if len(starting) >= MATCHES_A_STEP:
-            break  # let go of the locks for a moment; the next step goes on from here
+            break  # release the locks briefly; the next step continues from here
     if starting:
         request_advance(tournament.pk)
         store.open_matches(starting)
@@ -59,7 +59,7 @@ def _unfinished_rotations(tournament: Tournament) -> QuerySet[Rotation]:
 
 
 def _remote_entrants(tournament: Tournament) -> dict[int, int]:
-    """By player id."""
+    """Each remote entrant's number, by player id."""
     return {p.pk: entrant for entrant, p in enumerate(tournament.players) if not p.is_hosted}
 
 

@@ -1,4 +1,4 @@
-"""Feeding rated tournaments to their game's leaderboard."""
+"""Applying rated tournaments' results to their game's leaderboard."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
@@ -13,20 +13,20 @@ from tournaments.services import results
 
 @dataclass
 class Calculation(Rerating):
-    """A tournament's new ratings. A large one's take many steps, and are stored between them."""
+    """A tournament's new ratings. A large calculation takes many steps, and is saved after each."""
 
     disqualified: list[int] = field(default_factory=list)
     last_rotation: int = 0
     is_complete: bool = False
     began_again: bool = False
-    """If so, newer tournaments wait for it, or a run of small ones could stop it for ever."""
+    """If so, newer tournaments wait for it, or a series of small ones could restart it for ever."""
 
 
 def calculate(tournament: Tournament, has_time: Callable[[], bool] = lambda: True) -> Calculation:
-    """Go on from the stored calculation, or begin again if what it began from has changed."""
+    """Resume the stored calculation, or restart it if its inputs have changed."""
     saved = tournament.scoreboard.rating
     calculation = Calculation(**saved) if saved else _new_calculation(tournament)
-    if not _still_holds(calculation, tournament):
+    if not _is_current(calculation, tournament):
         calculation = replace(_new_calculation(tournament), began_again=True)
     counted = tournament.rotation_set.filter(stage=Stage.COUNTED)
     for rotation in results.in_order(counted, after=calculation.last_rotation):
@@ -41,12 +41,13 @@ def calculate(tournament: Tournament, has_time: Callable[[], bool] = lambda: Tru
 
 
 def rate(tournament: Tournament, calculation: Calculation, ended_at: datetime) -> bool:
-    """Move the leaderboard by a locked tournament.
+    """Apply a locked tournament's ratings to the leaderboard.
 
-    False if the calculation is not complete or no longer holds. It is then kept for the next step.
+    Returns False if the calculation is incomplete or out of date. It is then stored for the next
+    step.
     """
     with ratings.locked_leaderboard(tournament.game) as leaderboard:
-        is_rated = calculation.is_complete and _still_holds(calculation, tournament)
+        is_rated = calculation.is_complete and _is_current(calculation, tournament)
         if is_rated:
             ratings.apply(_enter(leaderboard, tournament, ended_at), calculation)
     tournament.scoreboard.rating = {} if is_rated else asdict(calculation)
@@ -66,7 +67,7 @@ def must_wait(tournament: Tournament) -> bool:
 
 
 def rebuild(game: str) -> int:
-    """Work a leaderboard out again from the results, and say how many tournaments it counts."""
+    """Recompute a leaderboard from the results, and return how many tournaments it counts."""
     with ratings.locked_leaderboard(game) as leaderboard:
         ratings.clear(leaderboard)
         finished = Tournament.objects.filter(
@@ -89,7 +90,7 @@ def _new_calculation(tournament: Tournament) -> Calculation:
     )
 
 
-def _still_holds(calculation: Calculation, tournament: Tournament) -> bool:
+def _is_current(calculation: Calculation, tournament: Tournament) -> bool:
     """False if an entrant has since been disqualified, or been rated by another tournament."""
     new = _new_calculation(tournament)
     return (calculation.before, calculation.disqualified) == (new.before, new.disqualified)
@@ -104,7 +105,7 @@ def _matches_of(tournament: Tournament, row: Rotation) -> list[MatchPlaces]:
 
 
 def _enter(leaderboard: Leaderboard, tournament: Tournament, ended_at: datetime) -> RatedTournament:
-    """Give the tournament its place in the order of the leaderboard's."""
+    """Append the tournament to the leaderboard's ordered list of tournaments."""
     return leaderboard.tournaments.create(
         tournament_id=tournament.pk, name=tournament.name, ended_at=ended_at
     )
