@@ -1,4 +1,4 @@
-"""The manual's walk-through, command by command."""
+"""The manual's commands for a whole competition through the API."""
 
 import csv
 import os
@@ -14,7 +14,8 @@ from tests.support.server import KORTBORD, ROOT, Server
 
 @pytest.mark.usefixtures("sandbox")
 def test_running_a_class_competition(tmp_path):
-    manual = (ROOT / "docs/tutorials/run-a-class.md").read_text()
+    page = (ROOT / "docs/reference/competitions.md").read_text()
+    manual = page.partition("## A whole competition through the API")[2]
     serve, *steps = re.findall(r"(?s)```sh\n(.*?)```", manual)
     *command, role = shlex.split(serve)
     assert role == "serve"
