@@ -1,36 +1,116 @@
-"""The tutorials, followed as they are written."""
+"""The tutorials, followed as they are written. tests/training/ follows the one that needs torch."""
 
+import csv
+import io
+import os
 import re
-import subprocess
+import shlex
+import zipfile
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.support.server import KORTBORD, ROOT, Server
+from tests.docs.pages import DOCUMENTED_URL, commands, follow, read, run
+from tests.support.bots import needs
 
-
-@pytest.fixture
-def server(tmp_path):
-    with Server(tmp_path) as server:
-        yield server.start()
+pytest_plugins = ["tests.support.browser"]
 
 
-def test_the_guides_commands_work_as_written(server):
-    guide = (ROOT / "docs/tutorials/play-through-the-api.md").read_text()
-    blocks = re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)
-    assert blocks[0].strip().startswith("make run")  # which the shared server stands in for
-    script = "\n".join(blocks[1:]).replace("http://127.0.0.1:8000", server.url)
-    script = script.replace(".venv/bin", str(KORTBORD.parent)).replace(
-        "KORTBORD_HOME=.kortbord", ""
-    )
-    run = subprocess.run(
-        ["bash", "-euo", "pipefail", "-c", script],
-        env=server.env | {"no_proxy": "127.0.0.1"},
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-    assert run.returncode == 0, run.stderr
-    assert '"code"' not in run.stdout
+def test_write_a_bot(checkout):
+    shown, printed = follow(read("docs/tutorials/write-a-bot.md"), checkout, dict(os.environ))
+
+    assert printed == shown
+    assert len(shown) == 6
+    assert "second.py" in (checkout / "lost/index.html").read_text()
+
+
+@needs("curl")
+@needs("jq")
+def test_play_through_the_api(server, checkout):
+    server.start()
+    tutorial = read("docs/tutorials/play-through-the-api.md")
+
+    shown, printed = follow(tutorial, checkout, server.env, server.url)
+
+    assert printed == shown
+    assert len(shown) == 4
     (match,) = server.api.matches(player="my-bot")
     assert server.api.record(match)["result"]["reason"] == "completed"
+    assert server.http.get(f"{server.url}/matches/{match['id']}/").status_code == 200
+
+
+class Visitor:
+    """A browser tab that finds everything by its label, and lists the labels that it has used."""
+
+    def __init__(self, page, used):
+        self.page, self.used = page, used
+
+    def field(self, label):
+        self.used.append(label)
+        return self.page.get_by_label(re.compile(rf"^\s*{label}\W*$"))
+
+    def fill(self, label, value):
+        field = self.field(label)
+        if field.evaluate("field => field.tagName") == "SELECT":
+            field.select_option(label=value)
+        else:
+            field.fill(value)
+
+    def press(self, label):
+        self.used.append(label)
+        button, link = (self.page.get_by_role(role, name=label) for role in ("button", "link"))
+        button.or_(link).click()
+
+    def section(self, label):
+        self.used.append(label)
+        return self.page.locator("section", has=self.page.get_by_role("heading", name=label)).last
+
+    def download(self, label):
+        with self.page.expect_download() as started:
+            self.press(label)
+        return started.value.path().read_bytes()
+
+
+@pytest.mark.usefixtures("sandbox")
+def test_run_a_class(server, checkout, request):
+    tutorial, used = read("docs/tutorials/run-a-class.md"), []
+    create_account, serve = commands(tutorial).splitlines()
+    run(create_account, checkout, server.env)
+    server.start(command=["env", *shlex.split(serve.removesuffix(" serve"))])
+    visit = request.getfixturevalue("visit")  # It needs the server's port, which is known only now.
+
+    dashboard = re.search(rf"<{DOCUMENTED_URL}(\S+)>", tutorial)[1]
+    teacher = Visitor(visit(server.url + dashboard), used)
+    teacher.fill("Username", "teacher")
+    teacher.fill("Password", shlex.split(create_account)[-1])
+    teacher.press("Log in")
+    teacher.press("New competition")
+    for label, example in re.findall(r"(?m)^\| \*\*(.+?)\*\* \| (?:`(.+?)` )?\|", tutorial):
+        teacher.fill(label, example)
+    teacher.press("Create the competition")
+    link = teacher.section("The link to join").locator("code").inner_text()
+
+    student = Visitor(visit(link), used)
+    student.fill("Your name", "Ada L.")
+    student.fill("Username", "ada")
+    student.fill("Password", "another passphrase")
+    student.fill("The password again", "another passphrase")
+    student.press("Sign up and join")
+    code = student.field("Paste Python").input_value()
+    student.press("Hand it in")
+    expect(student.section("Your bot")).to_contain_text("±")
+    student.press("Hand in a bot")
+    expect(student.page.get_by_role("heading", name="Hand in a bot")).to_be_visible()
+    expect(teacher.section("Members")).to_contain_text(re.compile(r"Ada L\.\s+ada v1\s+-?\d+"))
+
+    teacher.press("Close now")
+    teacher.press("Close it and start the final")
+    expect(teacher.section("Progress")).to_contain_text("The final is finished")
+
+    (row,) = csv.DictReader(
+        teacher.download("The results, as CSV").decode("utf-8-sig").splitlines()
+    )
+    assert (row["real_name"], row["status"], row["matches"]) == ("Ada L.", "ready", "20")
+    with zipfile.ZipFile(io.BytesIO(teacher.download("The code, as a zip"))) as sources:
+        assert sources.read("ada/bot.py").decode().split() == code.split()
+    assert used == re.findall(r"\*\*(.+?)\*\*", tutorial)
