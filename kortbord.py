@@ -6,7 +6,7 @@
 ['play 5', 'play 6', 'draw', 'quit']
 """
 
-from games.bots.bot import BadBot, BotFailure
+from games.bots.bot import BadBot, BotFailure, Clock
 from games.engine.errors import (
     BadMove,
     BadOptions,
@@ -33,6 +33,7 @@ __all__ = [
     "BadView",
     "BotFailure",
     "BotFunction",
+    "Clock",
     "EngineError",
     "Event",
     "IllegalMove",

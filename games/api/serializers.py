@@ -64,6 +64,9 @@ class MatchSerializer(MatchBasics):
     turn = serializers.IntegerField(help_text="How many moves have been made.")
     to_move = serializers.IntegerField(allow_null=True)
     move_seconds = serializers.FloatField(allow_null=True)
+    match_seconds = serializers.FloatField(
+        allow_null=True, help_text="Each hosted seat's time bank for the whole match."
+    )
     deadline = serializers.DateTimeField(allow_null=True)
     seconds_left = serializers.FloatField(allow_null=True, help_text="Until `deadline`.")
     paused = serializers.BooleanField(help_text="Its tournament has stopped the clock and bots.")
@@ -108,6 +111,7 @@ class MatchSerializer(MatchBasics):
             "turn": match.turn,
             "to_move": match.to_move,
             "move_seconds": match.move_seconds,
+            "match_seconds": match.match_seconds,
             "deadline": match.deadline,
             "seconds_left": _seconds_left(match),
             "paused": match.paused and not match.is_over,

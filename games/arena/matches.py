@@ -14,6 +14,7 @@ from games.bots.bot import Bot
 from games.bots.interleaving import play_all
 from games.bots.loading import running_bot
 from games.bots.process.settings import BotSettings
+from games.engine.errors import BadOptions
 from games.engine.game import AnyGame
 from games.engine.options import Options, clean_options
 from games.engine.record import Record, record
@@ -39,6 +40,8 @@ class Arena:
     rotations: int
     duplicate: bool = False
     """Whether a rotation's matches share their deals."""
+    match_seconds: float | None = None
+    """Each seat's time bank."""
     settings: BotSettings
 
     @classmethod
@@ -52,10 +55,13 @@ class Arena:
         options: Mapping[str, object],
         duplicate: bool,
         settings: BotSettings,
+        match_seconds: float | None = None,
     ) -> Self:
         """Check a user's choices, and round `matches` up to whole rotations."""
         game = get_game(game_name)
         game.check_seats(len(bots))
+        if match_seconds is not None and not 0 < match_seconds < math.inf:
+            raise BadOptions({"match_seconds": "Must be a positive number of seconds."})
         return cls(
             game=game,
             options=clean_options(game.options, options),
@@ -63,6 +69,7 @@ class Arena:
             seed=secrets.token_hex(4) if seed is None else seed,
             rotations=math.ceil(matches / len(bots)),
             duplicate=duplicate,
+            match_seconds=match_seconds,
             settings=settings,
         )
 
@@ -91,7 +98,10 @@ class Arena:
         seed = match_seed(self.seed, 0, 0, rotation, 0 if self.duplicate else match)
         referee = Referee.start(self.game, len(bots), self.options, seed)
         seated = [bots[name] for name in self._players(number)]
-        return BotMatch(referee, seated, seat_contexts(referee, shared_deal=self.duplicate))
+        contexts = seat_contexts(
+            referee, shared_deal=self.duplicate, match_seconds=self.match_seconds
+        )
+        return BotMatch(referee, seated, contexts)
 
     def _players(self, number: int) -> Sequence[str]:
         rotation, match = divmod(number, len(self.bots))

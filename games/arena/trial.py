@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.arena.faults import describe_fault_in
 from games.bots.autoplay import autoplay, seat_contexts
-from games.bots.bot import BadBot, Bot, SeatContext
+from games.bots.bot import BadBot, Bot, MissingRuntime, SeatContext
 from games.bots.house.careful import careful_bot
 from games.bots.process.files import LONGEST_REASON, FileBot
 from games.engine.game import AnyGame
@@ -16,14 +16,16 @@ from games.engine.replay import History
 from players.common.text import printable, shortened
 
 MATCHES = 6
-ENOUGH_SECONDS = 10
-"""A bot that has played for this long with no fault has passed."""
+ENOUGH_MOVES, ENOUGH_SECONDS = 20, 10
+"""A bot passes early once it has made this many moves, and has also played for this long."""
 
 
 class Trial(NamedTuple):
     fault: str | None
     """Why it failed, with the position."""
     moves: int = 0
+    missing_runtime: str = ""
+    """The program, such as node, without which this machine could not start the bot."""
 
 
 def try_out(
@@ -32,18 +34,26 @@ def try_out(
     seats: int,
     options: Options,
     on_wait: Callable[[], None] = lambda: None,
+    *,
+    match_seconds: float | None = None,
 ) -> Trial:
     """Load the bot and play it against `careful`, in each seat in turn, up to its first fault."""
     try:
         bot.start(SeatContext(on_wait=on_wait))
     except BadBot as error:
-        return Trial(shortened(printable(str(error)), LONGEST_REASON))
-    enough, moves = time.monotonic() + ENOUGH_SECONDS, 0
+        missing = error.program if isinstance(error, MissingRuntime) else ""
+        return Trial(shortened(printable(str(error)), LONGEST_REASON), missing_runtime=missing)
+    began, moves = time.monotonic(), 0
     for number in range(MATCHES):
         referee = Referee.start(game, seats, options, f"trial {number}")
-        own_seat, contexts = number % seats, seat_contexts(referee, on_wait=on_wait)
+        own_seat = number % seats
+        contexts = seat_contexts(referee, on_wait=on_wait, match_seconds=match_seconds)
         bots: list[Bot] = [bot if seat == own_seat else careful_bot for seat in range(seats)]
-        while referee.to_move is not None and time.monotonic() < enough:
+        while referee.to_move is not None:
+            if moves <= 1:  # A program's first move includes its start, which is not play.
+                began = time.monotonic()
+            elif moves >= ENOUGH_MOVES and time.monotonic() - began >= ENOUGH_SECONDS:
+                return Trial(None, moves)
             moves += referee.to_move == own_seat
             for fault in autoplay(referee, bots, lambda: False, contexts):
                 heading = f"It failed at turn {fault.turn} of a trial match of {game.title}:"

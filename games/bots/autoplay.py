@@ -3,7 +3,7 @@
 import secrets
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
@@ -13,6 +13,7 @@ from games.bots.bot import (
     BotForfeit,
     MoveRequest,
     SeatContext,
+    TimeUsed,
     ask,
     context_id,
     rng_seed,
@@ -60,9 +61,14 @@ class LocalSeatContext(SeatContext):
 
 
 def seat_contexts(
-    referee: Referee, match: str = "", *, shared_deal: bool = False, **details: Any
+    referee: Referee,
+    match: str = "",
+    *,
+    shared_deal: bool = False,
+    time_used: Sequence[Sequence[float]] | None = None,
+    **details: Any,
 ) -> list[SeatContext]:
-    """A context for each seat. `match` is needed only if it goes on under another referee.
+    """A context for each seat. `match` and `time_used` let a match go on under a new referee.
 
     A bot has each seat once in a rotation. So where those matches share their deals, a process for
     each seat keeps it from carrying the cards from one to the next.
@@ -73,6 +79,7 @@ def seat_contexts(
             id=context_id(match, seat),
             process_index=seat if shared_deal else 0,
             referee=referee,
+            used=TimeUsed(*time_used[seat]) if time_used else TimeUsed(),
             **details,
         )
         for seat in range(referee.seats)
@@ -95,6 +102,12 @@ class BotMatch:
     def goes_on(self) -> bool:
         """Whether a bot is to move."""
         return self.bot is not None
+
+    @property
+    def time_used(self) -> list[list[float]] | None:
+        """Each seat's `TimeUsed`, as `seat_contexts` takes it. None if no seat has used any."""
+        used = [[round(seconds, 6) for seconds in astuple(each.used)] for each in self.contexts]
+        return used if any(map(any, used)) else None
 
     def play(self, keep_going: Callable[[], bool], most_moves: int = sys.maxsize) -> bool:
         """Play while a bot is to move. False if `keep_going` has said to stop."""

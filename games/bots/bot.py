@@ -4,15 +4,26 @@ import hashlib
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import perf_counter
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypedDict
 
 from games.engine.game import Event, View
+
+EMPTY_BANK_SECONDS = 0.02
+"""What a move may take beyond its seat's time bank, so that quick moves can finish the match."""
 
 
 class BadBot(Exception):
     """A bot that cannot be found or loaded. The message is fit to show to a user."""
+
+
+class MissingRuntime(BadBot):
+    """A bot that needs `program`, such as node, which this machine does not have."""
+
+    def __init__(self, message: str, program: str = "") -> None:
+        super().__init__(message)
+        self.program = program
 
 
 class BotFailure(Exception):
@@ -21,6 +32,24 @@ class BotFailure(Exception):
 
 class BotForfeit(BotFailure):
     """A failure that forfeits the seat at once."""
+
+
+class Clock(TypedDict):
+    """What a bot is told of its time, in seconds."""
+
+    move: float
+    """The limit for this move."""
+    match: float | None
+    """What is left in its time bank, or None if the match has no bank."""
+
+
+@dataclass
+class TimeUsed:
+    """The seconds that a seat has used of its limits for one match."""
+
+    bank: float = 0
+    restarts: float = 0
+    """How long the processes that it lost had taken to start."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -33,6 +62,20 @@ class SeatContext:
     on_wait: Callable[[], None] = lambda: None
     """Called now and then while the bot's process keeps its caller waiting."""
     seconds: float = 0
+    """The wall time of the bot's moves under this context, with any loading."""
+    move_seconds: float | None = None
+    """The time for the next move, if the caller sets it and not the bot's settings."""
+    match_seconds: float | None = None
+    """The size of the seat's time bank. House bots ignore it, so a seed decides their moves."""
+    used: TimeUsed = field(default_factory=TimeUsed)
+
+    def clock(self, usual_seconds: float) -> Clock:
+        """The clock for the next move of a bot whose settings allow `usual_seconds` a move."""
+        move = usual_seconds if self.move_seconds is None else self.move_seconds
+        if self.match_seconds is None:
+            return {"move": move, "match": None}
+        left = max(0.0, self.match_seconds - self.used.bank)
+        return {"move": min(move, round(left + EMPTY_BANK_SECONDS, 4)), "match": round(left, 4)}
 
     @property
     def is_over(self) -> bool:

@@ -48,6 +48,12 @@ FAULTS_SHOWN = 3
     help="With duplicate, each bot plays each side of the same cards.",
 )
 @click.option(
+    "--match-seconds",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="SECONDS",
+    help="Give each bot file a time bank of this size for each match.",
+)
+@click.option(
     "--jobs",
     type=click.IntRange(1, 256),
     default=cores,
@@ -71,6 +77,7 @@ def arena(
     seed: str | None,
     options: tuple[str, ...],
     deals: str,
+    match_seconds: float | None,
     jobs: int,
     records: Path | None,
     python: str | None,
@@ -91,6 +98,7 @@ def arena(
             seed=seed,
             options=parse_settings(options),
             duplicate=deals == "duplicate",
+            match_seconds=match_seconds,
             settings=BotSettings.from_environment(
                 python=python, sandbox=sandbox, echo=echo_prints if show_prints else None
             ),

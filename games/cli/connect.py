@@ -1,3 +1,5 @@
+import math
+import os
 import time
 from contextlib import closing
 
@@ -30,12 +32,15 @@ def connect(
     """Play a remote player's turns with a local bot, and print a line for each match that ends."""
     echo = echo_prints if show_prints else None
     try:
+        settings = BotSettings.from_environment(python=python, echo=echo)
+        has_own_limit = os.environ.get("KORTBORD_BOT_SECONDS", "").strip()
+        most_seconds = settings.seconds if has_own_limit else math.inf
         with (
             interruptible(),
             closing(Transport(url, key, _log_line, persistent=True)) as server,
-            running_bot(spec, BotSettings.from_environment(python=python, echo=echo)) as bot,
+            running_bot(spec, settings) as bot,
         ):
-            _follow(RemotePlayer(server, bot, _log), matches)
+            _follow(RemotePlayer(server, bot, _log, most_seconds), matches)
     except KeyboardInterrupt:
         _log("Stopped.")
     except BadBot as error:

@@ -1,5 +1,6 @@
 """Playing a remote player's turns, in all of its matches, until told to stop."""
 
+import math
 import secrets
 import time
 from collections import OrderedDict
@@ -28,7 +29,11 @@ REMEMBERED_MATCHES = 100_000
 
 
 class RemotePlayer:
-    def __init__(self, server: Transport, bot: Bot, log: Log) -> None:
+    def __init__(
+        self, server: Transport, bot: Bot, log: Log, most_seconds: float = math.inf
+    ) -> None:
+        """`most_seconds` caps the time for a move that the bot's clock shows."""
+        self._most_seconds = most_seconds
         self._server = server
         self._bot = bot
         self._log = log
@@ -103,18 +108,23 @@ class RemotePlayer:
         return True
 
     def _think(self, turns: list[Json]) -> list[Json]:
-        moves, stop = [], time.monotonic() + BATCH_SECONDS
+        moves, heard = [], time.monotonic()
         for match in turns:
-            moves.append({"match": match["id"], "turn": match["turn"], "move": self._choose(match)})
-            if time.monotonic() >= stop:
+            move = self._choose(match, time.monotonic() - heard)
+            moves.append({"match": match["id"], "turn": match["turn"], "move": move})
+            if time.monotonic() >= heard + BATCH_SECONDS:
                 break
         return moves
 
-    def _choose(self, match: Json) -> str:
+    def _choose(self, match: Json, age: float) -> str:
+        """The move for a turn that the server reported `age` seconds ago."""
         view, legal_moves = match["view"], match["legal_moves"]
         seed = rng_seed(self._secret + match["id"], match["seat"], match["turn"])
+        context, left = self._context(match), match.get("seconds_left")
+        if left is not None:
+            context.move_seconds = min(max(0.0, round(left - age, 3)), self._most_seconds)
         try:
-            return ask(self._bot, view, legal_moves, seed, self._context(match))
+            return ask(self._bot, view, legal_moves, seed, context)
         except BotFailure as failure:
             reason = str(failure)
         first: str = legal_moves[0]

@@ -32,6 +32,7 @@ def arena(
     options: Mapping[str, object] | None = None,
     *,
     deals: Literal["fresh", "duplicate"] = "fresh",
+    match_seconds: float | None = None,
     jobs: int = 1,
     python: str | None = None,
 ) -> ArenaResult:
@@ -39,6 +40,7 @@ def arena(
 
     A bot is what that command takes, or any function with `choose`'s arguments. A dict names them.
     Each bot's first failure is shown as a warning. With more `jobs`, forked processes play.
+    `match_seconds` is each seat's time bank for a match.
 
     >>> quitter = lambda view, legal_moves, rng: "quit"
     >>> result = arena("lama", {"quitter": quitter, "careful": "careful"}, matches=20, seed=1)
@@ -53,14 +55,16 @@ def arena(
         raise ValueError("deals must be 'fresh' or 'duplicate', and matches and jobs at least 1.")
     if not isinstance(bots, Mapping):
         bots = dict(zip(distinct_names([label_of(each) for each in bots]), bots, strict=True))
+    settings = BotSettings.from_environment(python=python)
     setup = Arena.of(
         game,
-        {str(name): as_player(each) for name, each in bots.items()},
+        {str(name): as_player(each, settings.seconds) for name, each in bots.items()},
         matches=matches,
         seed=None if seed is None else str(seed),
         options=options or {},
         duplicate=deals == "duplicate",
-        settings=BotSettings.from_environment(python=python),
+        match_seconds=match_seconds,
+        settings=settings,
     )
     totals, records = ArenaTotals(), []
     with _playing(setup, jobs) as results:

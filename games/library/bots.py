@@ -9,9 +9,10 @@ from os import PathLike, fspath
 from random import Random
 from typing import Any, Self
 
-from games.bots.bot import BadBot, Bot, BotFailure, SeatContext, StatefulBot, ask, context_id
+from games.bots.bot import BadBot, Bot, BotFailure, Clock, SeatContext, StatefulBot, ask, context_id
 from games.bots.loading import load_bot
-from games.bots.process.choose_function import takes_history
+from games.bots.process.bank import own_seconds
+from games.bots.process.choose_function import takes
 from games.bots.process.files import FileBot
 from games.bots.process.settings import BotSettings
 from games.engine.game import Event, View
@@ -53,6 +54,7 @@ class BotFunction:
         legal_moves: Sequence[str],
         rng: Random,
         history: Sequence[Event] | None = None,
+        clock: Clock | None = None,
     ) -> str:
         if history is None and self._needs_history:
             raise TypeError(f"{self.spec} takes history, so pass that too.")
@@ -61,6 +63,8 @@ class BotFunction:
         context = HistorySeatContext(
             id=context_id("given", view["seat"]), history=list(history or ())
         )
+        if clock:
+            context.move_seconds, context.match_seconds = clock["move"], clock["match"]
         return ask(self._bot, view, list(legal_moves), rng.getrandbits(SEED_BITS), context)
 
     def close(self) -> None:
@@ -94,10 +98,12 @@ def as_spec(spec: str | PathLike[str]) -> str:
 
 
 class FunctionBot(StatefulBot):
-    """A `choose` function, which plays in this process and has no time limit."""
+    """A `choose` function, which plays in this process and is never stopped for being slow."""
 
-    def __init__(self, choose: Callable[..., Any]) -> None:
-        self._choose, self._takes_history = choose, takes_history(choose)
+    def __init__(self, choose: Callable[..., Any], seconds: float = BotSettings.seconds) -> None:
+        """`seconds` is the limit for a move that its clock shows."""
+        self._choose, self._seconds = choose, seconds
+        self._takes_history, self._takes_clock = takes(choose, "history"), takes(choose, "clock")
         self._histories: weakref.WeakKeyDictionary[SeatContext, list[Event]] = (
             weakref.WeakKeyDictionary()
         )
@@ -107,16 +113,22 @@ class FunctionBot(StatefulBot):
         return self._takes_history
 
     def __call__(self, view: View, legal_moves: list[str], seed: int, context: SeatContext) -> str:
-        extra = {}
+        extra: dict[str, object] = {}
         if self._takes_history:
             history = self._histories.setdefault(context, [])
             history += deepcopy(context.events_since(len(history)))
             extra["history"] = history.copy()
+        if self._takes_clock:
+            extra["clock"] = context.clock(self._seconds)
+        began = None if context.match_seconds is None else own_seconds()
         try:
             move = self._choose(view, legal_moves, Random(seed), **extra)
         except Exception as error:
             frames = error.__traceback__ and error.__traceback__.tb_next
             raise BotFailure("".join(traceback.format_exception(None, error, frames))) from None
+        finally:
+            if began is not None:
+                context.used.bank += max(0, own_seconds() - began)
         if not isinstance(move, str):
             raise BotFailure(f"choose returned {move!r}, which is not a move's text.")
         return str(move)
@@ -128,11 +140,11 @@ def label_of(bot: AnyBot) -> str:
     return getattr(bot, "__name__", type(bot).__name__) if callable(bot) else str(bot)
 
 
-def as_player(bot: AnyBot) -> str | Bot:
+def as_player(bot: AnyBot, seconds: float = BotSettings.seconds) -> str | Bot:
     if isinstance(bot, BotFunction):
         return load_bot(bot.spec, bot.settings)
     if isinstance(bot, str | PathLike):
         return as_spec(bot)
     if not callable(bot):
         raise BadBot(f"{bot!r} is neither a bot's name, nor a path, nor a function.")
-    return FunctionBot(bot)
+    return FunctionBot(bot, seconds)

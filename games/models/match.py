@@ -79,6 +79,10 @@ class Match(models.Model):
         default=False, help_text="Its `tournament_id` is a competition's, whose ladder played it."
     )
     move_seconds = models.FloatField(null=True)
+    match_seconds = models.FloatField(null=True, help_text="Each hosted seat's time bank.")
+    time_used = models.JSONField(
+        null=True, help_text="By seat, a hosted bot's seconds from its bank and for restarts."
+    )
     created_at = models.DateTimeField(default=timezone.now)
     versions = models.JSONField(
         default=list, help_text="By seat, once it starts. Empty with no upload in it."

@@ -28,6 +28,8 @@ class BotHost(ExitStack):
             match.referee,
             str(match.pk),
             shared_deal=match.duplicate_deal,
+            match_seconds=match.match_seconds,
+            time_used=match.time_used,
             on_wait=self._lease.renew,
             # A match that is played in memory is not stored yet, and so has no checkpoints.
             replay_from=None if match._state.adding else partial(checkpoints.events_from, match),
@@ -56,6 +58,7 @@ def play_hosted_seats(match_id: str, lease: Lease) -> None:
     with loading.locked(before.pk) as match:
         if _progress(match) == _progress(before):
             match.referee = before.referee
+            store.save_time_used(match, played.time_used)
             store.add_faults(match, played.faults)
             store.save_positions([match])
 

@@ -78,6 +78,12 @@ def save_positions(matches: Sequence[Match]) -> None:
     _save(matches, new_turns, turns=_by_mover(matches))
 
 
+def save_time_used(match: Match, time_used: list[list[float]] | None) -> None:
+    if time_used != match.time_used:
+        match.time_used = time_used
+        update_rows([match], ["time_used"])
+
+
 def add_faults(match: Match, faults: Sequence[Fault]) -> None:
     BotFault.objects.bulk_create(_fault_rows(match, faults))
 

@@ -8,7 +8,7 @@ import pytest
 import kortbord
 from games.bots.autoplay import autoplay, seat_contexts
 from games.bots.house.simple import random_bot
-from games.bots.process.choose_function import takes_history
+from games.bots.process.choose_function import takes
 from games.engine.record import history_of
 from games.engine.referee import Referee
 from games.engine.replay import History
@@ -107,7 +107,7 @@ def test_a_bot_that_does_not_ask_costs_no_event(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("function", "takes"),
+    ("function", "expected"),
     [
         (lambda view, legal, rng, history: 0, True),
         (lambda view, legal, rng, *, history: 0, True),
@@ -117,8 +117,8 @@ def test_a_bot_that_does_not_ask_costs_no_event(tmp_path, monkeypatch):
         (max, False),
     ],
 )
-def test_only_a_parameter_with_no_default_asks(function, takes):
-    assert takes_history(function) is takes
+def test_only_a_parameter_with_no_default_asks(function, expected):
+    assert takes(function, "history") is expected
 
 
 def test_a_decorator_that_supplies_its_own_history_goes_on_working():
@@ -126,7 +126,7 @@ def test_a_decorator_that_supplies_its_own_history_goes_on_working():
         pass
 
     wrapper.__wrapped__ = lambda view, legal, rng, history: 0
-    assert not takes_history(wrapper)
+    assert not takes(wrapper, "history")
 
 
 @every_table
@@ -204,6 +204,7 @@ def test_a_program_can_go_without(tmp_path):
         autoplay(new(), [bot, random_bot])
     assert list(json.loads((tmp_path / "request").read_text())) == [
         "view",
+        "clock",
         "legal_moves",
         "rng_seed",
     ]

@@ -22,6 +22,7 @@ def new_matches(
             game=tournament.game,
             options=tournament.options,
             move_seconds=tournament.move_seconds,
+            match_seconds=tournament.match_seconds,
             versions=versions if any(versions) else [],
             seed=scheduled.seed,
             chosen_seed=tournament.chosen_seed,

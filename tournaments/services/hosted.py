@@ -39,6 +39,8 @@ class HostedRotation:
             faults += played.faults
             for entrant, context in zip(lineup, played.contexts, strict=True):
                 self.seconds[entrant] += context.seconds
+        for match, played in zip(self.matches, self._seated, strict=True):
+            match.time_used = played.time_used
         if all(match.referee.to_move is None for match in self.matches):
             self.outcomes = [Outcome.of(match.referee) for match in self.matches]
 
@@ -54,6 +56,7 @@ class HostedRotation:
             "missing": self.missing,
             "seconds": list(self.seconds.values()),
             "faults": self.faults,
+            "time_used": [match.time_used for match in self.matches],
             "matches": [[r.moves, r.forced, r.forfeits, snapshot(r)] for r in referees],
         }
 
@@ -62,3 +65,6 @@ class HostedRotation:
         self.faults = [[Fault(*fault) for fault in faults] for faults in progress["faults"]]
         for match, saved in zip(self.matches, progress["matches"], strict=True):
             match.moves, match.forced, match.forfeits, match.snapshot = saved
+        # Progress that an earlier release stored has no such key.
+        for match, time_used in zip(self.matches, progress.get("time_used", ()), strict=False):
+            match.time_used = time_used

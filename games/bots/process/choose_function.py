@@ -14,12 +14,12 @@ BINDS_CHOOSE = re.compile(
 )
 
 
-def takes_history(choose: Choose) -> bool:
-    """Whether it has a `history` with no default, beyond the three arguments that all get."""
+def takes(choose: Choose, name: str) -> bool:
+    """Whether it has this parameter with no default, beyond the three arguments that all get."""
     with suppress(TypeError, ValueError):
         stated = inspect.signature(choose)
-        history = stated.parameters.get("history")
-        stated.bind(None, None, None, history=None)
-        inspect.signature(choose, follow_wrapped=False).bind(None, None, None, history=None)
-        return history is not None and history.default is history.empty
+        parameter = stated.parameters.get(name)
+        for signature in (stated, inspect.signature(choose, follow_wrapped=False)):
+            signature.bind_partial(None, None, None, **{name: None})
+        return parameter is not None and parameter.default is parameter.empty
     return False

@@ -3,6 +3,9 @@
 import time
 from collections.abc import Callable
 
+IN_ALL = 30
+"""How many times its limit a task may take on the clock, if waiting for a processor is free."""
+
 
 class TooSlow(Exception):
     def __init__(self, message: str, task: str) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from games.bots.bot import BadBot
+from games.bots.bot import BadBot, MissingRuntime
 from games.bots.process.choose_function import BINDS_CHOOSE
 from games.bots.process.folders import files_in
 from games.bots.process.kinds import RUN_BY_EXTENSION, advice_on, is_program
@@ -19,6 +19,8 @@ from games.bots.process.settings import find_python
 RUNNER = Path(__file__).with_name("runner.py")
 JAVA_RUNNER = Path(__file__).with_name("JavaRunner.java")
 LONGEST_SOURCE = 20 << 20
+RUNTIMES = ("node", "java", "javac")
+"""The programs that a server is expected to have for bots."""
 JAVA_FLAGS = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8")
 
 
@@ -116,7 +118,8 @@ def _installed(program: str, needed_by: str) -> str:
     if found := shutil.which(program):
         return found
     where = "installed" if "/" in program else "on the PATH"
-    raise BadBot(f"{needed_by} needs {program}, which is not {where}.")
+    message = f"{needed_by} needs {program}, which is not {where}."
+    raise MissingRuntime(message, program) if program in RUNTIMES else BadBot(message)
 
 
 def _checked(interpreter: list[str], file: Path) -> list[str]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from games.bots.bot import BotFailure, MoveRequest, SeatContext
+from games.bots.process.bank import BankDeadline
 from games.bots.process.deadlines import Deadline, TooSlow
 from games.bots.process.history import HistoryTracker
 from games.bots.process.pipes import BotProcess
@@ -32,6 +33,8 @@ class RecoverableFailure(BotFailure):
 
 
 class BotProtocol:
+    wants_clock = True
+
     def __init__(self, process: BotProcess, settings: BotSettings, history: bool = False) -> None:
         self.process = process
         self.wants_history = history
@@ -51,19 +54,36 @@ class BotProtocol:
     def _request(
         self, view: View, legal: list[str], seed: int, context: SeatContext
     ) -> dict[str, Any]:
-        if not self.wants_history:
+        news = self._history.unsent(context) if self.wants_history else {}
+        if self.wants_clock:
+            news["clock"] = context.clock(self._settings.seconds)
+        if not news:
             return {"view": view, "legal_moves": legal, "rng_seed": seed}
-        unsent, turn = self._history.unsent(context), {"legal_moves": legal, "rng_seed": seed}
+        turn = {"legal_moves": legal, "rng_seed": seed}
         # For programs that parse by hand. Some look at the end of the line, so the news goes in
         # the middle. Some read only so much of it, so a long catching up goes last.
-        is_long = len(unsent.get("events", ())) > FEW_EVENTS
-        return {"view": view} | (turn | unsent if is_long else unsent | turn)
+        is_long = len(news.get("events", ())) > FEW_EVENTS
+        return {"view": view} | (turn | news if is_long else news | turn)
 
     def _to_load(self, context: SeatContext) -> Deadline:
         return self.process.deadline(self._settings.load_seconds, "load", context.on_wait)
 
     def _to_answer(self, context: SeatContext, extra: float = 0) -> Deadline:
-        return self.process.deadline(self._settings.seconds + extra, "answer", context.on_wait)
+        seconds = self._settings.seconds
+        if context.match_seconds is not None:
+            return BankDeadline(self.process, context, seconds, extra)
+        if context.move_seconds and self.wants_clock:
+            seconds = max(seconds, context.move_seconds)
+        return self.process.deadline(seconds + extra, "answer", context.on_wait)
+
+    def _send(self, line: str, context: SeatContext) -> Deadline:
+        """Send a request, and start the time for its answer."""
+        if context.match_seconds is None:
+            self.process.send(line)  # first, so that a stopped process is woken only once
+            return self._to_answer(context)
+        deadline = self._to_answer(context)  # first, or the start of the move would be free
+        self.process.send(line)
+        return deadline
 
 
 class PythonProtocol(BotProtocol):
@@ -83,6 +103,7 @@ class PythonProtocol(BotProtocol):
         self.process.send(source.hex())
         reply = self._read(self.process.receive(self._to_load(context)))
         self.wants_history = bool(reply.get("history"))
+        self.wants_clock = bool(reply.get("clock"))
 
     def send_ahead(self, move_requests: Sequence[MoveRequest]) -> None:
         """Send them in one line. They share one move's limit, so no bot can save up time.
@@ -92,14 +113,15 @@ class PythonProtocol(BotProtocol):
         seconds = min(SECONDS_AHEAD, SHARE_AHEAD * self._settings.seconds)
         # Each is packed by itself, so that a bot which changes one view changes no other.
         requests = [marshal.dumps(self._request(*each), MARSHAL_FORMAT) for each in move_requests]
-        self._send(
+        self._deadline = self._send(
             marshal.dumps((seconds, requests), MARSHAL_FORMAT).hex(), move_requests[0].context
         )
         self._owed += (move_request.context for move_request in move_requests)
 
     def ask(self, view: View, legal: list[str], seed: int, context: SeatContext) -> str:
         if not self._owed:
-            self._send(json.dumps(self._request(view, legal, seed, context)), context)
+            request = json.dumps(self._request(view, legal, seed, context))
+            self._deadline = self._send(request, context)
         elif self._owed.popleft() is not context:
             raise RuntimeError("Questions must be asked in the order in which they were sent.")
         line = self.process.next_line(self._deadline)
@@ -111,10 +133,6 @@ class PythonProtocol(BotProtocol):
         if (move := _as_move(answer, view, legal)) not in legal:
             raise RecoverableFailure(_not_legal(answer, legal))
         return move
-
-    def _send(self, line: str, context: SeatContext) -> None:
-        self.process.send(line)
-        self._deadline = self._to_answer(context)
 
     def _read(self, line: str) -> dict[str, Any]:
         try:
@@ -142,10 +160,13 @@ class JsonLinesProtocol(BotProtocol):
                     f"The bot printed {extra!r} without being asked. "
                     "Print one move for each request, and anything else to standard error."
                 )
-        self.process.send(json.dumps(self._request(view, legal, seed, context)))
-        if not self.has_answered:
+        request = json.dumps(self._request(view, legal, seed, context))
+        if self.has_answered:
+            deadline = self._send(request, context)
+        else:
+            self.process.send(request)
             self.process.await_reading(self._to_load(context), _is_a_move_in_any_game)
-        deadline = self._to_answer(context, 0 if self.has_answered else FIRST_MOVE_SECONDS)
+            deadline = self._to_answer(context, FIRST_MOVE_SECONDS)
         try:
             while not (move := self._move_or_note(self.process.receive(deadline), view, legal)):
                 pass

@@ -2,7 +2,7 @@
 
 It imports none of Kortbord's packages, so the bot is free to have a `config.py` or `games.py`.
 The first line in is the bot's source and each later one a request. Each line out is an object
-with `error`, `move` or, for a bot that has loaded, whether it takes `history`.
+with `error`, `move` or, for a bot that has loaded, whether it takes `history` and `clock`.
 
 A line in may also hold many requests. The last answer to those is such an object, and any before it
 are bare legal moves. Requests that are left unanswered come again, without their events.
@@ -25,9 +25,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
-    from games.bots.process.choose_function import BINDS_CHOOSE, Choose, takes_history
+    from games.bots.process.choose_function import BINDS_CHOOSE, Choose, takes
 else:  # A script imports from its own folder. The name is then freed for the bot's own use.
-    from choose_function import BINDS_CHOOSE, Choose, takes_history
+    from choose_function import BINDS_CHOOSE, Choose, takes
 
     del sys.modules["choose_function"]
 
@@ -48,7 +48,7 @@ def main(path: Path) -> None:
         return reply(error=describe(error) + hidden_modules(path.parent))
     if not callable(choose):
         return reply(error="It defines no function choose(view, legal_moves, rng).")
-    reply(history=takes_history(choose))
+    reply(history=takes(choose, "history"), clock=takes(choose, "clock"))
     histories: dict[str, list[Any]] = {}
     for line in requests:
         seconds, asked = read(line)
@@ -148,6 +148,8 @@ def catch_up(histories: dict[str, list[Any]], request: dict[str, Any]) -> dict[s
 def answer(choose: Choose, request: dict[str, Any], extra: dict[str, Any]) -> dict[str, str]:
     random.seed(request["rng_seed"] + 1)  # A bot that passes `rng` over repeats all the same.
     rng = random.Random(request["rng_seed"])
+    if "clock" in request:
+        extra["clock"] = request["clock"]
     try:
         move = choose(request["view"], request["legal_moves"], rng, **extra)
     except BaseException as error:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from games.bots.bot import BadBot, BotFailure, SeatContext
+from games.bots.bot import BadBot, BotFailure, MissingRuntime, SeatContext
 from games.bots.process import packages
 from games.bots.process.breaker import Breaker
 from games.bots.process.files import FileBot
@@ -42,6 +42,9 @@ class SandboxedBot(FileBot):
         breaker.check()
         try:
             move = super()._ask(view, legal_moves, seed, context)
+        except MissingRuntime as error:
+            message = f"A bot needs {error.program}, which is not installed on the worker."
+            raise SandboxFault(message) from error
         except NotLaunched as error:
             raise SandboxFault(str(error)) from None  # The same files started when it was tried.
         except (BadBot, BotFailure) as failure:
@@ -55,7 +58,7 @@ class SandboxedBot(FileBot):
     def _spawn(self) -> tuple[Program, BotProcess]:
         try:
             return super()._spawn()
-        except FileChanged:
+        except (FileChanged, MissingRuntime):
             raise
         except BadBot as error:
             self.close()

@@ -15,8 +15,6 @@ RESERVE_BYTES = THREADS * STACK_BYTES
 
 ASLEEP = 3
 """How many times its processor time for a move a bot may spend neither running nor queueing."""
-IN_ALL = 30
-"""How many times its processor time anything may take on the clock."""
 
 _OUT_OF_MEMORY = re.compile(
     r"MemoryError|out of memory|allocation.{0,80} failed|cannot allocate|bad_alloc", re.IGNORECASE

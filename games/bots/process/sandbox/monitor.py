@@ -4,10 +4,10 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from subprocess import Popen
 
-from games.bots.process.deadlines import Deadline
+from games.bots.process.bank import processor_seconds, threads_of
+from games.bots.process.deadlines import IN_ALL, Deadline
 from games.bots.process.sandbox import limits
 from games.bots.process.sandbox.limits import MEGABYTE, OverLimit
 from games.bots.process.settings import BotSettings
@@ -16,10 +16,6 @@ LOOK_SECONDS = 0.02
 
 _OWN_MEMORY = re.compile(rb"(?m)^(?:RssAnon|RssShmem|VmPTE|VmSwap):\s+(\d+) kB")
 _WANTS_TO_RUN = re.compile(rb"(?m)^State:\s+[RD]")
-
-
-def threads_of(pid: int) -> list[Path]:
-    return list(Path(f"/proc/{pid}/task").iterdir())
 
 
 class ResourceMonitor:
@@ -33,8 +29,7 @@ class ResourceMonitor:
     def read(self) -> None:
         """Bring `used` up to date. Memory takes time to fill, so look at it only after some."""
         if self._process.returncode is None:
-            # The number of its clock, as clock_getcpuclockid(3) would give it.
-            self.used = time.clock_gettime(~self._process.pid << 3 | 2)
+            self.used = processor_seconds(self._process.pid)
         if self.used - self._used_at_look > LOOK_SECONDS:
             self.look()
 
@@ -66,7 +61,7 @@ class ProcessorDeadline(Deadline):
     def __init__(
         self, monitor: ResourceMonitor, seconds: float, task: str, on_wait: Callable[[], None]
     ) -> None:
-        super().__init__(limits.IN_ALL * seconds, task, on_wait)
+        super().__init__(IN_ALL * seconds, task, on_wait)
         self._monitor, self._allowed, self._most_used = monitor, seconds, monitor.used + seconds
         self._looked, self._asleep = time.monotonic(), 0.0
 

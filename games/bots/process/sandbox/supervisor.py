@@ -15,16 +15,12 @@ from pathlib import Path
 from subprocess import TimeoutExpired
 
 from games.bots.bot import BadBot
+from games.bots.process.bank import threads_of
 from games.bots.process.deadlines import Deadline
 from games.bots.process.pipes import BotProcess
 from games.bots.process.sandbox import limits, listener
 from games.bots.process.sandbox.limits import MEGABYTE, OverLimit, SandboxFault
-from games.bots.process.sandbox.monitor import (
-    LOOK_SECONDS,
-    ProcessorDeadline,
-    ResourceMonitor,
-    threads_of,
-)
+from games.bots.process.sandbox.monitor import LOOK_SECONDS, ProcessorDeadline, ResourceMonitor
 from games.bots.process.sandbox.runtimes import spec_for
 from games.bots.process.sandbox.spec import CANNOT_RUN, LISTENER, LaunchSpec
 from games.bots.process.settings import BotSettings
