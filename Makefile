@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+EVERY_CORE := --numprocesses logical --maxprocesses 8
+PARALLEL := $(EVERY_CORE) --dist loadgroup
 
-.PHONY: setup run test journeys classroom faults fuzz training bench lint requirements
+.PHONY: setup run test e2e services journeys classroom faults fuzz training bench lint requirements
 
 setup: .venv/installed
 
@@ -21,16 +23,24 @@ run: setup
 unexport PYTHONDONTWRITEBYTECODE
 
 test: setup
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+	$(BIN)/pytest $(PARALLEL) -m "not slow" $(ARGS)
+
+# Needs Linux, Chromium, curl and jq.
+e2e: setup
+	$(BIN)/pytest $(PARALLEL) -m slow $(ARGS)
+
+# Needs PostgreSQL and Redis, and all that e2e needs.
+services: setup
+	.ci/with-services $(BIN)/pytest $(PARALLEL) -m services $(ARGS)
 
 # Needs Linux, PostgreSQL, PgBouncer, Redis, sqlite3, openssl, Node, a JDK, a C compiler and Docker
 # Compose, but no Docker engine.
 faults: setup
-	$(BIN)/pytest tests/faults $(ARGS)
+	$(BIN)/pytest $(PARALLEL) tests/faults $(ARGS)
 
 # Needs Linux, Chromium and openssl.
 journeys: setup
-	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/journeys $(ARGS)
+	$(BIN)/pytest $(EVERY_CORE) --dist loadfile tests/journeys $(ARGS)
 
 # Needs Linux, Chromium, Node and a JDK.
 classroom: setup

@@ -1,7 +1,9 @@
 import gc
 import os
 import signal
+import tempfile
 import uuid
+from pathlib import Path
 
 import pytest
 from django.core.cache import cache
@@ -15,23 +17,52 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Api, in_process  # noqa: E402
 
-SLOW = {"live", "releases", "test_run_temporary"}
-"""The folders and files whose tests start servers."""
+DATABASE_FIXTURES = {"db", "transactional_db"}
+SHARED_SERVERS = {"server", "restarted_server"}
+SLOW_FIXTURES = {"browser", "checkout"}
 
 
-def pytest_configure():
-    """Let the tests' commands hear Ctrl-C. A script's background job would pass on its deafness."""
+def pytest_configure(config):
+    # Restore Ctrl-C for the tests' commands. A shell's background job ignores it, as would they.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if not hasattr(config, "workerinput"):  # xdist's workers inherit the folder
+        use_one_temporary_folder(config)
+
+
+def use_one_temporary_folder(config):
+    """Put every temporary file of this run in one folder, and remove that at the end.
+
+    This covers `tmp_path`, and the files that a killed server has no chance to remove.
+    """
+    folder = tempfile.TemporaryDirectory(prefix="tests-", ignore_cleanup_errors=True)
+    config.add_cleanup(folder.cleanup)
+    Path(folder.name).chmod(0o755)  # the fault tests run programs as other users
+    os.environ["TMPDIR"] = tempfile.tempdir = folder.name
+
+
+def uses_a_server(item):
+    return SHARED_SERVERS.intersection(item.fixturenames) or "Server" in vars(item.module)
+
+
+def uses_the_database(item):
+    return DATABASE_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("django_db")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep the tests that share a server in one process, and start the slow ones first."""
+    """Add the markers that follow from fixtures, and keep a shared server's tests in one process.
+
+    Slow tests and those with a server go first, so that quick ones fill the gaps at the end.
+    """
     for item in items:
-        shared = {"server", "restarted_server"}.intersection(item.fixturenames)
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+        if uses_a_server(item) or uses_the_database(item):
+            item.add_marker(pytest.mark.services)
+        shared = SHARED_SERVERS.intersection(item.fixturenames)
         if shared and item.path.parent.name == "live":
             item.add_marker(pytest.mark.xdist_group(shared.pop()))
-    items.sort(key=lambda item: not {item.path.parent.name, item.path.stem} & SLOW)
+    items.sort(key=lambda item: not (uses_a_server(item) or item.get_closest_marker("slow")))
 
 
 def pytest_collection_finish():

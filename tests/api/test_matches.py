@@ -77,6 +77,7 @@ def test_matches_with_one_seed_stay_sealed_until_the_last_is_over(owner, rival):
     assert owner.play_own_turns(second)["seed"] == owner.record(first)["seed"] == "shared"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_what_is_stored_equals_the_replay_after_every_move(owner, game):
     for seats in game.seats:

@@ -96,6 +96,7 @@ def disguise(match, seat):
     Match.objects.filter(pk=stored.pk).update(snapshot=snapshot(referee))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", GAMES, indirect=True)
 def test_no_route_gives_away_a_hidden_card_or_a_sealed_seed(table):
     match, cup, move, callers = table

@@ -125,6 +125,7 @@ def endless_list(path):
     path.write_bytes(content[:start] + listing + ending)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="macOS ignores the cap on memory")
 @pytest.mark.parametrize(
     ("make", "complaint"),

@@ -191,6 +191,7 @@ def test_a_program_that_cannot_start_gets_no_score(tmp_path):
     assert "old.sh could not start" in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_prints_and_saves_what_has_been_played(stop):
     line = "arena lama random greedy careful --matches 90000000 --json --records records.jsonl"

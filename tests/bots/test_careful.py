@@ -27,6 +27,7 @@ def test_it_makes_only_legal_moves_at_every_size_of_table(game, options):
             assert autoplay(match, [careful_bot] * seats) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "options", "deals", "least"),
     [("lama", {}, 75, 0.6), ("lama", {"edition": "party"}, 50, 0.65), ("idiot", {}, 300, 0.54)],

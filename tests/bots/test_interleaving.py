@@ -111,6 +111,7 @@ def test_the_matches_are_those_of_playing_one_at_a_time(start, trips, game, conf
     assert max(map(len, trips)) > 4
 
 
+@pytest.mark.slow
 @everywhere
 @pytest.mark.parametrize(
     ("deed", "reason"),

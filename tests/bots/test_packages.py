@@ -102,6 +102,7 @@ def test_javascript_runs_by_its_extension(tmp_path, mode):
     assert moves_of(tmp_path / "bot.js") == ["play 3"]
 
 
+@pytest.mark.slow
 @needs("javac")
 def test_java_runs_from_several_sources_as_an_ide_leaves_them(tmp_path):
     main = (ROOT / "examples/Bot.java").read_text().replace("found.group(1)", "Plan.MOVE")
@@ -113,6 +114,7 @@ def test_java_runs_from_several_sources_as_an_ide_leaves_them(tmp_path):
     assert moves_of(write_files(tmp_path, files)) == ["draw"]
 
 
+@pytest.mark.slow
 @needs("javac")
 def test_a_jar_runs_by_its_extension(tmp_path):
     subprocess.run(["javac", "-d", tmp_path, ROOT / "examples/Bot.java"], check=True)

@@ -115,6 +115,7 @@ def copy_matches_until(total):
     )
 
 
+@pytest.mark.slow
 def test_a_thousand_matches_take_no_more_queries_than_ten(as_admin, cup):
     def queries(path):
         with CaptureQueriesContext(connection) as captured:

@@ -58,6 +58,7 @@ def checkout():
         yield folder
 
 
+@pytest.mark.xdist_group("checkout")
 @pytest.mark.parametrize("user", [0, NOBODY], ids=["root", "ordinary"])
 def test_the_sandbox_holds(checkout, user):
     (data := checkout / ".kortbord" / str(user)).mkdir(parents=True)

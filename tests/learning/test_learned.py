@@ -45,6 +45,7 @@ def test_a_seed_gives_the_same_matches_on_every_machine(game):
     assert hashlib.sha256(json.dumps(played).encode()).hexdigest()[:16] == DIGESTS[game]
 
 
+@pytest.mark.slow
 @every_game
 def test_it_beats_careful(game):
     best = kortbord.arena(game, ["learned", "careful"], 160, "a", deals="duplicate").standings[0]

@@ -15,6 +15,8 @@ from tests.support.diaries import DIARISTS, check_no_process_saw_two_sides, read
 from tests.support.records import replayed
 from tests.support.server import KORTBORD, ROOT
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = ROOT / "examples"
 SHORT = {"lama": {"round_limit": 2}, "idiot": {"move_limit": 60}}
 

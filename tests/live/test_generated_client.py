@@ -10,6 +10,8 @@ import pytest
 
 from tests.support.api import eventually
 
+pytestmark = pytest.mark.slow
+
 OPERATIONS = {
     "matches": ["create_match", "get_record", "make_move", "poll_events"],
     "turns": ["poll_turns"],

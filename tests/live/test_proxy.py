@@ -3,9 +3,12 @@
 import re
 
 import httpx
+import pytest
 
 from tests.support.api import eventually
 from tests.support.server import Server
+
+pytestmark = pytest.mark.slow
 
 
 def test_throttles_and_csrf_follow_a_trusted_proxy_only(tmp_path):

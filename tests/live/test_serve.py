@@ -16,12 +16,15 @@ from games.bots.process.sandbox import self_test
 from tests.support.api import eventually, ok
 from tests.support.server import KORTBORD, ROOT, Server, descendants
 
+pytestmark = pytest.mark.slow
+
 SHORT_DEMO = [sys.executable, "-P", ROOT / "tests/support/short_demo.py"]
 
 
 @pytest.fixture
 def own_server(tmp_path):
-    with Server(tmp_path) as server:
+    """Has no database yet, as at a first start."""
+    with Server(tmp_path, migrated=False) as server:
         yield server
 
 

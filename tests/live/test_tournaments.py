@@ -2,10 +2,14 @@
 
 import json
 
+import pytest
+
 from tests.support.api import eventually, ok
 from tests.support.work import work
 from tests.tournaments.cups import SHORT, control, path, remove, run_verify
 from tournaments.services.dropping import ROTATIONS_A_STEP
+
+pytestmark = pytest.mark.slow
 
 
 def finished_export(server, cup):

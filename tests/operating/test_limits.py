@@ -21,6 +21,7 @@ def limit(settings, monkeypatch):
     return limit
 
 
+@pytest.mark.services
 def test_a_large_limit_is_exact_although_it_is_counted_in_blocks(limit):
     rate = rates.Rate("tries", str(uuid4()), 7 * rates.BLOCKS + 3, 60)
     for _ in range(rate.most):

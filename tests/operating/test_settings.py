@@ -135,10 +135,12 @@ def test_the_broker_and_the_rest_reach_redis_in_the_same_way(monkeypatch, url, e
         assert {name: getattr(connection, name) for name in expected} == expected
 
 
+@pytest.mark.slow
 def test_production_needs_a_secret(run, nobody_there):
     assert "SECRET_KEY" in only_line(run("web", DATABASE_URL=nobody_there))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [["serve", "--port", "0"], ["worker"]])
 def test_an_unreachable_database_is_named_but_not_its_password(run, nobody_there, command):
     line = only_line(run(*command, DATABASE_URL=nobody_there))
@@ -146,10 +148,12 @@ def test_an_unreachable_database_is_named_but_not_its_password(run, nobody_there
     assert "hunter2" not in line
 
 
+@pytest.mark.slow
 def test_a_role_does_not_start_on_an_unmigrated_database(run):
     assert "kortbord manage migrate" in only_line(run("web"))
 
 
+@pytest.mark.slow
 def test_the_deployment_check_is_clean_behind_tls(run):
     check = ("manage", "check", "--deploy", "--fail-level", "WARNING")
     tls = {"KORTBORD_TLS": "on", "KORTBORD_TRUSTED_PROXIES": "127.0.0.1", "SECRET_KEY": SECRET}
@@ -157,6 +161,7 @@ def test_the_deployment_check_is_clean_behind_tls(run):
     assert result.returncode == 0, result.stderr
 
 
+@pytest.mark.slow
 def test_the_generated_secret_is_private_and_lasts(run, tmp_path):
     run("manage", "version")
     file = tmp_path / "home/secret-key"

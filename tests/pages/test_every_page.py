@@ -25,6 +25,7 @@ def test_markup_stays_text(world, browsing):
     assert showing_it >= {"/", "/account/", "/players/greedy/", *world.paths[-9:]}
 
 
+@pytest.mark.slow
 def test_every_form_carries_a_csrf_token_and_is_refused_without_it(world, browsing):
     actions = set()
     for username in ("owner", "rival"):
@@ -41,6 +42,7 @@ def test_every_form_carries_a_csrf_token_and_is_refused_without_it(world, browsi
         assert "The form has expired" in Page(client.post(action), 403).text
 
 
+@pytest.mark.slow
 def test_no_caller_is_shown_a_sealed_seed(world, browsing):
     seeds = [
         *Match.objects.filter(sealed=True).values_list("seed", flat=True),
@@ -65,6 +67,7 @@ def test_pages_load_only_our_own_files_and_run_no_inline_code(world, browsing):
                 assert finders.find(address.removeprefix("/static/")), address
 
 
+@pytest.mark.slow
 def test_as_many_queries_with_1000_matches_as_with_10(world, browsing):
     client = browsing("owner")
     cup = world.cups[0]["id"]

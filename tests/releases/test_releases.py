@@ -58,12 +58,13 @@ def test_a_trained_bot_plays_as_it_did(folder):
     assert [record["moves"] for record in now] == [record["moves"] for record in before]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", DATABASES, ids=lambda folder: folder.parent.name)
 def test_a_database_opens(folder, tmp_path, request):
     facts = json.loads((folder / "facts.json").read_text())
     if any("/versions/" in path for path in facts["answers"]):
         request.getfixturevalue("sandbox")
-    with Server(tmp_path) as server:
+    with Server(tmp_path, migrated=False) as server:
         restore(server, (folder / "database.sql").read_text())
         owner = server.start().api.using(facts["key"])
 

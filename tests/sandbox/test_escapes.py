@@ -17,6 +17,8 @@ from tests.sandbox.playing import compiled, doing, reasons_in_a_match
 from tests.support.bots import FIRST, needs, write_files
 from tests.support.server import ROOT
 
+pytestmark = pytest.mark.slow
+
 ATTEMPTS = {
     "read a .env": "open('{env}').read()",
     "read through its own folder": "open('../' * 30 + '{env}').read()",

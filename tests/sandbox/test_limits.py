@@ -21,6 +21,8 @@ from tests.sandbox.playing import compiled, doing, reasons_in_a_match
 from tests.support.api import eventually
 from tests.support.bots import needs
 
+pytestmark = pytest.mark.slow
+
 FILL_AND_SEAL = """
 for _ in range(12):
     block = checked(libc.mmap(None, 16 << 20, 3, 0x22, -1, 0))

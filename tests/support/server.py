@@ -1,11 +1,16 @@
 """A real `kortbord serve`, on the database and broker that the environment names."""
 
+import atexit
 import os
 import re
+import shutil
 import subprocess
 import sys
 import uuid
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 import httpx
@@ -29,9 +34,27 @@ def descendants(pid):
     return [each for child in children(pid) for each in (child, *descendants(child))]
 
 
+@cache
+def template(on_postgres):
+    """A server that never starts, whose migrated database the others copy. It lasts until exit."""
+    atexit.register((stack := ExitStack()).close)
+    server = Server(Path(stack.enter_context(TemporaryDirectory())), migrated=False)
+    if on_postgres:
+        server._on_postgres(f"CREATE DATABASE {server.name}")
+        stack.callback(server._on_postgres, f"DROP DATABASE {server.name} WITH (FORCE)")
+    else:
+        server.env["DATABASE_URL"] = ""
+    run = server.run("manage", "migrate")
+    assert run.returncode == 0, run.stderr
+    return server
+
+
 class Server:
-    def __init__(self, folder, **env):
+    """Its database is a copy of a migrated one, or empty with `migrated=False`."""
+
+    def __init__(self, folder, *, migrated=True, **env):
         self.folder, self.name = folder, f"kortbord_test_{uuid.uuid4().hex}"
+        self.migrated = migrated
         self.process, self.port = None, 0
         self.env = os.environ | {
             "KORTBORD_HOME": str(folder / "home"),
@@ -46,7 +69,14 @@ class Server:
         self.api = Api(self._send)
 
     def __enter__(self):
-        self._on_postgres(f"CREATE DATABASE {self.name}")
+        if not self.migrated:
+            self._on_postgres(f"CREATE DATABASE {self.name}")
+        elif not self.env["DATABASE_URL"]:
+            (home := self.folder / self.env["KORTBORD_HOME"]).mkdir(0o700, exist_ok=True)
+            shutil.copy(template(on_postgres=False).folder / "home/kortbord.sqlite3", home)
+        elif POSTGRES_URL:
+            original = template(on_postgres=True).name
+            self._on_postgres(f"CREATE DATABASE {self.name} TEMPLATE {original}")
         return self
 
     def __exit__(self, *_error):

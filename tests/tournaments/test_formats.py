@@ -22,6 +22,7 @@ def field_sizes(name, seats):
     return sizes
 
 
+@pytest.mark.slow
 @every_format
 @every_seat_count
 def test_every_field_is_seated_fairly_and_comes_to_an_end(name, seats):

@@ -155,6 +155,7 @@ def test_they_begin_again_if_what_they_began_from_changes(organiser, monkeypatch
     assert (ratings_now(), organiser.tournament(cup)["status"]) == (in_steps, "finished")
 
 
+@pytest.mark.slow
 def test_a_run_of_small_tournaments_cannot_keep_a_large_one_from_finishing(organiser, monkeypatch):
     monkeypatch.setattr(leases, "SLICE_SECONDS", 0)
     large = new_cup(organiser, "random", "greedy", rotations=3, rated=True)

@@ -65,6 +65,7 @@ def launch(tmp_path):
     assert not (tmp_path / "home").exists()
 
 
+@pytest.mark.slow
 def test_a_class_gets_the_same_standings_from_one_worker_and_from_three(launch, tmp_path):
     runs = [launch("class.toml", "--json", "--workers", n, "--out", f"out/{n}") for n in "13"]
     (alone, said), (together, _) = (run.communicate(timeout=300) for run in runs)
@@ -86,6 +87,7 @@ def test_a_class_gets_the_same_standings_from_one_worker_and_from_three(launch, 
     assert verified.returncode == 0, verified.stderr
 
 
+@pytest.mark.slow
 def test_a_run_that_is_stopped_saves_what_was_played_and_takes_its_server_with_it(launch, tmp_path):
     (tmp_path / "long.toml").write_text(CLASS.replace("rotations = 3", "rotations = 5000"))
     run = launch("long.toml", "--workers", "1", "--out", "out", "--json")

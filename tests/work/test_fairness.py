@@ -107,6 +107,7 @@ def test_an_accounts_own_matches_take_turns(owner, one_move_a_slice):
     assert sorted(Match.objects.values_list("turn", flat=True)) == [2] * 5 + [3] * 5
 
 
+@pytest.mark.slow
 def test_a_small_tournament_is_played_through_before_a_hundred_slow_matches(
     owner, organiser, one_move_a_slice
 ):
