@@ -91,6 +91,7 @@ def deployed(*, production: bool, **settings: str) -> Iterator[Deployment]:
         env = os.environ | {
             "PYTHONPATH": str(Path(__file__).parents[1]),
             "KORTBORD_HOME": home,
+            "TMPDIR": home,  # A worker that is killed leaves its temporary files behind.
             "KORTBORD_REDIS_PREFIX": name,
             "KORTBORD_LOG_LEVEL": "WARNING",
             # Still counted, but one account stands in for a whole server's.

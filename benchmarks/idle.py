@@ -14,7 +14,7 @@ SECONDS = 60
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
-        serve, env = [*KORTBORD, "serve", "--port", "0"], {"KORTBORD_HOME": home}
+        serve, env = [*KORTBORD, "serve", "--port", "0"], {"KORTBORD_HOME": home, "TMPDIR": home}
         with child_process(serve, env=env, stderr=PIPE) as server:
             assert server.stderr
             assert b"is serving" in server.stderr.readline()
