@@ -270,6 +270,18 @@ def test_an_error_in_the_bot_is_shown_and_the_run_goes_on(server, tmp_path):
         assert text in result.stderr
 
 
+@pytest.mark.parametrize(("own_limit", "told"), [("", 25), ("20", 20)])
+def test_a_bot_is_told_the_time_on_the_servers_clock(
+    server, tmp_path, monkeypatch, own_limit, told
+):
+    monkeypatch.setenv("KORTBORD_BOT_SECONDS", own_limit)
+    write_files(tmp_path, {"bot.py": "def choose(view, legal, rng, clock):\n    return str(clock)"})
+    script = [poll(turns=[]), taken("a"), END]
+    script[0][1]["turns"] = [match("a", seconds_left=25)]
+    result = run(server, script, str(tmp_path / "bot.py"), "--matches=1")
+    assert f"'move': {told}" in result.stderr
+
+
 def test_sigterm_ends_it_cleanly(server):
     server.script += [poll(), HANG]
     command = [sys.executable, "-m", "config", "connect", "greedy"]

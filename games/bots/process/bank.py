@@ -16,6 +16,11 @@ from games.bots.process.deadlines import IN_ALL, Deadline
 from games.bots.process.pipes import BotProcess
 
 IS_LINUX = sys.platform == "linux"
+OVERDRAFT_SECONDS = 0.05
+"""How far a seat may overrun its bank and allowances. What later moves leave unused repays that.
+
+A runtime's compiler or garbage collector now and then takes more than one allowance.
+"""
 SHORTEST_INTERVAL, LONGEST_INTERVAL = 0.001, 0.02
 INTERVAL_SHARE = 0.1
 """The interval between samples is this share of the time used, within the bounds above."""
@@ -53,13 +58,14 @@ class BankDeadline(Deadline):
         """
         assert context.match_seconds is not None
         super().__init__(IN_ALL * (usual_seconds + extra), "answer", self._call_back)
-        self._context, self._pid = context, process.pid
+        self._pid, self._seat, self._bank = process.pid, context.used, context.match_seconds
         self._free, self._charged_before = 0 if context.used.restarts else extra, context.used.bank
-        left = context.match_seconds - context.used.bank
-        left = max(0, left) + extra if self._free else max(0, left + extra)
         for_move = usual_seconds if context.move_seconds is None else context.move_seconds
-        self._allowed = min(for_move + extra, left + EMPTY_BANK_SECONDS)
-        self._empties_bank = self._allowed < for_move + extra
+        left = self._bank + OVERDRAFT_SECONDS - self._charged_before
+        self._allowed = min(for_move + extra, max(0, left + extra) + EMPTY_BANK_SECONDS)
+        told = context.clock(usual_seconds)["move"]
+        cause = ", as its time bank for this match ran out" if told < for_move else ""
+        self._limit = f"{round(told + extra, 3):g} s{cause}."
         self._processor = self._asleep = 0.0
         self._read_processor()
         self._at_start = self._at_count = self._processor
@@ -95,10 +101,11 @@ class BankDeadline(Deadline):
             # If it has run, it may also have waited for a processor for most of a long interval.
             self._asleep += max(0, min(passed, longest) - ran) if ran else passed
         self._counted, self._at_count = now, self._processor
-        self._context.used.bank = self._charged_before + max(0, self._used - self._free)
+        charged = self._charged_before + max(0, self._used - self._free)
+        # The allowance pays only for what lies beyond the bank.
+        self._seat.bank = min(charged, max(self._bank, charged - EMPTY_BANK_SECONDS))
         if self._used > self._allowed:
-            cause = ", as its time bank for this match ran out" if self._empties_bank else ""
-            raise self._too_slow(f"{round(self._allowed, 3):g} s{cause}.")
+            raise self._too_slow(self._limit)
 
     def _call_back(self) -> None:
         """Call `on_wait`, and leave out the time that it takes."""
