@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from games.bots.autoplay import autoplay, seat_contexts
-from games.bots.bot import BadBot, BotFailure, SeatContext
+from games.bots.bot import BadBot, BotFailure, BotForfeit, SeatContext
 from games.bots.process import protocols
 from games.bots.process.files import LONGEST_REASON
 from games.engine.referee import Referee
@@ -204,14 +204,37 @@ def test_loading_is_not_held_to_the_limit_for_a_move(make_bot, name, monkeypatch
 
 
 @pytest.mark.parametrize("name", SLOW_STARTERS)
-def test_a_bot_that_hangs_while_loading_costs_that_limit_once(make_bot, name, tmp_path):
+def test_a_bot_that_hangs_while_loading_forfeits_that_match_only(make_bot, name, tmp_path):
     bot = make_bot(SLOW_STARTERS[name].format(60), name)
     bot.allow(load_seconds=0.5)
     (tmp_path / "starts").touch()
-    for _ in range(3):
-        with pytest.raises(BotFailure, match=r"The bot did not load within 0.5 s"):
-            bot(VIEW, LEGAL, GOOD)
+    context = SeatContext()
+    for reason in ("did not load within 0.5 s", r"\AThe bot is not started again in this match"):
+        with pytest.raises(BotForfeit, match=reason):
+            bot(VIEW, LEGAL, GOOD, context)
     assert len((tmp_path / "starts").read_text()) <= 1
+    bot.path.write_text(SLOW_STARTERS[name].format(0))
+    bot.allow(load_seconds=TIMEOUT)
+    assert bot(VIEW, LEGAL, GOOD, SeatContext()) == "draw"
+
+
+def test_a_seat_forfeits_once_its_restarts_have_taken_the_limit_for_loading(python_bot):
+    bot, context = python_bot("os._exit(1)"), SeatContext()
+    bot.path.write_text(bot.path.read_text() + "time.sleep(0.2)\n")
+    with pytest.raises(BotFailure) as failure:
+        bot(VIEW, LEGAL, BAD, context)
+    assert (failure.type, context.used.restarts >= 0.2) == (BotFailure, True)
+    context.used.restarts = bot.settings.load_seconds - 0.1
+    assert bot(VIEW, LEGAL, GOOD, context) == "draw"
+    with pytest.raises(BotForfeit, match=r"status 1(?s:.*)not started again"):
+        bot(VIEW, LEGAL, BAD, context)
+
+
+@pytest.mark.parametrize("afterwards", ["sleep 0.2; exit 1", "true"])
+def test_what_a_program_does_after_an_answer_costs_no_other_match(make_bot, afterwards):
+    script = f"#!/bin/sh\nwhile read r; do printf 'draw\\nquit\\n'; {afterwards}; done\n"
+    bot = make_bot(script, "bot")
+    assert [bot(VIEW, LEGAL, GOOD, SeatContext(id=match)) for match in "ab"] == ["draw", "draw"]
 
 
 def test_a_fault_of_the_caller_is_not_blamed_on_the_bot(python_bot):

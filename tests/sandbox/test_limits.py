@@ -3,17 +3,15 @@
 import os
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
-from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from games.bots.autoplay import autoplay
-from games.bots.bot import BotFailure, BotForfeit, SeatContext
+from games.bots.bot import BotFailure, SeatContext
 from games.bots.house.simple import greedy_bot
-from games.bots.process import breaker
+from games.bots.process.sandbox.limits import SandboxFault
 from games.engine.referee import Referee
 from games.engine.replay import History
 from games.rules import GAMES
@@ -47,8 +45,8 @@ GREEDS = {
 }
 
 
-def move(bot, game="lama"):
-    return bot({"game": game}, ["quit"], 0, SeatContext())
+def move(bot):
+    return bot({"game": "lama"}, ["quit"], 0, SeatContext())
 
 
 @pytest.mark.parametrize(("code", "told"), GREEDS.values(), ids=GREEDS)
@@ -158,37 +156,59 @@ def test_a_stopped_bot_dies_with_its_worker(sandbox, tmp_path):
     eventually(lambda: not bot.is_running() or bot.status() == psutil.STATUS_ZOMBIE)
 
 
-@pytest.mark.parametrize("code", ["time.sleep(60)", "os._exit(1)"])
-def test_a_bot_that_keeps_breaking_down_forfeits_at_once(start, code):
-    def forced_moves(bot):
-        referees = [Referee.start(GAMES["lama"], 2, {}, seed) for seed in "abcd"]
+@pytest.mark.parametrize("code", ["time.sleep(60)", "os._exit(1)", "1 / 0"])
+def test_a_bot_that_always_fails_forfeits_each_match_after_three_moves(start, code):
+    bot = start(doing(code), seconds=0.02)
+    for seed in "abc":
+        referee = Referee.start(GAMES["lama"], 2, {}, seed)
+        autoplay(referee, [bot, greedy_bot])
+        assert History.of(referee).replay().result()["places"] == [2, 1]
+        assert len(referee.forced) == 3
+
+
+RARE_BUG = {
+    "bot.py": """
+def choose(view, legal_moves, rng):
+    assert len(view["hand"]) < 7
+    return legal_moves[0]
+""",
+    "bot.js": """
+require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const request = JSON.parse(line);
+  if (request.view.hand.length >= 7) throw new Error("a bug");
+  console.log(request.legal_moves[0]);
+});
+""",
+}
+
+
+@needs("node")
+def test_the_same_bug_costs_the_same_in_python_and_javascript(start):
+    def costs(name):
+        bot = start({name: RARE_BUG[name]})
+        referees = [Referee.start(GAMES["lama"], 2, {"round_limit": 1}, str(n)) for n in range(12)]
         for referee in referees:
             autoplay(referee, [bot, greedy_bot])
-            assert History.of(referee).replay().result()["places"] == [2, 1]
-        return [len(referee.forced) for referee in referees]
+        return [(referee.forced, referee.forfeits) for referee in referees]
 
-    assert forced_moves(start(doing(code), seconds=0.02)) == [3, 3, 0, 0]
-    assert forced_moves(start(doing(code), sandbox=False, seconds=0.02)) == [3, 3, 3, 3]
+    in_python = costs("bot.py")
+    assert costs("bot.js") == in_python
+    assert sum(len(forced) for forced, _ in in_python) > 6
+    assert {bool(forfeits) for _, forfeits in in_python} == {True, False}
 
 
-def test_that_is_for_one_game_and_for_a_while(start, monkeypatch):
-    monkeypatch.setattr(breaker, "BREAKDOWNS", 1)
+@needs("node")
+def test_a_program_that_exits_after_a_move_fails_in_that_match_only(start):
     bot = start(
-        "import os\nchoose = lambda view, *_: os._exit(1) if view['game'] == 'x' else 'quit'"
+        {"bot.js": "process.stdin.on('data', () => { console.log('quit'); process.exit() })"}
     )
-    for failure in ("status 1", "forfeits at once(?s:.*)status 1"):
-        with pytest.raises(BotFailure, match=failure):
-            move(bot, "x")
-    assert move(bot) == "quit"
-    later = time.monotonic() + breaker.PAUSE_SECONDS
-    monkeypatch.setattr(breaker, "time", SimpleNamespace(monotonic=lambda: later))
-    with pytest.raises(BotFailure) as failure:
-        move(bot, "x")
-    assert not isinstance(failure.value, BotForfeit)
+    turn, second = ({"game": "lama"}, ["quit"], 0), SeatContext(id="second")
+    assert bot(*turn, SeatContext(id="first")) == bot(*turn, second) == "quit"
+    with pytest.raises(BotFailure, match="must go on reading requests"):
+        bot(*turn, second)
 
 
-def test_an_exception_is_no_breakdown(start):
-    bot = start(doing("1 / 0"))
-    for _ in range(2 * breaker.BREAKDOWNS):
-        with pytest.raises(BotFailure, match=r"\ATraceback"):
-            move(bot)
+def test_a_missing_runtime_is_never_the_bots_fault(start, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(SandboxFault, match="needs node, which is not installed"):
+        move(start({"bot.js": ""}))

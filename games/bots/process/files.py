@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
-from games.bots.bot import BadBot, BotFailure, MoveRequest, SeatContext, StatefulBot
+from games.bots.bot import BadBot, BotFailure, BotForfeit, MoveRequest, SeatContext, StatefulBot
 from games.bots.process import launch, packages
 from games.bots.process.deadlines import TooSlow
 from games.bots.process.folders import digest_of
@@ -24,8 +24,6 @@ from games.engine.game import View
 from players.common.text import printable, shortened
 
 LONGEST_REASON = 4000
-RETRY_AFTER_LOADS = 10
-"""A bot that ran out of time to load is not tried again for this many such limits."""
 QUIET_MOVES = 20
 """A bot is sent questions ahead after this many moves with no failure and no print.
 
@@ -38,21 +36,21 @@ _BOT_ERRORS = (BotFailure, Exited, TooSlow)
 class FileBot(StatefulBot):
     """Returns a legal move or raises `BotFailure`. Use it from one thread at a time.
 
-    A process starts on first use, and again whenever the last one died or fell out of step.
+    A process starts on first use, and again whenever the last one died or fell out of step. A seat
+    forfeits once the processes that it lost in one match have taken the limit for loading to start.
+    That bounds what its failures cost the server. No failure counts against another match.
     """
+
+    _may_exit_after_a_move = True
 
     def __init__(self, path: Path, settings: BotSettings, digest: str | None = None) -> None:
         self.path = path.absolute()
         self.settings = settings
         self.digest = digest
-        self.start_seconds = 0.0
-        """How long its latest process took to start."""
         self._name = printable(self.path.resolve().name if path.name in ("", "..") else path.name)
         self._package: Package | None = None
         self._unpacked = ExitStack()
         self._protocols: dict[int, BotProtocol] = {}
-        self._too_slow = (0.0, "")
-        """Until when it is not started again, and why."""
         self._quiet_moves = 0
 
     def __enter__(self) -> Self:
@@ -62,12 +60,17 @@ class FileBot(StatefulBot):
         self.close()
 
     def __call__(self, view: View, legal_moves: list[str], seed: int, context: SeatContext) -> str:
+        if context.used.restarts >= self.settings.load_seconds:  # Its caller has gone on.
+            raise BotForfeit(self._forfeit_notice)
         try:
             return self._ask(view, legal_moves, seed, context)
         except FileChanged:
             raise
-        except BadBot as error:
-            raise BotFailure(shortened(printable(str(error)), LONGEST_REASON)) from None
+        except (BadBot, BotFailure) as error:
+            reason = printable(str(error))
+        if context.used.restarts >= self.settings.load_seconds:
+            raise BotForfeit(shortened(f"{reason}\n{self._forfeit_notice}", LONGEST_REASON))
+        raise BotFailure(shortened(reason, LONGEST_REASON))
 
     @property
     def wants_history(self) -> bool:
@@ -90,6 +93,11 @@ class FileBot(StatefulBot):
     @property
     def pids(self) -> list[int]:
         return [protocol.process.pid for protocol in self._protocols.values()]
+
+    @property
+    def start_seconds(self) -> float:
+        """The longest that one of its running processes took to start."""
+        return max((protocol.start_seconds for protocol in self._protocols.values()), default=0)
 
     @property
     def memory_seen(self) -> int:
@@ -124,6 +132,13 @@ class FileBot(StatefulBot):
         self._package = None
         self._unpacked.close()
 
+    @property
+    def _forfeit_notice(self) -> str:
+        return (
+            "The bot is not started again in this match, as it has spent "
+            f"{self.settings.load_seconds:g} s on starts that ended in a failure."
+        )
+
     def _stop(self, process_index: int) -> None:
         self.is_ahead = False
         if protocol := self._protocols.pop(process_index, None):
@@ -131,27 +146,35 @@ class FileBot(StatefulBot):
 
     def _running(self, context: SeatContext) -> BotProtocol:
         if (running := self._protocols.get(context.process_index)) and (
-            self.is_ahead or running.process.alive
+            self.is_ahead or running.process.alive or self._must_answer(running, context)
         ):
             return running
         self._stop(context.process_index)
-        if (began := time.monotonic()) < self._too_slow[0]:
-            raise BadBot(self._too_slow[1])
+        began = time.monotonic()
         program, process = self._spawn()
-        if program.source is None:
-            self._protocols[context.process_index] = JsonLinesProtocol(
-                process, self.settings, program.history
-            )
-        else:
-            self._protocols[context.process_index] = protocol = PythonProtocol(
-                process, self.settings
-            )
+        protocol = self._protocols[context.process_index] = (
+            JsonLinesProtocol(process, self.settings, program.history)
+            if program.source is None
+            else PythonProtocol(process, self.settings)
+        )
+        protocol.start_seconds = time.monotonic() - began
+        if isinstance(protocol, PythonProtocol) and program.source is not None:
             with self._loading(protocol, context, "could not be loaded"):
                 # The child is sent the bytes that were checked, as the file may change meanwhile.
                 protocol.load(program.source, context)
             process.pause()
-        self.start_seconds = time.monotonic() - began
-        return self._protocols[context.process_index]
+        return protocol
+
+    def _must_answer(self, protocol: BotProtocol, context: SeatContext) -> bool:
+        """Whether it is this seat's failure if the process has exited since its last answer."""
+        return not self._may_exit_after_a_move and protocol.last_answered == context.id
+
+    def _excuses_exit(self, protocol: BotProtocol, context: SeatContext, exited: Exited) -> bool:
+        """Whether the process was still exiting from its last answer, and may be asked again."""
+        if not protocol.has_answered or self._must_answer(protocol, context):
+            return False
+        is_other_match = protocol.last_answered != context.id
+        return exited.status == 0 or (is_other_match and protocol.process.has_unread_input)
 
     def _spawn(self) -> tuple[launch.Program, BotProcess]:
         with os_errors_as_bad_bot(self._name, "read"):
@@ -183,19 +206,20 @@ class FileBot(StatefulBot):
             if self.settings.echo:
                 protocol.process.take_prints()
             self._quiet_moves = 0 if protocol.process.tail else quiet_moves + 1
-            self.is_ahead = protocol.is_ahead
+            self.is_ahead, protocol.last_answered = protocol.is_ahead, context.id
         except RecoverableFailure as failure:
             self.is_ahead = False
             protocol.process.pause()
             raise BotFailure(self._reason(protocol, failure)) from None
         except BaseException as error:
+            is_excused = isinstance(error, Exited) and self._excuses_exit(protocol, context, error)
             # Restart the bot, or its late answer would be taken for the next move's.
             self._stop(context.process_index)
-            if isinstance(error, Exited) and error.status == 0 and had_answered:
-                # A program that answers once and ends was still on its way out when asked again.
+            if is_excused:
                 return FileBot._ask(self, view, legal_moves, seed, context)
             if not isinstance(error, _BOT_ERRORS):
                 raise
+            self._charge_start(protocol, context, error)
             raise BotFailure(self._reason(protocol, error)) from None
         finally:
             if not self.is_ahead:
@@ -214,7 +238,12 @@ class FileBot(StatefulBot):
             self._stop(context.process_index)
             if not isinstance(error, _BOT_ERRORS):
                 raise
+            self._charge_start(protocol, context, error)
             raise BadBot(self._reason(protocol, error, f"{self._name} {verdict}.")) from None
+
+    def _charge_start(self, lost: BotProtocol, context: SeatContext, error: Exception) -> None:
+        is_late = isinstance(error, TooSlow) and error.task == "load"
+        context.used.restarts += self.settings.load_seconds if is_late else lost.start_seconds
 
     def _reason(self, protocol: BotProtocol, error: Exception, heading: str = "") -> str:
         reason = f"The bot {error}." if isinstance(error, Exited) else str(error)
@@ -226,8 +255,4 @@ class FileBot(StatefulBot):
         remarks = protocol.process.remarks_on(reason)
         if (package := self._package) and package.root and package.home != package.folder:
             reason = reason.replace(f"{package.root}/", "")  # a folder that nobody can look in
-        reason = shortened(printable(reason + remarks), LONGEST_REASON)
-        if isinstance(error, TooSlow) and error.task == "load":
-            pause = RETRY_AFTER_LOADS * self.settings.load_seconds
-            self._too_slow = (time.monotonic() + pause, reason)
-        return reason
+        return shortened(printable(reason + remarks), LONGEST_REASON)

@@ -79,6 +79,10 @@ class BotProcess:
     def pid(self) -> int:
         return self._process.pid
 
+    @property
+    def has_unread_input(self) -> bool:
+        return bool(self._unsent or self._unread.poll(0))
+
     def close(self) -> None:
         self._cleanup.close()
 
@@ -114,7 +118,7 @@ class BotProcess:
 
     def await_reading(self, deadline: Deadline, is_answer: Callable[[str], object]) -> None:
         """Wait until it has read what was sent, or has answered without. Raises like `receive`."""
-        while self._unsent or self._unread.poll(0):
+        while self.has_unread_input:
             while self._lines:
                 if is_answer(self._lines[0]):
                     return

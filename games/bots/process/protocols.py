@@ -2,9 +2,10 @@
 
 import json
 import marshal
+import time
 from collections import deque
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from games.bots.bot import BotFailure, MoveRequest, SeatContext
@@ -39,6 +40,10 @@ class BotProtocol:
         self.process = process
         self.wants_history = history
         self.has_answered = False
+        self.last_answered: str | None = None
+        """The id of the context of its latest answer."""
+        self.start_seconds = 0.0
+        """How long the process took to launch and to load."""
         self._settings = settings
         self._history = HistoryTracker()
 
@@ -65,8 +70,13 @@ class BotProtocol:
         is_long = len(news.get("events", ())) > FEW_EVENTS
         return {"view": view} | (turn | news if is_long else news | turn)
 
-    def _to_load(self, context: SeatContext) -> Deadline:
-        return self.process.deadline(self._settings.load_seconds, "load", context.on_wait)
+    @contextmanager
+    def _loading(self, context: SeatContext) -> Iterator[Deadline]:
+        began = time.monotonic()
+        try:
+            yield self.process.deadline(self._settings.load_seconds, "load", context.on_wait)
+        finally:
+            self.start_seconds += time.monotonic() - began
 
     def _to_answer(self, context: SeatContext, extra: float = 0) -> Deadline:
         seconds = self._settings.seconds
@@ -101,7 +111,8 @@ class PythonProtocol(BotProtocol):
 
     def load(self, source: bytes, context: SeatContext) -> None:
         self.process.send(source.hex())
-        reply = self._read(self.process.receive(self._to_load(context)))
+        with self._loading(context) as deadline:
+            reply = self._read(self.process.receive(deadline))
         self.wants_history = bool(reply.get("history"))
         self.wants_clock = bool(reply.get("clock"))
 
@@ -150,12 +161,15 @@ class JsonLinesProtocol(BotProtocol):
     def prove_start(self, context: SeatContext) -> None:
         """Wait until it reads, without asking for a move. The process is of no use afterwards."""
         self.process.send(" ", end=b"")
-        self.process.await_reading(self._to_load(context), _is_a_move_in_any_game)
+        with self._loading(context) as deadline:
+            self.process.await_reading(deadline, _is_a_move_in_any_game)
 
     def ask(self, view: View, legal: list[str], seed: int, context: SeatContext) -> str:
         """The first line that it prints that is a move of the game. Other lines are debugging."""
         for line in self.process.unread():
-            if extra := self._move_or_note(line, view, legal):
+            extra = self._move_or_note(line, view, legal)
+            # A second answer to another match's request is no failure in this match.
+            if extra and self.last_answered in (None, context.id):
                 raise BotFailure(
                     f"The bot printed {extra!r} without being asked. "
                     "Print one move for each request, and anything else to standard error."
@@ -165,7 +179,8 @@ class JsonLinesProtocol(BotProtocol):
             deadline = self._send(request, context)
         else:
             self.process.send(request)
-            self.process.await_reading(self._to_load(context), _is_a_move_in_any_game)
+            with self._loading(context) as deadline:
+                self.process.await_reading(deadline, _is_a_move_in_any_game)
             deadline = self._to_answer(context, FIRST_MOVE_SECONDS)
         try:
             while not (move := self._move_or_note(self.process.receive(deadline), view, legal)):

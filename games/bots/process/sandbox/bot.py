@@ -1,13 +1,11 @@
 """A bot file that plays in the sandbox, or not at all."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from games.bots.bot import BadBot, BotFailure, MissingRuntime, SeatContext
+from games.bots.bot import BadBot, MissingRuntime, SeatContext
 from games.bots.process import packages
-from games.bots.process.breaker import Breaker
 from games.bots.process.files import FileBot
 from games.bots.process.launch import Program
 from games.bots.process.packages import FileChanged, Package
@@ -19,8 +17,6 @@ from games.bots.process.settings import BotSettings
 from games.engine.game import View
 from players.common.scratch import scratch_folder
 
-ENDED_ITSELF = "The bot exited after a move. In the sandbox it must go on reading requests."
-
 
 class NotLaunched(BadBot):
     """None of the bot's own code has run."""
@@ -29,31 +25,16 @@ class NotLaunched(BadBot):
 class SandboxedBot(FileBot):
     """Raises `SandboxFault` where the sandbox does not hold."""
 
-    def __init__(self, path: Path, settings: BotSettings, digest: str | None = None) -> None:
-        super().__init__(path, settings, digest)
-        self._breakers: dict[str, Breaker] = defaultdict(Breaker)
-        """By game, since a bot may be written for just one."""
+    _may_exit_after_a_move = False  # Each start would bring it more time than a move does.
 
     def _ask(self, view: View, legal_moves: list[str], seed: int, context: SeatContext) -> str:
-        breaker, before = (
-            self._breakers[view.get("game", "")],
-            self._protocols.get(context.process_index),
-        )
-        breaker.check()
         try:
-            move = super()._ask(view, legal_moves, seed, context)
+            return super()._ask(view, legal_moves, seed, context)
         except MissingRuntime as error:
             message = f"A bot needs {error.program}, which is not installed on the worker."
             raise SandboxFault(message) from error
         except NotLaunched as error:
             raise SandboxFault(str(error)) from None  # The same files started when it was tried.
-        except (BadBot, BotFailure) as failure:
-            breaker.note(None if context.process_index in self._protocols else str(failure))
-            raise
-        breaker.note(
-            None if before in (None, self._protocols[context.process_index]) else ENDED_ITSELF
-        )
-        return move
 
     def _spawn(self) -> tuple[Program, BotProcess]:
         try:

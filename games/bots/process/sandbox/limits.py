@@ -21,6 +21,7 @@ _OUT_OF_MEMORY = re.compile(
 )
 _OUT_OF_FILES = re.compile(r"Too many open files|EMFILE")
 _REFUSED = re.compile(r"Permission denied|not permitted|AccessDenied|EACCES|EPERM|gaierror")
+_ENDED = re.compile(r"\AThe bot exited with status 0")
 _NO_MODULE = re.compile(r"No module named|Cannot find (module|package)")
 
 
@@ -39,6 +40,7 @@ def note_on(reason: str, memory_mb: int) -> str:
         _OUT_OF_FILES: f"A bot may have {OPEN_FILES} open files in the sandbox.",
         _REFUSED: "In the sandbox a bot may read its own files and write none. "
         "It has no network, and can start no process.",
+        _ENDED: "In the sandbox a bot must go on reading requests after a move.",
         _NO_MODULE: "In the sandbox a bot has its language's own modules, numpy, kortbord and the "
         "files of its own folder or zip. A lone file has nothing beside it.",
     }
