@@ -17,6 +17,7 @@ from games.bots import interleaving
 from games.bots.autoplay import BotMatch, seat_contexts
 from games.bots.bot import EMPTY_BANK_SECONDS, BotFailure, SeatContext, TimeUsed
 from games.bots.house.simple import greedy_bot
+from games.bots.process import protocols
 from games.bots.process.sandbox.bot import file_bot
 from games.cli.arena import arena
 from games.engine.referee import Referee
@@ -133,6 +134,20 @@ def test_a_programs_start_is_free_even_with_an_empty_bank(start):
     context = SeatContext(match_seconds=1, used=TimeUsed(1))
     assert start(source, "bot.js")(*TURN, context) == "play 3"
     assert context.used.bank == 1
+
+
+@on_linux
+def test_a_hang_takes_no_more_from_the_bank_of_a_program_that_has_just_started(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(protocols, "FIRST_MOVE_SECONDS", 0.2)
+    folder = write_files(tmp_path, {"bot": "#!/bin/sh\nread r; read r\n"})
+    context = SeatContext(match_seconds=5)
+    with file_bot(folder, replace(PATIENT, seconds=0.1)) as bot:
+        for _ in range(2):
+            with pytest.raises(BotFailure, match=r"within 0.3 s"):
+                bot(*TURN, context)
+    assert context.used.bank == pytest.approx(0.2)
 
 
 def test_matches_with_a_bank_are_played_one_at_a_time(start, monkeypatch):

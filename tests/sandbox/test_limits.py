@@ -37,7 +37,7 @@ GREEDS = {
         "may have 32 threads",
     ),
     "open files": ("sys.kept = [open(os.devnull) for _ in range(99)]", "may have 64 open files"),
-    "output": ("print('x' * 2_000_000)", "printed more than 1 MB"),
+    "output": ("for _ in range(2000): print('x' * 1000)", "printed more than 1 MB"),
     "raising a limit": (
         "resource.setrlimit(resource.RLIMIT_NOFILE, resource.getrlimit(resource.RLIMIT_NOFILE))",
         "not implemented",

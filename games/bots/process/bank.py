@@ -63,6 +63,7 @@ class BankDeadline(Deadline):
         for_move = usual_seconds if context.move_seconds is None else context.move_seconds
         left = self._bank + OVERDRAFT_SECONDS - self._charged_before
         self._allowed = min(for_move + extra, max(0, left + extra) + EMPTY_BANK_SECONDS)
+        self._usual_limit = min(for_move, max(0, left) + EMPTY_BANK_SECONDS)
         told = context.clock(usual_seconds)["move"]
         cause = ", as its time bank for this match ran out" if told < for_move else ""
         self._limit = f"{round(told + extra, 3):g} s{cause}."
@@ -77,12 +78,12 @@ class BankDeadline(Deadline):
     def seconds_left(self) -> float:
         if time.monotonic() - self._sampled >= self._interval:
             self._was_asleep, self._sampled = self._is_asleep(), time.monotonic()
-            self._count()
+            self._count(has_sampled=True)
         return min(super().seconds_left(), self._others.seconds_left(), self._interval)
 
     def check_use(self) -> None:
         self._others.check_use()
-        self._count()
+        self._count(has_sampled=False)
 
     @property
     def _used(self) -> float:
@@ -92,19 +93,27 @@ class BankDeadline(Deadline):
     def _interval(self) -> float:
         return min(max(SHORTEST_INTERVAL, INTERVAL_SHARE * self._used), LONGEST_INTERVAL)
 
-    def _count(self) -> None:
+    def _count(self, *, has_sampled: bool) -> None:
         """Add the time since the last count. Raises `TooSlow` if that passes the limit."""
         now, longest = time.monotonic(), 2 * self._interval
         self._read_processor()
         if self._was_asleep:
             passed, ran = now - self._counted, self._processor - self._at_count
-            # If it has run, it may also have waited for a processor for most of a long interval.
-            self._asleep += max(0, min(passed, longest) - ran) if ran else passed
+            # Unless it is known to have slept throughout, a long interval may be a delay in this
+            # process, or a wait for a processor.
+            self._asleep += (
+                passed if has_sampled and not ran else max(0, min(passed, longest) - ran)
+            )
         self._counted, self._at_count = now, self._processor
-        charged = self._charged_before + max(0, self._used - self._free)
+        spent, is_late = max(0, self._used - self._free), self._used > self._allowed
+        if is_late:
+            # A hang takes the same from the bank whether or not the process had `extra` seconds.
+            spent = min(spent, self._usual_limit)
+            self._seat.restarts += self._used - spent
+        charged = self._charged_before + spent
         # The allowance pays only for what lies beyond the bank.
         self._seat.bank = min(charged, max(self._bank, charged - EMPTY_BANK_SECONDS))
-        if self._used > self._allowed:
+        if is_late:
             raise self._too_slow(self._limit)
 
     def _call_back(self) -> None:
