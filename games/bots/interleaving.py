@@ -2,7 +2,6 @@
 
 A quick bot file spends most of a move's time on the way through its pipes. With many matches in
 flight, one trip carries a question from each. Slow bots gain nothing, and play one match at a time.
-So do matches with a time bank, as a bot could spend one match's time on another's question.
 """
 
 from collections import deque
@@ -44,8 +43,6 @@ def play_all(
 
 
 def _should_interleave(match: BotMatch) -> bool:
-    if match.contexts[0].match_seconds is not None:
-        return False
     stateful = [bot for bot in match.bots if isinstance(bot, StatefulBot)]
     if not stateful or not all(bot.interleaves for bot in stateful):
         return False

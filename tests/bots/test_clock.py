@@ -13,17 +13,12 @@ import pytest
 from click.testing import CliRunner
 
 import kortbord
-from games.bots import interleaving
-from games.bots.autoplay import BotMatch, seat_contexts
-from games.bots.bot import EMPTY_BANK_SECONDS, BotFailure, SeatContext, TimeUsed
-from games.bots.house.simple import greedy_bot
+from games.bots.bot import EMPTY_BANK_SECONDS, BotFailure, MoveRequest, SeatContext, TimeUsed
 from games.bots.process import protocols
 from games.bots.process.sandbox.bot import file_bot
 from games.cli.arena import arena
-from games.engine.referee import Referee
-from games.rules import GAMES
 from tests.sandbox.playing import doing
-from tests.support.bots import FIRST, NODE_FIRST, PATIENT, TURN, needs, write_files
+from tests.support.bots import NODE_FIRST, PATIENT, TURN, needs, write_files
 
 SHOWS_CLOCK = "def choose(view, legal_moves, rng, clock):\n    raise ValueError(clock)\n"
 SHORT = {"round_limit": 1}
@@ -150,15 +145,46 @@ def test_a_hang_takes_no_more_from_the_bank_of_a_program_that_has_just_started(
     assert context.used.bank == pytest.approx(0.2)
 
 
-def test_matches_with_a_bank_are_played_one_at_a_time(start, monkeypatch):
-    monkeypatch.setattr(interleaving, "QUICK_SECONDS", 60)
-    bot, referees = start(FIRST), [Referee.start(GAMES["lama"], 2, {}, seed) for seed in "abc"]
-    matches = [BotMatch(r, [bot, greedy_bot], seat_contexts(r, match_seconds=50)) for r in referees]
+def banks_after_one_trip(bot, *legal_moves):
+    """What each of some matches was charged for a move, when their requests were sent together."""
+    bot.start()
+    requests = [
+        MoveRequest({"game": "lama"}, legal, 0, SeatContext(match_seconds=50))
+        for legal in legal_moves
+    ]
+    with bot.sent_ahead(requests):
+        assert [bot(*request) for request in requests] == ["quit"] * len(requests)
+    return [request.context.used.bank for request in requests]
 
-    def one_is_in_flight():
-        return sum(bool(match.referee.turn and match.goes_on) for match in matches) <= 1
 
-    assert list(interleaving.play_all(matches, one_is_in_flight)) == matches
+@on_linux
+def test_a_slow_move_among_interleaved_ones_is_charged_to_its_own_match(start):
+    bot = start(doing("if 'draw' in _[1]: spin(0.5)"))
+    before, slow, after = banks_after_one_trip(bot, ["quit"], ["draw", "quit"], ["quit"])
+    assert max(before, after) < 0.25 < 0.45 < slow < 0.6
+
+
+@on_linux
+def test_a_bot_cannot_think_about_one_match_in_anothers_time(start):
+    runs_on = "sys.modules['__runner__'].time = type('', (), {'monotonic': lambda: 0})"
+    bot = start(doing("if 'draw' in _[1]: spin(0.2)") + runs_on)
+    assert min(banks_after_one_trip(bot, ["draw", "quit"], ["quit"], ["quit"])) > 0.15
+
+
+@on_linux
+def test_a_hang_among_interleaved_moves_empties_only_its_own_bank(start):
+    bot = start(doing("if 'draw' in _[1]: time.sleep(60)"))
+    bot.start()
+    before, hangs, after = requests = [
+        MoveRequest({"game": "lama"}, legal, 0, SeatContext(match_seconds=1))
+        for legal in (["quit"], ["draw", "quit"], ["quit"])
+    ]
+    with bot.sent_ahead(requests):
+        assert bot(*before) == "quit"
+        with pytest.raises(BotFailure, match="time bank"):
+            bot(*hangs)
+        assert bot(*after) == "quit"
+    assert [round(request.context.clock(1)["match"]) for request in requests] == [1, 0, 1]
 
 
 def test_house_bots_are_exempt():

@@ -21,6 +21,11 @@ OVERDRAFT_SECONDS = 0.05
 
 A runtime's compiler or garbage collector now and then takes more than one allowance.
 """
+SHARED_SECONDS = 0.005
+"""Requests that are sent together share this much time equally.
+
+Each is charged in full for any more that passes before its answer, so no match pays for another.
+"""
 SHORTEST_INTERVAL, LONGEST_INTERVAL = 0.001, 0.02
 INTERVAL_SHARE = 0.1
 """The interval between samples is this share of the time used, within the bounds above."""
@@ -47,7 +52,7 @@ def own_seconds() -> float:
 
 
 class BankDeadline(Deadline):
-    """The limit for one move of a seat that has a time bank. It charges the bank as it counts."""
+    """The limit for a move of a seat that has a time bank. It charges the bank as it counts."""
 
     def __init__(
         self, process: BotProcess, context: SeatContext, usual_seconds: float, extra: float
@@ -56,34 +61,52 @@ class BankDeadline(Deadline):
 
         They are free unless the seat has lost a process, or it could gain time by crashing.
         """
-        assert context.match_seconds is not None
         super().__init__(IN_ALL * (usual_seconds + extra), "answer", self._call_back)
-        self._pid, self._seat, self._bank = process.pid, context.used, context.match_seconds
-        self._free, self._charged_before = 0 if context.used.restarts else extra, context.used.bank
-        for_move = usual_seconds if context.move_seconds is None else context.move_seconds
-        left = self._bank + OVERDRAFT_SECONDS - self._charged_before
-        self._allowed = min(for_move + extra, max(0, left + extra) + EMPTY_BANK_SECONDS)
-        self._usual_limit = min(for_move, max(0, left) + EMPTY_BANK_SECONDS)
-        told = context.clock(usual_seconds)["move"]
-        cause = ", as its time bank for this match ran out" if told < for_move else ""
-        self._limit = f"{round(told + extra, 3):g} s{cause}."
+        self._pid, self._usual_seconds, self._extra = process.pid, usual_seconds, extra
+        self.charge_to(context)
         self._processor = self._asleep = 0.0
         self._read_processor()
         self._at_start = self._at_count = self._processor
-        self._was_asleep = not IS_LINUX
         # This lets a sandboxed process run, and holds it to its limits on memory and threads.
         self._others = process.deadline(math.inf, "answer", context.on_wait)
         self._sampled = self._counted = time.monotonic()
 
+    def charge_to(self, context: SeatContext, requests: int = 1) -> None:
+        """Set the seat whose answer comes next, of `requests` that were sent together."""
+        assert context.match_seconds is not None
+        self._seat, self._bank, self._requests = context.used, context.match_seconds, requests
+        self._charged_before, self._was_asleep = context.used.bank, not IS_LINUX
+        self._free = 0 if context.used.restarts else self._extra
+        self._for_move = (
+            self._usual_seconds if context.move_seconds is None else context.move_seconds
+        )
+        self._left = self._bank + OVERDRAFT_SECONDS - self._charged_before
+
     def seconds_left(self) -> float:
         if time.monotonic() - self._sampled >= self._interval:
             self._was_asleep, self._sampled = self._is_asleep(), time.monotonic()
-            self._count(has_sampled=True)
+            self.charge(has_sampled=True)
+            self._check_limit()
         return min(super().seconds_left(), self._others.seconds_left(), self._interval)
 
     def check_use(self) -> None:
         self._others.check_use()
-        self._count(has_sampled=False)
+        self.charge()
+        self._check_limit()
+
+    def charge(self, *, has_sampled: bool = False) -> None:
+        """Count the time since the last call, and bring the seat's bank up to date."""
+        now, longest = time.monotonic(), 2 * self._interval
+        self._read_processor()
+        if self._was_asleep:
+            passed, ran = now - self._counted, self._processor - self._at_count
+            # Unless it is known to have slept throughout, a long interval may be a delay in this
+            # process, or a wait for a processor.
+            is_known = has_sampled and not ran
+            self._asleep += passed if is_known else max(0, min(passed, longest) - ran)
+        self._counted, self._at_count = now, self._processor
+        own = max(self._used / self._requests, self._used - SHARED_SECONDS)
+        self._set_charge(max(0, own - self._free))
 
     @property
     def _used(self) -> float:
@@ -93,28 +116,23 @@ class BankDeadline(Deadline):
     def _interval(self) -> float:
         return min(max(SHORTEST_INTERVAL, INTERVAL_SHARE * self._used), LONGEST_INTERVAL)
 
-    def _count(self, *, has_sampled: bool) -> None:
-        """Add the time since the last count. Raises `TooSlow` if that passes the limit."""
-        now, longest = time.monotonic(), 2 * self._interval
-        self._read_processor()
-        if self._was_asleep:
-            passed, ran = now - self._counted, self._processor - self._at_count
-            # Unless it is known to have slept throughout, a long interval may be a delay in this
-            # process, or a wait for a processor.
-            self._asleep += (
-                passed if has_sampled and not ran else max(0, min(passed, longest) - ran)
-            )
-        self._counted, self._at_count = now, self._processor
-        spent, is_late = max(0, self._used - self._free), self._used > self._allowed
-        if is_late:
-            # A hang takes the same from the bank whether or not the process had `extra` seconds.
-            spent = min(spent, self._usual_limit)
-            self._seat.restarts += self._used - spent
-        charged = self._charged_before + spent
+    def _limit(self, left: float, extra: float = 0) -> float:
+        return min(self._for_move + extra, max(0, left + extra) + EMPTY_BANK_SECONDS)
+
+    def _check_limit(self) -> None:
+        if self._used <= self._limit(self._left, self._extra):
+            return
+        # A hang takes the same from the bank whether or not the process had `extra` seconds.
+        self._set_charge(spent := self._limit(self._left))
+        self._seat.restarts += self._used - spent
+        told = self._limit(self._left - OVERDRAFT_SECONDS)
+        cause = ", as its time bank for this match ran out" if told < self._for_move else ""
+        raise self._too_slow(f"{round(told + self._extra, 3):g} s{cause}.")
+
+    def _set_charge(self, seconds: float) -> None:
+        charged = self._charged_before + seconds
         # The allowance pays only for what lies beyond the bank.
         self._seat.bank = min(charged, max(self._bank, charged - EMPTY_BANK_SECONDS))
-        if is_late:
-            raise self._too_slow(self._limit)
 
     def _call_back(self) -> None:
         """Call `on_wait`, and leave out the time that it takes."""

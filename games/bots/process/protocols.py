@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from games.bots.bot import BotFailure, MoveRequest, SeatContext
-from games.bots.process.bank import BankDeadline
+from games.bots.process.bank import SHARED_SECONDS, BankDeadline
 from games.bots.process.deadlines import Deadline, TooSlow
 from games.bots.process.history import HistoryTracker
 from games.bots.process.pipes import BotProcess
@@ -104,6 +104,7 @@ class PythonProtocol(BotProtocol):
     def __init__(self, process: BotProcess, settings: BotSettings) -> None:
         super().__init__(process, settings)
         self._owed: deque[SeatContext] = deque()
+        self._sent_together = 0
 
     @property
     def is_ahead(self) -> bool:
@@ -122,6 +123,9 @@ class PythonProtocol(BotProtocol):
         An honest one loses next to nothing by that, since it soon leaves the rest unanswered.
         """
         seconds = min(SECONDS_AHEAD, SHARE_AHEAD * self._settings.seconds)
+        if move_requests[0].context.match_seconds is not None:
+            seconds = min(seconds, SHARED_SECONDS / 2)  # The rest is for unpacking them.
+        self._sent_together = len(move_requests)
         # Each is packed by itself, so that a bot which changes one view changes no other.
         requests = [marshal.dumps(self._request(*each), MARSHAL_FORMAT) for each in move_requests]
         self._deadline = self._send(
@@ -135,8 +139,12 @@ class PythonProtocol(BotProtocol):
             self._deadline = self._send(request, context)
         elif self._owed.popleft() is not context:
             raise RuntimeError("Questions must be asked in the order in which they were sent.")
+        elif isinstance(self._deadline, BankDeadline):
+            self._deadline.charge_to(context, self._sent_together)
         line = self.process.next_line(self._deadline)
         if self._owed and line in legal:
+            if isinstance(self._deadline, BankDeadline):
+                self._deadline.charge()
             return line
         self._owed.clear()
         self._deadline.check_use()
