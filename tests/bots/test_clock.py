@@ -1,8 +1,6 @@
 """The time bank of a match, and the clock that a bot is told."""
 
 import json
-import os
-import subprocess
 import sys
 import time
 from contextlib import ExitStack
@@ -17,7 +15,7 @@ from games.bots.bot import EMPTY_BANK_SECONDS, BotFailure, MoveRequest, SeatCont
 from games.bots.process import protocols
 from games.bots.process.sandbox.bot import file_bot
 from games.cli.arena import arena
-from tests.sandbox.playing import doing
+from tests.sandbox.playing import doing, sharing_a_busy_core
 from tests.support.bots import NODE_FIRST, PATIENT, TURN, needs, write_files
 
 SHOWS_CLOCK = "def choose(view, legal_moves, rng, clock):\n    raise ValueError(clock)\n"
@@ -78,16 +76,7 @@ def test_processor_time_and_sleep_are_charged_and_loading_is_not(start, code):
 def test_waiting_for_a_processor_or_for_the_caller_is_not_charged(start):
     bot = start(doing("spin(0.1)"))
     context = SeatContext(match_seconds=0.25, on_wait=lambda: time.sleep(0.01))
-    core = {min(os.sched_getaffinity(0))}
-    spinner = [sys.executable, "-Sc", "import signal\nsignal.alarm(30)\nprint(flush=1)\nwhile 1: 0"]
-    bot.start()
-    os.sched_setaffinity(*bot.pids, core)
-    with ExitStack() as stack:
-        for _ in range(4):
-            process = stack.enter_context(subprocess.Popen(spinner, stdout=subprocess.PIPE))
-            stack.callback(process.kill)
-            process.stdout.readline()
-            os.sched_setaffinity(process.pid, core)
+    with sharing_a_busy_core([bot]):
         assert bot(*TURN, context) == "quit"
     assert 0.08 < context.used.bank < 0.2
 

@@ -1,5 +1,8 @@
+import os
 import subprocess
+import sys
 import textwrap
+from contextlib import ExitStack, contextmanager
 
 from games.bots.autoplay import autoplay
 from games.bots.house.simple import greedy_bot
@@ -39,3 +42,20 @@ def compiled(source, folder):
     (folder / "source.c").write_text(source)
     subprocess.run(["cc", "-static", "-pthread", "-o", "built", "source.c"], cwd=folder, check=True)
     return (folder / "built").read_bytes()
+
+
+@contextmanager
+def sharing_a_busy_core(bots):
+    """Start the bots on one core, with six processes that spin on it for 30 seconds at most."""
+    core = {min(os.sched_getaffinity(0))}
+    spinner = [sys.executable, "-Sc", "import signal\nsignal.alarm(30)\nprint(flush=1)\nwhile 1: 0"]
+    for bot in bots:
+        bot.start()
+        os.sched_setaffinity(*bot.pids, core)
+    with ExitStack() as stack:
+        for _ in range(6):
+            process = stack.enter_context(subprocess.Popen(spinner, stdout=subprocess.PIPE))
+            stack.callback(process.kill)
+            process.stdout.readline()
+            os.sched_setaffinity(process.pid, core)
+        yield

@@ -1,9 +1,7 @@
 """Memory, threads, files, output and time. Each bot here stops by itself outside the sandbox."""
 
-import os
 import subprocess
 import sys
-from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -15,7 +13,7 @@ from games.bots.process.sandbox.limits import SandboxFault
 from games.engine.referee import Referee
 from games.engine.replay import History
 from games.rules import GAMES
-from tests.sandbox.playing import compiled, doing, reasons_in_a_match
+from tests.sandbox.playing import compiled, doing, reasons_in_a_match, sharing_a_busy_core
 from tests.support.api import eventually
 from tests.support.bots import needs
 
@@ -112,17 +110,7 @@ def test_loading_may_sleep_for_longer(start):
 
 def test_a_busy_machine_times_nobody_out(start):
     bots = [start(doing("spin(0.15)"), sandbox=on, seconds=0.25) for on in (True, False)]
-    core = {min(os.sched_getaffinity(0))}
-    spinner = [sys.executable, "-Sc", "import signal\nsignal.alarm(30)\nprint(flush=1)\nwhile 1: 0"]
-    for bot in bots:
-        bot.start()
-        os.sched_setaffinity(*bot.pids, core)
-    with ExitStack() as stack:
-        for _ in range(6):
-            process = stack.enter_context(subprocess.Popen(spinner, stdout=subprocess.PIPE))
-            stack.callback(process.kill)
-            process.stdout.readline()
-            os.sched_setaffinity(process.pid, core)
+    with sharing_a_busy_core(bots):
         assert move(bots[0]) == "quit"
         with pytest.raises(BotFailure, match="did not answer"):
             move(bots[1])
