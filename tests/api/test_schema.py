@@ -48,6 +48,7 @@ def test_a_whole_match_fits_its_own_games_types(schema, owner, anyone, game):
         check(event, "Event")
 
 
+@pytest.mark.services
 def test_the_docs_page_loads_only_this_servers_files(client):
     sources = re.findall(r'(?:src|href)="([^"]+)"', client.get("/api/docs/").text)
     assert len(sources) > 2
