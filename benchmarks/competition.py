@@ -13,6 +13,7 @@ from benchmarks.figures import compare, milliseconds
 from tournaments.formats.matchmaking import ROUGH_MARGIN
 
 BOTS, NEW_VERSIONS = 30, 7
+SLOW_UPLOADS, LOAD_SECONDS, ROUNDS = 20, 20, 3
 SIZES, VERSIONS = (30, 300), 10
 BOT = """def choose(view, legal_moves, rng):  # version {number}
     plays = [move for move in legal_moves if move.startswith("play")]
@@ -26,7 +27,7 @@ def bot(number: int) -> str:
     return BOT.format(number=number, slips=number % 7 / 50, quits_at=2 + number % 3)
 
 
-class Course:
+class Class:
     def __init__(self, server: Deployment) -> None:
         self.server = server
         self.made = server.admin().post("competitions/", name="Class", game="lama", seats=2)
@@ -66,6 +67,12 @@ class Course:
             times.append(time.monotonic() - since)
         return times
 
+    def seconds_to_first_rating(self, name: str, number: int) -> float:
+        began = time.monotonic()
+        self.upload(name, number)
+        wait_until(lambda: (name, 1) in self.margins(), step=0.2)
+        return time.monotonic() - began
+
     def is_idle(self) -> bool:
         metrics = self.server.admin().open("GET", "/metrics").read().decode().splitlines()
         return all(line.endswith(" 0.0") for line in metrics if line.startswith("kortbord_jobs{"))
@@ -73,7 +80,7 @@ class Course:
 
 def rating_times(production: bool) -> None:
     with deployed(production=production, KORTBORD_UPLOADS="true") as server:
-        course, names = Course(server), [f"student-{number}" for number in range(BOTS)]
+        course, names = Class(server), [f"student-{number}" for number in range(BOTS)]
         for name in names:
             course.join(name)
         began = time.monotonic()
@@ -99,6 +106,29 @@ def rating_times(production: bool) -> None:
         print(f"idle {time.monotonic() - began:.0f} s later, after {matches:,} matches", flush=True)
 
 
+def beside_slow_uploads() -> None:
+    """A member's first rating, alone and just after another has uploaded bots that load slowly."""
+    with deployed(production=False, KORTBORD_UPLOADS="true") as server:
+        course, delays = Class(server), []
+        for number in range(ROUNDS):
+            alone, hog, beside = (f"{role}-{number}" for role in ("alone", "hog", "beside"))
+            for name in (alone, hog, beside):
+                course.join(name)
+            usual = course.seconds_to_first_rating(alone, number)
+            for copy in range(SLOW_UPLOADS):
+                code = f"import time; time.sleep({LOAD_SECONDS})\n{bot(copy)}"
+                Client(server.port, course.keys[hog]).upload(hog, code)
+            delays.append(course.seconds_to_first_rating(beside, number) - usual)
+            server.admin().open("DELETE", f"{course.path}members/{hog}/").read()
+            time.sleep(LOAD_SECONDS)  # Its last match can still be loading.
+        print(
+            f"{SLOW_UPLOADS} uploads that load for {LOAD_SECONDS} s delay a first rating by",
+            ", ".join(f"{delay / LOAD_SECONDS:.2f}" for delay in delays),
+            "loads",
+            flush=True,
+        )
+
+
 def large_classes(production: bool) -> None:
     with ExitStack() as stack:
         server = stack.enter_context(deployed(production=production, KORTBORD_UPLOADS="true"))
@@ -121,6 +151,7 @@ def large_classes(production: bool) -> None:
 
 def main() -> None:
     rating_times(production=False)
+    beside_slow_uploads()
     for production in (False, True):
         print("production" if production else "embedded")
         large_classes(production)

@@ -18,7 +18,7 @@ from config.monitoring.workers import HEARTBEAT_SECONDS
 from games.models import Queue
 from games.services import counts, jobs, wakeups
 from tournaments.services import running
-from tournaments.services.competitions import closing
+from tournaments.services.competitions import closing, finishing
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +42,7 @@ SECONDS_BETWEEN: dict[Callable[[], None], float] = {
     jobs.sweep: 0.5,
     running.sweep: 2,
     closing.sweep: 2,
+    finishing.sweep: 2,
     ping_workers: HEARTBEAT_SECONDS,
     clear_up: 60,
 }

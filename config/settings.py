@@ -17,7 +17,7 @@ BOT_POOL_BYTES = env.count("KORTBORD_BOT_POOL_MB", 2048) << 20
 UPLOADS = env.flag("KORTBORD_UPLOADS")
 BOT_RESOLVER = "games.services.bots.resolve"
 JOBS = {  # by the name that a job is stored under
-    "games.check_version": "games.services.checks.check_version",
+    "games.check_version": "tournaments.services.competitions.checking.check_version",
     "games.play_hosted_seats": "games.services.hosting.play_hosted_seats",
     "games.unseal": "games.services.seeds.unseal_later",
     "tournaments.advance": "tournaments.services.running.advance",

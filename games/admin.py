@@ -15,14 +15,6 @@ from players.admin.base import Button, ServiceAdmin
 from players.admin.display import badge
 
 FRAME = re.compile(r'^  File ".*", line \d+, in .*$', re.MULTILINE)
-EXCEPTION = re.compile(r'^  File ".*\n(?:    .*\n)*([\w.]+)(?::|$)', re.MULTILINE)
-
-
-def cause_of(job: Job) -> str:
-    """The exception's class. Its message may quote a live match's row, so only the log has it."""
-    if not job.error.startswith("Traceback"):
-        return job.error
-    return str(next(reversed(EXCEPTION.findall(job.error)), "An exception"))
 
 
 @admin.register(Job)
@@ -46,10 +38,6 @@ class JobAdmin(ServiceAdmin):
             return badge("parked")
         return badge("running" if job.claim and job.due_at > timezone.now() else "waiting")
 
-    @admin.display
-    def cause(self, job: Job) -> str:
-        return cause_of(job)
-
     def facts(self, row: Job) -> dict[str, object]:
         frames = "\n".join(frame.strip() for frame in FRAME.findall(row.error))
         return {
@@ -58,7 +46,7 @@ class JobAdmin(ServiceAdmin):
             "Queue": f"{row.queue}: {row.get_queue_display().lower()}",
             "Attempts": row.attempts,
             "Created": row.created_at,
-            "Cause": cause_of(row),
+            "Cause": row.cause,
             "Where": frames and format_html("<pre>{}</pre>", frames),
             "Message": frames and "In the worker's log, since it may quote hidden cards.",
         }

@@ -59,7 +59,7 @@ def worker(workers: int, queue: str | None) -> None:
             supervisor.run_until_stopped()
         return
     if sandboxes.is_needed():
-        sandboxes.run_self_test()
+        sandboxes.run_self_test(workers if queue == Queue.BULK else None)
         connection.close()  # The pool's processes must not inherit it.
     if queue == Queue.BULK:
         os.nice(5)

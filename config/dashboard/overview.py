@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from config.dashboard.chart import SPANS, finished_over_time
 from config.monitoring.workers import queue_health
-from games.admin import cause_of
 from games.models import Job, Match, SandboxSelfTest
 from games.models.match import MatchQuerySet
 from games.services import sandboxes
@@ -42,7 +41,7 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         else None,
         "forced": [(match, _forced_players(match)) for match in _recently_forced(matches)],
         "faults": [(fault, summary_for(account, fault)) for fault in faults],
-        "parked": [(job, cause_of(job)) for job in parked],
+        "parked": [(job, job.cause) for job in parked],
     }
 
 

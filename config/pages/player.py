@@ -9,6 +9,7 @@ from players.models import Player, Rating
 from players.pages.chart import chart_of
 from players.services import ratings
 from tournaments.models import Tournament
+from tournaments.services.competitions.results import results_of
 
 ROWS = 10
 CHART_POINTS = 60
@@ -20,6 +21,7 @@ def show(request: HttpRequest, name: str) -> HttpResponse:
     context = {
         "player": player,
         "ratings": [_over_time(player, rating) for rating in ratings.ratings_of(player)],
+        "competitions": results_of(player),
         "matches": newest_matches().seating(player.name)[:ROWS],
         "tournaments": entered.order_by("-created_at")[:ROWS],
     }

@@ -4,6 +4,7 @@ from typing import Any
 
 from games.api.schema import OptionsField
 from games.rules import GAMES
+from games.services.matches import LEAST_MATCH_SECONDS, MOST_MATCH_SECONDS
 from players.common.api.inputs import Choice, Input, Number, Text
 
 
@@ -15,6 +16,17 @@ class GameName(Choice):
 class MoveSeconds(Number):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(required=False, min_value=0.1, max_value=7 * 24 * 3600, **kwargs)
+
+
+class MatchSeconds(Number):
+    def __init__(self) -> None:
+        super().__init__(
+            required=False,
+            allow_null=True,
+            min_value=LEAST_MATCH_SECONDS,
+            max_value=MOST_MATCH_SECONDS,
+            help_text="Each hosted seat's time bank for one match. Null means no bank.",
+        )
 
 
 class Setup(Input):

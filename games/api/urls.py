@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.api import faults, games, matches, moves, polls, ratings, versions
+from games.api import faults, games, matches, moves, polls, ratings
 
 urlpatterns = [
     path("moves/", moves.Moves.as_view()),
@@ -19,11 +19,4 @@ urlpatterns = [
     path("matches/<uuid:id>/events/", polls.Events.as_view()),
     path("players/<slug:name>/faults/", faults.Faults.as_view()),
     path("players/<slug:name>/ratings/", ratings.RatingHistory.as_view()),
-    path("players/<slug:name>/versions/", versions.Versions.as_view(), name="versions-api"),
-    path("players/<slug:name>/versions/<int:number>/", versions.VersionDetail.as_view()),
-    path(
-        "players/<slug:name>/versions/<int:number>/source/",
-        versions.VersionSource.as_view(),
-        name="version-source",
-    ),
 ]

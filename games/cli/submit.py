@@ -20,12 +20,13 @@ from players.common.text import one_line, printable
 POLL_SECONDS = 0.5
 UPLOAD_SECONDS = 300
 CHECK_SECONDS = 600
+NO_COMPETITION = "It is not entered in any competition."
 
 
 @click.command()
 @click.argument("bot", type=click.Path(exists=True, path_type=Path))
 @click.option("--player", metavar="NAME", required=True, help="It is created if need be.")
-@click.option("--competition", type=click.UUID, metavar="ID", help="Enter the player in it.")
+@click.option("--competition", type=click.UUID, metavar="ID", help="Hand it in for this one only.")
 @click.option("--note", default="", metavar="TEXT", help="What is new. Anyone can read it.")
 @click.option(
     "--game",
@@ -50,11 +51,11 @@ def submit(
         file = _packed(bot)
         digests_of(*file)  # so that no player is made for what holds no bot
         with closing(Transport(url, key, _log)) as server:
-            competition_path = f"competitions/{competition}/"
             if competition:
-                game = _enter(server, competition_path, player, game)
+                _check_entry(server, competition, player, game)
             path = _ensure_player(server, player)
-            fields = {"note": note} | ({"game": game} if game else {})
+            chosen = {"game": game, "competition": competition}
+            fields = {"note": note} | {name: str(value) for name, value in chosen.items() if value}
             version = server.request(
                 "POST",
                 f"{path}versions/",
@@ -62,10 +63,13 @@ def submit(
                 data=fields,
                 seconds=UPLOAD_SECONDS,
             )
-            _log(f"Uploaded version {version['number']} of {player}. Waiting for its check.")
+            _log(
+                f"Uploaded version {version['number']} of {player}, {file[0]}. "
+                "Waiting for its check."
+            )
             _report(_checked(server, f"{path}versions/", version["number"]), server.get(path))
             if competition:
-                _confirm_entered(server, competition_path, version["number"])
+                click.echo(f"Follow its rating at {server.url}/competitions/{competition}/")
     except Refused as refusal:
         raise click.ClickException(one_line(refusal.detail or str(refusal), 1000)) from None
     except (BadBot, ClientError, OSError) as error:
@@ -96,25 +100,16 @@ def _ensure_player(server: Transport, name: str) -> str:
     return path
 
 
-def _enter(server: Transport, path: str, player: str, game: str | None) -> str:
-    """Make sure that the player is the account's in this competition. Returns its game."""
+def _check_entry(server: Transport, competition_id: UUID, player: str, game: str | None) -> None:
+    """Refuse what the server would, before a player is created for it."""
+    path = f"competitions/{competition_id}/"
     competition, entered = server.get(path), server.get(f"{path}me/")["player"]
     if competition["status"] != "open":
         raise ClientError(f"{competition['name']} takes no more bots.")
     if game not in (None, competition["game"]):
         raise ClientError(f"{competition['name']} is played in {competition['game']}, not {game}.")
-    if entered is None:
-        _ensure_player(server, player)
-        server.post(f"{path}entries/", player=player)
-    elif entered != player.lower():
+    if entered not in (None, player.lower()):
         raise ClientError(f"Your player in {competition['name']} is {entered}. Use that name.")
-    return str(competition["game"])
-
-
-def _confirm_entered(server: Transport, path: str, number: int) -> None:
-    if all(version["number"] != number for version in server.get(f"{path}me/")["versions"]):
-        raise ClientError(f"Version {number} came after the deadline, and does not count.")
-    click.echo(f"Follow its rating at {server.url}/{path}")
 
 
 def _checked(server: Transport, versions: str, number: int) -> Json:
@@ -128,6 +123,8 @@ def _checked(server: Transport, versions: str, number: int) -> Json:
 
 def _report(version: Json, player: Json) -> None:
     click.echo(printable(version["report"]))
+    for placement in version.get("placements") or [{"explanation": NO_COMPETITION}]:
+        click.echo(one_line(placement["explanation"]))
     active = f"version {player['version']}" if player["version"] else "no version yet"
     if version["status"] != "ready":
         raise click.ClickException(

@@ -1,6 +1,6 @@
 from games.models.absence import Absence
 from games.models.count import EndedCount
-from games.models.job import Job, Queue, WorkerTime
+from games.models.job import Job, Priority, Queue, WorkerTime
 from games.models.match import BotFault, Checkpoint, Ending, Match, MatchStatus, Seat
 from games.models.sandbox import SandboxSelfTest
 from games.models.web import Heartbeat, Outage, Wakeup
@@ -16,6 +16,7 @@ __all__ = [
     "Match",
     "MatchStatus",
     "Outage",
+    "Priority",
     "Queue",
     "SandboxSelfTest",
     "Seat",

@@ -1,4 +1,5 @@
 import math
+import re
 from datetime import datetime
 from typing import Self
 
@@ -8,10 +9,21 @@ from django.utils import timezone
 
 from players.models import Account
 
+EXCEPTION = re.compile(r'^  File ".*\n(?:    .*\n)*([\w.]+)(?::|$)', re.MULTILINE)
+
 
 class Queue(models.TextChoices):
     LIVE = "live", "Short work that somebody is waiting for"
     BULK = "bulk", "Whole matches between hosted bots"
+
+
+class Priority(models.IntegerChoices):
+    """The order of one account's jobs. It never puts one account before another."""
+
+    LOW = 0, "Its result is unlikely to be used"
+    NORMAL = 1
+    HIGH = 2, "Somebody is waiting for its result"
+    URGENT = 3, "It is short, and other jobs follow from it"
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -19,6 +31,10 @@ class JobQuerySet(models.QuerySet["Job"]):
         """Those that wait for a worker. Only one that has failed has to wait for its time too."""
         is_due = Q(attempts=0) | Q(due_at__lte=now or timezone.now())
         return self.filter(is_due, claim=None, parked=False)
+
+    def stalled(self) -> Self:
+        """Those whose last attempt failed, and that no worker is trying again now."""
+        return self.filter(claim=None).exclude(error="")
 
 
 class Job(models.Model):
@@ -35,7 +51,15 @@ class Job(models.Model):
         db_index=False,
         help_text="Whose share of the workers it uses.",
     )
-    brief = models.BooleanField(default=False, help_text="It goes before its account's others.")
+    member = models.ForeignKey(
+        Account,
+        models.CASCADE,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="In a competition, whose part of the account's share it uses.",
+    )
+    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
     due_at = models.DateTimeField(
         db_index=True, help_text="When it was queued, may be tried again, or loses its claim."
     )
@@ -54,6 +78,13 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return self.task
+
+    @property
+    def cause(self) -> str:
+        """Why it last failed. Of a traceback only the class, as the message may quote a hand."""
+        if not self.error.startswith("Traceback"):
+            return self.error
+        return str(next(reversed(EXCEPTION.findall(self.error)), "An exception"))
 
 
 class WorkerTime(models.Model):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.pages import games, guide, hand_in, match, replay, versions
+from games.pages import games, match, replay
 
 urlpatterns = [
     path("games/<slug:game>/rules/", games.rules, name="rules"),
@@ -8,7 +8,6 @@ urlpatterns = [
     path("games/<slug:game>/ladder/", games.show_leaderboard),  # its address up to 0.5.0
     path("games/<slug:game>/play/", games.play, name="play"),
     path("games/<slug:game>/play/<uuid:again>/", games.play, name="play-again"),
-    path("guide/", guide.guide, name="guide"),
     path("matches/<uuid:id>/", match.show, name="match"),
     path("matches/<uuid:id>/join/", match.join, name="join"),
     path("matches/<uuid:id>/leave/", match.leave, name="leave"),
@@ -17,7 +16,4 @@ urlpatterns = [
     path("matches/<uuid:id>/reels/<int:number>/", replay.frames, name="frames"),
     path("matches/<uuid:id>/review/", replay.match_review, name="review"),
     path("matches/<uuid:id>/views/<int:first>/", replay.views, name="views"),
-    path("hand-in/", hand_in.hand_in, name="hand-in"),
-    path("players/<slug:name>/versions/", versions.show, name="versions"),
-    path("players/<slug:name>/versions/<int:number>/use/", versions.activate, name="use-version"),
 ]

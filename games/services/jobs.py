@@ -14,7 +14,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from games.models import Job, Queue
+from games.models import Job, Priority, Queue
 from players.common import redis
 from players.common.statements import Slot, compiled_once, insert_row
 
@@ -28,14 +28,20 @@ MAX_ATTEMPTS = 5
 
 
 def request(
-    task: str, target: object, queue: Queue, account_id: int | None, *, brief: bool = False
+    task: str,
+    target: object,
+    queue: Queue,
+    account_id: int | None,
+    *,
+    priority: Priority = Priority.NORMAL,
+    member_id: int | None = None,
 ) -> None:
     """Have `task` run on `target` at least once after the current transaction commits.
 
     The `JOBS` setting names each task's function. The time that it takes is the account's.
     """
     identity = {"task": task, "target": str(target)}
-    place = {"queue": queue, "account_id": account_id, "brief": brief}
+    place = {"queue": queue, "account_id": account_id, "priority": priority, "member_id": member_id}
     while not (
         _job(task, str(target)) and Job.objects.filter(**identity).update(again=True, **place)
     ):
@@ -51,6 +57,11 @@ def request(
 def interrupt(task: str, targets: Iterable[object]) -> None:
     """Have any worker that is doing one of these jobs stop, and begin it again."""
     Job.objects.filter(task=task, target__in=list(map(str, targets))).update(again=True)
+
+
+def cancel(task: str, targets: Iterable[object]) -> None:
+    """Delete these jobs. A worker that has one stops when it next renews its lease."""
+    Job.objects.filter(task=task, target__in=list(map(str, targets))).delete()
 
 
 def announce(queue: str) -> None:
@@ -69,8 +80,9 @@ def sweep() -> None:
 
 
 def retry(jobs: QuerySet[Job]) -> int:
-    """Give parked jobs a fresh start at the next sweep."""
-    return jobs.filter(parked=True).update(parked=False, attempts=0, due_at=timezone.now())
+    """Have the parked and the failing ones tried again at the next sweep."""
+    stuck = jobs.filter(Q(parked=True) | ~Q(error=""), claim=None)
+    return stuck.update(parked=False, attempts=0, due_at=timezone.now())
 
 
 @compiled_once

@@ -20,6 +20,7 @@ from players.services.caller import Caller
 from players.services.limits import check_room, room_for_one_more
 from players.services.players import check_consent, find_players
 
+LEAST_MATCH_SECONDS, MOST_MATCH_SECONDS = 0.01, 24 * 3600
 HOSTED = [kind for kind in PlayerKind if kind != PlayerKind.REMOTE]
 
 

@@ -1,16 +1,20 @@
 """Whether this server's workers can run uploads, and the one way in which they do."""
 
 import logging
+import shutil
 import socket
 from dataclasses import replace
 
 from django.conf import settings
 
+from games.arena.parallel import cores
 from games.bots.process.sandbox import self_test
 from games.bots.process.sandbox.bot import StoredBot
 from games.models import SandboxSelfTest
 from players.models import Player, Version
 from players.refusals import NoSandbox, UploadsOff
+
+RUNTIMES = ("node", "java", "javac")
 
 logger = logging.getLogger(__name__)
 
@@ -19,14 +23,19 @@ def is_needed() -> bool:
     return bool(settings.UPLOADS or settings.BOT_SETTINGS.sandbox)
 
 
-def run_self_test() -> None:
+def run_self_test(bulk_workers: int | None = None) -> None:
     """Try this worker's sandbox, and record the finding for the web server.
 
     A bot is held to the same trial before it starts, whatever is recorded here.
     """
     if obstacle := self_test.obstacle(settings.BOT_SETTINGS.private):
         logger.error("This worker will run no untrusted code. %s", obstacle)
-    found = {"obstacle": obstacle or ""}
+    found: dict[str, object] = {
+        "obstacle": obstacle or "",
+        "programs": list(filter(shutil.which, RUNTIMES)),
+    }
+    if bulk_workers:
+        found["workers"] = min(bulk_workers, cores())
     SandboxSelfTest.objects.update_or_create(host=socket.gethostname(), defaults=found)
 
 
@@ -36,6 +45,19 @@ def check_uploads_are_taken() -> None:
     # Only the latest counts, as a machine that has gone never takes its finding back.
     if (latest := SandboxSelfTest.objects.order_by("at").last()) and latest.obstacle:
         raise NoSandbox(f"This server cannot run uploads. {latest.obstacle}")
+
+
+def offers(program: str) -> bool:
+    """Whether some worker had this runtime when it started."""
+    return any(
+        program in found for found in SandboxSelfTest.objects.values_list("programs", flat=True)
+    )
+
+
+def parallel_matches() -> int:
+    """How many matches the latest worker's machine can play at once. Others may be gone."""
+    latest = SandboxSelfTest.objects.order_by("at").last()
+    return latest.workers if latest else 1
 
 
 def bot_of(player: Player, number: int, seconds: float | None = None) -> StoredBot:

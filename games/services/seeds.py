@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from games.models import Match, Queue
+from games.models import Match, Priority, Queue
 from games.models.match import MatchQuerySet
 from games.services import jobs
 from games.services.leases import Lease
@@ -32,7 +32,7 @@ def reveal(ended: Match) -> None:
         free = same.select_for_update(no_key=True, skip_locked=True)
         _unseal(list(free.values_list("pk", flat=True)))
         if same.exists():
-            jobs.request(UNSEAL, ended.pk, Queue.LIVE, ended.creator_id, brief=True)
+            jobs.request(UNSEAL, ended.pk, Queue.LIVE, ended.creator_id, priority=Priority.URGENT)
     ended.sealed = False
 
 

@@ -1,24 +1,20 @@
-"""Handing in a version of a player's code, and getting it back."""
+"""Storing a version of a player's code, and reading it back."""
 
 from typing import NamedTuple
 
 from django.conf import settings
 from django.core.files import File
-from django.db import transaction
 from django.db.models import Sum
 
 from games.bots.bot import BadBot
 from games.bots.process.uploads import Digests, digests_of
-from games.models import Queue
 from games.refusals import TakesNoUploads
-from games.services import checks, jobs, sandboxes
+from games.services import sandboxes
 from players.common.refusals import BodyTooLarge, Forbidden, Invalid, LimitReached, NotFound
 from players.common.statements import lock_rows
-from players.models import Account, Player, PlayerKind, Source, Version
-from players.services.caller import Caller
+from players.models import Account, Player, Source, Version
 from players.services.limits import upload_rate
-from players.services.players import check_owner, create_player
-from players.services.versions import version_chosen
+from players.services.players import check_owner
 
 
 class ValidatedUpload(NamedTuple):
@@ -33,26 +29,6 @@ def most_bytes() -> int:
 
 def too_large() -> BodyTooLarge:
     return BodyTooLarge(f"An upload may have {settings.LIMITS['UPLOAD_MB']:,} MB at most.")
-
-
-def upload(
-    by: Account, player: Player, file: "File[bytes]", note: str = "", game: str = ""
-) -> Version:
-    """Store a new version, and have it checked."""
-    _check_may_upload(by, player)
-    return _store(by, player, _accept(by, file), note, game)
-
-
-def hand_in(by: Account, name: str, file: "File[bytes]", note: str, game: str) -> Version:
-    """`upload` for a form: it makes the player if need be."""
-    if player := Player.objects.filter(name=name, owner=by).first():
-        _check_may_upload(by, player)
-    accepted = _accept(by, file)
-    with transaction.atomic():
-        lock_rows(Account.objects.filter(pk=by.pk))
-        player = by.players.filter(name=name, kind=PlayerKind.UPLOADED).first()
-        player = player or create_player(by, name, uploads=True)[0]
-        return _store(by, player, accepted, note, game)
 
 
 def get_version(player: Player, number: int) -> Version:
@@ -70,17 +46,13 @@ def source_of(by: Account, version: Version) -> bytes:
     return bytes(version.source.content)
 
 
-def report_for(caller: Caller, version: Version) -> str | None:
-    return version.report if caller.owns(version.player) else None
-
-
-def _check_may_upload(by: Account, player: Player) -> None:
+def check_may_upload(by: Account, player: Player) -> None:
     check_owner(by, player)
     if not player.takes_uploads:
         raise TakesNoUploads(f"{player} was not created to take uploads. Make a new player.")
 
 
-def _accept(by: Account, file: "File[bytes]") -> ValidatedUpload:
+def validate(by: Account, file: "File[bytes]") -> ValidatedUpload:
     """Look into the file, under no lock. One that is then refused counts towards the rate too."""
     sandboxes.check_uploads_are_taken()
     if file.size > most_bytes():
@@ -93,8 +65,8 @@ def _accept(by: Account, file: "File[bytes]") -> ValidatedUpload:
         raise Invalid({"file": [str(error)]}) from None
 
 
-@transaction.atomic
-def _store(by: Account, player: Player, file: ValidatedUpload, note: str, game: str) -> Version:
+def store(by: Account, player: Player, file: ValidatedUpload, **details: object) -> Version:
+    """Add a version to a locked player. `details` are more of the version's fields."""
     lock_rows(Account.objects.filter(pk=by.pk))
     _check_storage(by, len(file.content))
     version = player.versions.create(
@@ -103,12 +75,9 @@ def _store(by: Account, player: Player, file: ValidatedUpload, note: str, game: 
         size=len(file.content),
         digest=file.digests.digest,
         fingerprint=file.digests.fingerprint,
-        note=note,
-        game=game,
+        **details,
     )
     Source.objects.create(version=version, content=file.content)
-    version_chosen.send(Player, version=version, at=version.created_at)
-    jobs.request(checks.CHECK_VERSION, version.pk, Queue.BULK, by.pk, brief=True)
     return version
 
 

@@ -10,14 +10,20 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from games.bots.process.sandbox.limits import SandboxFault
 from games.models import Job, WorkerTime
+from games.models.job import JobQuerySet
 from games.services import jobs, leases
 from players.common.redaction import redact
 from players.common.statements import Slot, compiled_once
+from players.common.text import one_line
+
+RETRY_SECONDS = 3
+"""How often a job is tried while no worker can run its bots."""
 
 logger = logging.getLogger(__name__)
 
@@ -33,12 +39,19 @@ def work(queue: str) -> None:
 
 
 def next_job(queue: str) -> Job | None:
-    """The job whose turn it is: the oldest of the account that is getting the least."""
+    """The next job of the account that is getting the least of the workers.
+
+    Within the account the priority decides, then which member is getting the least, then age.
+    """
     if len(some := _two_waiting(queue, timezone.now())) < 2:
         return next(iter(some), None)
-    waiting = Job.objects.filter(queue=queue).claimable().order_by("-brief", "due_at", "pk")
-    while accounts := list(waiting.order_by().values_list("account", flat=True).distinct()):
-        if job := waiting.filter(account=_least_served(accounts, queue)).first():
+    waiting = Job.objects.filter(queue=queue).claimable()
+    while kinds := list(waiting.values_list("account", "member").annotate(Max("priority"))):
+        account = _least_served([each[0] for each in kinds], queue, "account")
+        top = max(priority for owner, _, priority in kinds if owner == account)
+        members = [member for owner, member, p in kinds if (owner, p) == (account, top)]
+        own = waiting.filter(account=account, member=_least_served(members, queue, "member"))
+        if job := own.order_by("-priority", "due_at", "pk").first():
             return job
     return None
 
@@ -54,19 +67,18 @@ def run(job: Job) -> None:
     try:
         import_string(settings.JOBS[job.task])(job.target, leases.Lease(job.pk, claim))
     except leases.LeaseLost:
-        logger.warning(
-            "Job %s %s took too long and has gone to another worker", job.task, job.target
-        )
+        logger.warning("Job %s %s was cancelled, or given to another worker", job.task, job.target)
+    except SandboxFault as fault:
+        # The machine lacks something, such as Node. That may change, so the job is never parked.
+        if (error := one_line(redact(str(fault)))) != job.error:
+            logger.error(
+                "Job %s %s waits for a worker that can run it: %s", job.task, job.target, error
+            )
+        _retry_later(job, held, started, RETRY_SECONDS, error=error, attempts=1)
     except Exception:
         logger.exception("Job %s %s failed on attempt %d", job.task, job.target, attempt)
-        held.update(
-            claim=None,
-            error=redact(traceback.format_exc()),
-            parked=attempt >= jobs.MAX_ATTEMPTS,
-            due_at=timezone.now() + timedelta(seconds=2**attempt),
-        )
-        with transaction.atomic():
-            _charge(job, time.monotonic() - started)
+        error, parked = redact(traceback.format_exc()), attempt >= jobs.MAX_ATTEMPTS
+        _retry_later(job, held, started, 2**attempt, error=error, parked=parked)
     else:
         with transaction.atomic():
             done, _ = held.filter(again=False).delete()
@@ -75,31 +87,40 @@ def run(job: Job) -> None:
             _charge(job, time.monotonic() - started)
 
 
+def _retry_later(
+    job: Job, held: JobQuerySet, started: float, seconds: float, **fields: object
+) -> None:
+    held.update(claim=None, due_at=timezone.now() + timedelta(seconds=seconds), **fields)
+    with transaction.atomic():
+        _charge(job, time.monotonic() - started)
+
+
 @compiled_once
 def _two_waiting(queue: Slot, now: Slot) -> QuerySet[Job]:
     """Enough to tell whether there is anything to choose."""
     return Job.objects.filter(queue=queue).claimable(now)[:2]
 
 
-def _least_served(accounts: Sequence[int | None], queue: str) -> int | None:
+def _least_served(accounts: Sequence[int | None], queue: str, role: str) -> int | None:
     """The account that holds the fewest workers, and of those has used the least time lately.
 
-    Time counts and not turns, so that quick jobs never alternate with another account's slow ones.
+    `role` is the job's field that names it. Time counts and not turns, so that quick jobs never
+    alternate with another account's slow ones.
     """
-    if len(accounts) == 1:
+    if len(set(accounts)) == 1:
         return accounts[0]
     now = timezone.now()
     running = Job.objects.filter(queue=queue, claim__isnull=False)
-    holding: Counter[int | None] = Counter(running.values_list("account", flat=True))
+    holding: Counter[int | None] = Counter(running.values_list(role, flat=True))
     times = WorkerTime.objects.filter(queue=queue, account__in=accounts)
     used: dict[int | None, float] = {each.account_id: each.faded(now) for each in times}
     return min(accounts, key=lambda account: (holding[account], used.get(account, 0)))
 
 
 def _charge(job: Job, seconds: float) -> None:
-    if job.account_id is not None:
+    for account_id in sorted(filter(None, {job.account_id, job.member_id})):
         rows = WorkerTime.objects.select_for_update()
-        used, _ = rows.get_or_create(account_id=job.account_id, queue=job.queue)
+        used, _ = rows.get_or_create(account_id=account_id, queue=job.queue)
         now = timezone.now()
         used.seconds, used.at = used.faded(now) + seconds, now
         used.save()

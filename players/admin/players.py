@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import admin
-from django.forms import model_to_dict
 from django.http import HttpRequest
 
 from players.admin.base import Button, ServiceAdmin
@@ -46,12 +45,14 @@ class PlayerAdmin(ServiceAdmin):
         }
 
     def detail_context(self, request: HttpRequest, row: Player) -> dict[str, Any]:
-        form = ProfileForm(initial=model_to_dict(row, list(ProfileForm.base_fields)))
+        form = ProfileForm(row)
         if row.owner_id != request.user.pk and not row.invitable:
             form.fields["invitable"].disabled = True
             form.fields["invitable"].help_text = "Only its owner can allow this."
         return {"form": form, "keys": Key.objects.filter(player=row).select_related("player")}
 
     def save_profile(self, request: HttpRequest, player: Player) -> str:
-        update_player(account_of(request), player, **ProfileForm(request.POST).data_or_refusal())
+        form = ProfileForm(player, request.POST)
+        form.data_or_refusal()
+        update_player(account_of(request), player, **form.changes())
         return f"Saved {player}."

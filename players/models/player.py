@@ -41,6 +41,9 @@ class Player(models.Model):
     version = models.PositiveIntegerField(
         null=True, blank=True, help_text="The number of the upload that it plays."
     )
+    version_chosen_at = models.DateTimeField(
+        null=True, blank=True, help_text="When its owner last went back to a version."
+    )
     invitable = models.BooleanField(
         default=False, help_text="Any organiser may enter it in a tournament."
     )

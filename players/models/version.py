@@ -24,9 +24,7 @@ class Version(models.Model):
     )
     note = models.CharField(max_length=200, blank=True)
     game = models.CharField(max_length=40, blank=True, help_text="What it is checked in, or all.")
-    setups = models.JSONField(
-        default=dict, help_text="By game, the seats, options and seconds of its competition."
-    )
+    competition_id = models.UUIDField(null=True, help_text="If it is for one competition only.")
     readers = models.ManyToManyField(
         Account, related_name="+", help_text="The organisers with whom it was entered."
     )
@@ -40,6 +38,12 @@ class Version(models.Model):
 
     def __str__(self) -> str:
         return f"version {self.number} of {self.player}"
+
+    @property
+    def is_overruled(self) -> bool:
+        """Whether its owner has gone back to some version since this one was uploaded."""
+        chosen_at = self.player.version_chosen_at
+        return chosen_at is not None and self.created_at < chosen_at
 
 
 class Source(models.Model):

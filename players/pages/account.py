@@ -3,8 +3,7 @@ from collections.abc import Mapping
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.forms import model_to_dict
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -49,11 +48,11 @@ def overview(request: HttpRequest) -> HttpResponse:
 @account_action
 def change_player(request: HttpRequest, name: str) -> HttpResponse:
     player = get_object_or_404(Player, name=name)
-    form = _profile_form(player, request.POST)
+    form = ProfileForm(player, request.POST)
     if not form.is_valid():
         return _page(request, NewPlayerForm(), {player: form})
     with refusal_as_message(request):
-        players.update_player(account_of(request), player, **form.cleaned_data)
+        players.update_player(account_of(request), player, **form.changes())
         messages.success(request, f"Saved {player}.")
     return redirect("account")
 
@@ -104,15 +103,10 @@ def _page(
         "form": form,
         "key_form": NewKeyForm(),
         "takes_uploads": settings.UPLOADS,
-        "players": [(player, (sent or {}).get(player) or _profile_form(player)) for player in own],
+        "players": [(player, (sent or {}).get(player) or ProfileForm(player)) for player in own],
         "keys": account.keys.filter(player=None).order_by("-pk"),
     }
     return render(request, "players/account.html", context)
-
-
-def _profile_form(player: Player, data: QueryDict | None = None) -> ProfileForm:
-    saved = model_to_dict(player, list(ProfileForm.base_fields))
-    return ProfileForm(data, initial=saved, auto_id=f"player-{player.pk}-%s")
 
 
 def _revocation_warning(key: Key) -> str:

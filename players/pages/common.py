@@ -90,6 +90,20 @@ class Form(forms.Form):
             for field, faults in refusal.extra.get("errors", {None: [refusal.detail]}).items():
                 self.add_error(field if field in self.fields else None, faults)
 
+    def remember_initial(self) -> None:
+        """Send the initial values back with the form, so that `changes` compares with those.
+
+        The stored values may have changed since the page was shown, and saving must not undo that.
+        """
+        for name, field in self.fields.items():
+            field.show_hidden_initial = (
+                not self.is_bound or self.add_initial_prefix(name) in self.data
+            )
+
+    def changes(self) -> dict[str, Any]:
+        """The cleaned values of the fields that the user has changed."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
     def data_or_refusal(self) -> dict[str, Any]:
         """The cleaned data, or raise `Invalid`. For a small form that has no page of its own."""
         if not self.is_valid():

@@ -2,7 +2,10 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm
+from django.forms import model_to_dict
+from django.http import QueryDict
 
+from players.models import Player
 from players.pages.common import Form, PlayerNameField
 from players.refusals import BadCredentials
 
@@ -77,6 +80,11 @@ class ProfileForm(Form):
         min_value=1, max_value=1000, label="Tournament matches at once, at most"
     )
     invitable = forms.BooleanField(required=False, label="Any organiser may enter it")
+
+    def __init__(self, player: Player, data: QueryDict | None = None) -> None:
+        saved = model_to_dict(player, list(self.base_fields))
+        super().__init__(data, initial=saved, auto_id=f"player-{player.pk}-%s")
+        self.remember_initial()
 
 
 class ChangePasswordForm(NewPasswordForm):

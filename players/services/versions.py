@@ -1,7 +1,6 @@
-"""Choosing the version that a player plays, and the signals by which competitions follow that.
+"""Going back to an earlier version of a player."""
 
-Both are sent with `version`, inside the transaction that makes the change.
-"""
+from uuid import UUID
 
 from django.db import transaction
 from django.dispatch import Signal
@@ -12,19 +11,16 @@ from players.common.statements import lock_rows
 from players.models import Player, VersionStatus
 
 version_chosen = Signal()
-"""Its owner uploaded it or went back to it, `at` that time. The account or player is locked."""
-
-version_checked = Signal()
-"""It is ready or has failed. The player is locked."""
+"""Sent inside `activate`, with the player locked, since this app cannot call competitions."""
 
 
 @transaction.atomic
-def activate(player: Player, number: int) -> None:
-    """Make a ready version the active one."""
+def activate(player: Player, number: int, competition_id: UUID | None = None) -> None:
+    """Make a ready version the active one. With `competition_id`, no other competition follows."""
     lock_rows(Player.objects.filter(pk=player.pk))
     version = player.versions.filter(number=number, status=VersionStatus.READY).first()
     if version is None:
         raise Invalid({"version": [f"{player} has no ready version {number}."]})
-    player.version = number
-    player.save(update_fields=["version"])
-    version_chosen.send(Player, version=version, at=timezone.now())
+    player.version, player.version_chosen_at = number, timezone.now()
+    player.save(update_fields=["version", "version_chosen_at"])
+    version_chosen.send(Player, version=version, at=player.version_chosen_at, only=competition_id)

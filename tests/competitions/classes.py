@@ -4,6 +4,7 @@ import csv
 import io
 import zipfile
 
+from games.rules import GAMES
 from tests.support.api import ok, whole
 
 PLAYS = """def choose(view, legal_moves, rng):
@@ -11,6 +12,15 @@ PLAYS = """def choose(view, legal_moves, rng):
 """
 QUITS = "def choose(view, legal_moves, rng):\n    return 'quit'\n"
 BROKEN = "def choose(view, legal_moves, rng):\n    return 1 / 0\n"
+FORM = {
+    "name": "AI 102",
+    "game": "lama",
+    "seats": 2,
+    "bot_seconds": 1,
+    "max_members": 50,
+    **{f"lama-{option.name}": option.default for option in GAMES["lama"].options},
+}
+DASHBOARD = "/admin/tournaments/competition/"
 
 
 class Class:
@@ -47,6 +57,9 @@ class Class:
 
     def close(self):
         return ok(self.organiser.post(self.path("close/")))
+
+    def finish(self):
+        return ok(self.organiser.post(self.path("finish/")))
 
     def final(self):
         return self.organiser.tournament({"id": self.now()["final"]})

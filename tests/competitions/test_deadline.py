@@ -6,7 +6,6 @@ import pytest
 from django.utils import timezone
 
 from games.models import Job
-from games.services.checks import CHECK_VERSION
 from tests.competitions.classes import BROKEN, PLAYS, QUITS
 from tests.support.api import ok, refused
 from tests.support.bots import write_zip
@@ -16,6 +15,7 @@ from tournaments.formats.final import plan_final
 from tournaments.formats.limits import MOST_ENTRANTS, MOST_MATCHES
 from tournaments.models import Competition, Tournament
 from tournaments.services.competitions import closing
+from tournaments.services.competitions.checking import CHECK_VERSION
 from tournaments.services.queueing import ADVANCE_COMPETITION
 
 

@@ -93,7 +93,7 @@ def test_a_failed_version_changes_nothing_and_going_back_does(course, student, m
     page = signed_in("ada").get(f"/competitions/{course.id}/").context
     losses = page["report"].losses
     assert {match.versions[match.player_names.index("ada")] for match in losses} == {1}
-    assert len(page["leaderboard"].chart.trends[0].points) == 3
+    assert len(page["ladder"].chart.trends[0].points) == 3
 
 
 def test_a_removed_members_results_leave_the_ratings(course, student):

@@ -6,9 +6,8 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from games.rules import GAMES
 from players.models import Key, Version
-from tests.competitions.classes import BROKEN, PLAYS, QUITS
+from tests.competitions.classes import BROKEN, DASHBOARD, FORM, PLAYS, QUITS
 from tests.dashboard.browsing import add_fault, press, signed_in
 from tests.pages.reading import MARKUP, Page, read, send
 from tests.support.api import ok
@@ -16,15 +15,6 @@ from tests.support.work import work
 from tournaments.models import Competition
 
 NEWCOMER = {"username": "ada", "password": "long enough", "again": "long enough"}
-FORM = {
-    "name": "AI 102",
-    "game": "lama",
-    "seats": 2,
-    "bot_seconds": 1,
-    "max_members": 50,
-    **{f"lama-{option.name}": option.default for option in GAMES["lama"].options},
-}
-DASHBOARD = "/admin/tournaments/competition/"
 
 
 def test_the_link_takes_a_newcomer_to_handing_in(course, client):
@@ -129,7 +119,7 @@ def test_the_form_foretells_the_final(course, student):
     press(client, f"{DASHBOARD}{course.id}/close/")
     work()
 
-    assert foretold == "With 3 bots, the final is a round robin of 12 matches, 8 for each."
+    assert foretold.startswith("With 3 bots, the final is a round robin of 12 matches, 8 for each.")
     assert "is finished, after 12 matches" in read(Client(), f"/competitions/{course.id}/").text
 
 

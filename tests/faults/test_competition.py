@@ -1,5 +1,9 @@
-"""Everything is killed in a competition's ladder, over its deadline, and as its final starts."""
+"""Everything is killed in a competition's ladder, over its deadline, and as its final starts.
 
+A final with a time limit runs at a small size. FINAL_BOTS and FINAL_MINUTES set another.
+"""
+
+import os
 import time
 from collections import Counter
 from datetime import UTC, datetime, timedelta
@@ -15,6 +19,17 @@ from tests.support.api import eventually, ok
 from tests.tournaments.cups import verified
 
 SLOW_TO_LOAD = "import time; time.sleep(5)\n"
+BOTS, MINUTES = int(os.environ.get("FINAL_BOTS", 5)), float(os.environ.get("FINAL_MINUTES", 0.5))
+USES_ITS_BANK = """import os, time
+
+def choose(view, legal_moves, rng, clock):
+    end = time.process_time() + (clock["match"] or 0) / 10
+    {}
+    return legal_moves[0]
+"""
+THINKS = USES_ITS_BANK.format("while time.process_time() < end: pass")
+SLEEPS = USES_ITS_BANK.format("time.sleep((clock['match'] or 0) / 10)")
+CRASHES = USES_ITS_BANK.format("if clock['match'] and rng.random() < 0.2: os._exit(1)")
 
 
 @pytest.fixture(params=["embedded", "production"])
@@ -81,3 +96,42 @@ def test_nothing_is_lost_or_counted_twice_and_one_final_starts(server):
         assert lines[name]["matches"] == played[name]
     server.run("manage", "rebuild_ratings", check=True)
     assert course.lines() == lines
+
+
+@pytest.mark.parametrize("server", ["embedded"], indirect=True)
+@pytest.mark.parametrize("is_killed", [False, True], ids=["undisturbed", "killed"])
+def test_a_final_of_slow_bots_ends_at_its_limit(server, is_killed):
+    fields = {"options": {}, "final_rotations": None, "final_minutes": MINUTES}
+    course = Class(server.account("organiser", "--organiser"), **fields)
+    for number, code in enumerate([SLEEPS, CRASHES, *[THINKS] * (BOTS - 2)]):
+        account = {"username": f"bot-{number}", "password": "long enough", "join_code": course.code}
+        student = server.api.using(ok(server.api.post("accounts/", **account), 201)["key"])
+        student.new_player(f"bot-{number}", uploads=True)
+        ok(student.upload(f"bot-{number}", code, competition=course.id), 201)
+        eventually(lambda student=student: course.review(student)["version"])
+    # The bank comes only now, so that the bot that crashes has passed its check.
+    ok(course.organiser.patch(course.path(), match_seconds=1))
+    course.close()
+
+    down = 0
+    if is_killed:
+        time.sleep(30 * MINUTES)
+        killed_at = time.monotonic()
+        server.kill_all()
+        time.sleep(10)
+        server.start()
+        down = time.monotonic() - killed_at
+    for _ in range(10 + int(4 * MINUTES)):
+        ok(course.organiser.get(course.path(), wait=30))
+
+    final = course.final()
+    assert (final["status"], course.log()[-1]["action"]) == ("finished", "finish")
+    header, *records = verified(server.api, final)
+    rows = {row["player"]: row for row in header["standings"]}
+    assert {row["matches"] for row in rows.values()} == {2 * len(records) // BOTS} != {0}
+    assert rows["bot-1"]["forced_moves"] > 0
+    began, ended = (datetime.fromisoformat(final[name]) for name in ("started_at", "ended_at"))
+    seconds = (ended - began).total_seconds() - down
+    assert seconds >= 60 * MINUTES - 8, "The time for which the server was down was counted."
+    forced = {name: row["forced_moves"] for name, row in rows.items() if row["forced_moves"]}
+    print(f"{seconds:.0f} s up, {down:.0f} s down, {rows['bot-0']['matches']} each, {forced}")  # noqa: T201

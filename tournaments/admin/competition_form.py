@@ -1,21 +1,46 @@
 """The form that creates a competition or changes it."""
 
+from datetime import datetime
 from typing import Any
 
 from django import forms
 from django.forms import model_to_dict
+from django.template.defaultfilters import pluralize
 
 from games.services.matches import check_setup
 from players.common.refusals import Invalid
 from players.models import Account
-from tournaments.admin.options import GameForm
+from tournaments.admin.options import GameForm, match_seconds_field
 from tournaments.formats.final import MATCHES_EACH, MOST_ROTATIONS
 from tournaments.formats.limits import MOST_ENTRANTS
-from tournaments.models import Competition
-from tournaments.models.competition import LEAST_BOT_SECONDS, LONGEST_DESCRIPTION
-from tournaments.services.competitions import closing, organising
+from tournaments.models import Competition, Tournament
+from tournaments.models.competition import (
+    LEAST_BOT_SECONDS,
+    LEAST_FINAL_MINUTES,
+    LONGEST_DESCRIPTION,
+    MOST_FINAL_MINUTES,
+)
+from tournaments.services.competitions import organising
+from tournaments.services.competitions.forecast import Forecast
+from tournaments.templatetags.limits import duration_in_words
 
 A_CLASS = 30
+SUGGESTED_MATCH_SECONDS, SUGGESTED_FINAL_MINUTES = 5, 8 * 60
+
+
+class DeadlineField(forms.DateTimeField):
+    def to_python(self, value: Any) -> datetime | None:
+        return super().to_python(organising.with_time_of_day(value))
+
+
+class TextField(forms.CharField):
+    """Text with line ends as they are stored, so that a browser's do not count as a change."""
+
+    def to_python(self, value: Any) -> str:
+        return str(super().to_python(value)).replace("\r\n", "\n")
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.to_python(initial) != self.to_python(data)
 
 
 class FinalForm(GameForm):
@@ -42,6 +67,22 @@ class FinalForm(GameForm):
         f"Empty aims at {MATCHES_EACH:,} matches a bot.",
     )
 
+    bot_seconds = forms.FloatField(
+        initial=organising.usual_seconds,
+        min_value=LEAST_BOT_SECONDS,
+        label="Seconds for a move",
+        help_text="If a bot takes longer, the server moves for it.",
+    )
+    match_seconds = match_seconds_field(SUGGESTED_MATCH_SECONDS)
+    final_minutes = forms.FloatField(
+        required=False,
+        initial=SUGGESTED_FINAL_MINUTES,
+        min_value=LEAST_FINAL_MINUTES,
+        max_value=MOST_FINAL_MINUTES,
+        label="Minutes for the final",
+        help_text="The final ends within this time. Leave it empty for no limit.",
+    )
+
     def size(self) -> str:
         try:
             data = self.data_or_refusal()
@@ -49,57 +90,68 @@ class FinalForm(GameForm):
         except Invalid as refusal:
             return refusal.in_words
         bots = min(data["finalists"] or A_CLASS, data["max_members"])
-        return final_in_words(bots, data["seats"], data["final_rotations"])
+        rules = {name: data[name] for name in ("game", "seats", "bot_seconds", "match_seconds")}
+        competition = Competition(
+            ladder=Tournament(**rules, options=self.chosen_options() or {}),
+            final_rotations=data["final_rotations"],
+            final_minutes=data["final_minutes"],
+        )
+        return forecast_in_words(Forecast(competition, bots))
 
 
 class CompetitionForm(FinalForm):
     name = forms.CharField(max_length=100)
-    description = forms.CharField(
+    description = TextField(
         required=False,
         max_length=LONGEST_DESCRIPTION,
         widget=forms.Textarea({"rows": 5}),
         help_text="Plain text, which anyone can read. Addresses become links.",
     )
-    closes_at = forms.DateTimeField(
+    closes_at = DeadlineField(
         required=False,
         label="Deadline",
         widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
         help_text="In UTC. Leave it empty to close the competition yourself.",
     )
-    bot_seconds = forms.FloatField(
-        initial=organising.usual_seconds,
-        min_value=LEAST_BOT_SECONDS,
-        label="Seconds for a move",
-        help_text="A slower move is made by the server. Slow bots make the final slow.",
-    )
 
     def __init__(self, data: Any = None, competition: Competition | None = None) -> None:
         super().__init__(data, _as_initial(competition) if competition else None)
         self.competition = competition
-
-    def clean_description(self) -> str:
-        return str(self.cleaned_data["description"]).replace("\r\n", "\n")
+        if competition:
+            self.remember_initial()
 
     def save(self, by: Account) -> Competition | None:
         """None if that is refused, and the form then says why."""
         if (options := self.chosen_options()) is None:
             return None
-        names = self.changed_data if self.competition else self.fields
-        fields = {name: self.cleaned_data[name] for name in names if name != "finalists"}
+        fields = self.changes() if self.competition else self.cleaned_data | {"options": options}
+        fields.pop("finalists", None)
         with self.refusal_as_errors():
             if self.competition:
-                return organising.edit(by, self.competition.pk, options=options, **fields)
-            return organising.create_competition(by, options=options, **fields)
+                return organising.edit(by, self.competition.pk, **fields)
+            return organising.create_competition(by, **fields)
         return None
 
 
-def final_in_words(bots: int, seats: int, rotations: int | None) -> str:
-    final = closing.final_for(bots, seats, rotations)
-    kind = "a round robin" if final.format == "round_robin" else f"{final.plan.rounds} Swiss rounds"
-    return (
-        f"With {bots:,} bot{'s' * (bots != 1)}, the final is {kind} of {final.matches:,} matches, "
-        f"{final.matches_each:,} for each."
+def forecast_in_words(forecast: Forecast) -> str:
+    final, bots = forecast.final, f"{forecast.bots:,} bot{pluralize(forecast.bots)}"
+    server = f"on this server, which plays {forecast.workers} at a time"
+    if not (minutes := forecast.competition.final_minutes):
+        kind = f"{final.plan.rounds} Swiss rounds" if final.plan.rounds else "a round robin"
+        return (
+            f"With {bots}, the final is {kind} of {final.matches:,} matches, "
+            f"{final.matches_each:,} for each. If every bot uses all its time, they take about "
+            f"{duration_in_words(forecast.worst_seconds)} {server}."
+        )
+    words = (
+        f"With {bots}, each plays up to {final.matches_each:,} matches in the final. If every bot "
+        f"uses all its time, each plays about {forecast.fewest_matches_each:,} {server}. "
+        f"A score is then accurate to ±{forecast.margin * 100:.1f} percentage points."
     )
+    if forecast.worst_round_seconds > 60 * minutes:
+        first = duration_in_words(forecast.worst_round_seconds)
+        words += f" The first round is always played, and could take {first}."
+    return words
 
 
 def _as_initial(competition: Competition) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
@@ -9,13 +9,23 @@ from players.admin.base import Button
 from players.admin.display import admin_url, link_to, settings_in_words
 from players.models import Account
 from players.pages.common import account_of, site_url
-from tournaments.admin.competition_form import CompetitionForm, FinalForm, final_in_words
-from tournaments.admin.progress import duration_in_words
+from tournaments.admin.competition_form import CompetitionForm, FinalForm, forecast_in_words
 from tournaments.admin.scope import visible_competitions
 from tournaments.admin.setups import SetupAdmin
-from tournaments.models import Competition
-from tournaments.services.competitions import closing, members, organising
-from tournaments.services.competitions.standings import LadderStandings
+from tournaments.models import Competition, Member
+from tournaments.services.competitions import closing, delays, finishing, members, organising
+from tournaments.services.competitions.forecast import Forecast
+from tournaments.services.competitions.results import final_standings
+from tournaments.services.competitions.standings import LadderRow, LadderStandings
+from tournaments.standings.shapes import Standing
+from tournaments.templatetags.limits import duration_in_words, time_limits
+
+
+class MemberRow(NamedTuple):
+    member: Member
+    ladder: LadderRow | None
+    has_tried: bool
+    final: Standing | None
 
 
 class CompetitionAdmin(SetupAdmin):
@@ -39,9 +49,18 @@ class CompetitionAdmin(SetupAdmin):
             confirm="Close it and start the final",
         ),
         Button(
+            "finish",
+            question="End the final of {0} now?",
+            consequence="The rounds that are complete decide the result, and the rest is not "
+            "played. If no round is complete yet, the final ends after the first one.",
+            confirm="End the final",
+        ),
+        Button("retry"),
+        Button(
             "cancel",
             question="Cancel {0}?",
-            consequence="All play stops for good. The results so far and the code stay.",
+            consequence="All play stops for good, and the competition gets no final result. "
+            "The matches so far and the code stay.",
             confirm="Cancel the competition",
         ),
         Button(
@@ -75,7 +94,10 @@ class CompetitionAdmin(SetupAdmin):
             "Game": row.ladder.get_game_display(),
             **settings_in_words(row.ladder.options),
             "Seats at a table": row.ladder.seats,
-            "Seconds for a move": f"{row.ladder.bot_seconds:g}",
+            "Time for a bot": time_limits(row.ladder),
+            "Time for the final": duration_in_words(row.final_limit)
+            if row.final_limit
+            else "No limit",
             "Most members": row.max_members,
             "Ladder matches": f"{row.ladder.finished_matches:,}",
             "Final": link_to(row.final),
@@ -86,18 +108,35 @@ class CompetitionAdmin(SetupAdmin):
         board = LadderStandings(row)
         lines = {line.player.pk: line for line in board.lines if line.version}
         tried = set(row.submissions.values_list("member", flat=True))
-        thinking = closing.thinking_ahead(board) if lines else []
-        return {
+        final = final_standings(row)
+        rows = [
+            MemberRow(
+                m,
+                lines.get(m.player_id or 0),
+                m.pk in tried,
+                final.get(m.player.name) if m.player else None,
+            )
+            for m in board.members
+        ]
+        rows.sort(key=lambda each: each.final["rank"] if each.final else len(rows) + len(final))
+        context = {
             "is_own": row.ladder.organiser_id == request.user.pk,
             "link": site_url(request) + row.join_path,
-            "members": [(m, lines.get(m.player_id or 0), m.pk in tried) for m in board.members],
-            "checking": closing.undecided(row).select_related("version__player"),
-            "thinking": duration_in_words(sum(seconds for seconds, _ in thinking)),
-            "slowest": thinking and (thinking[0][1], duration_in_words(thinking[0][0])),
-            "final_size": lines
-            and final_in_words(len(lines), row.ladder.seats, row.final_rotations),
+            "members": rows,
+            "checking": row.submissions.undecided().select_related("version__player"),
+            "waiting_for": delays.waiting_for(row),
             "log": row.ladder.log.select_related("actor", "player").order_by("-pk")[:8],
         }
+        if lines and not (row.final or row.is_over):
+            forecast = Forecast(row, len(lines))
+            seconds = forecast.seconds_by_bot(list(lines.values()))
+            context |= {
+                "forecast": forecast_in_words(forecast),
+                "whole_time": duration_in_words(sum(each for each, _ in seconds)),
+                "slowest": (seconds[0][1], duration_in_words(seconds[0][0])),
+                "unmeasured": sum(not line.entrant.matches for line in lines.values()),
+            }
+        return context
 
     def form_view(self, request: HttpRequest, row: Competition | None) -> HttpResponse:
         form = CompetitionForm(request.POST or None, row)
@@ -112,6 +151,15 @@ class CompetitionAdmin(SetupAdmin):
 
     def close(self, request: HttpRequest, competition: Competition) -> str:
         return f"Closed {closing.close(account_of(request), competition.pk)}."
+
+    def finish(self, request: HttpRequest, competition: Competition) -> str:
+        if finishing.finish(account_of(request), competition.pk).is_over:
+            return "The final has ended."
+        return "The final ends when its first round is complete."
+
+    def retry(self, request: HttpRequest, competition: Competition) -> str:
+        delays.retry(account_of(request), competition.pk)
+        return "The workers are trying again."
 
     def cancel(self, request: HttpRequest, competition: Competition) -> str:
         return f"Cancelled {organising.cancel(account_of(request), competition.pk)}."

@@ -10,7 +10,7 @@ from games.services.matches import check_setup
 from players.common.refusals import Invalid
 from players.models import Account
 from players.services.players import enterable_by
-from tournaments.admin.options import GameForm
+from tournaments.admin.options import GameForm, match_seconds_field
 from tournaments.formats import FORMATS
 from tournaments.formats.gauntlet import Gauntlet
 from tournaments.formats.limits import MOST_MATCHES, MOST_ROUNDS, size_fault
@@ -87,6 +87,7 @@ class TournamentForm(ScheduleForm):
         label="Seconds for a move",
         help_text="When a remote player runs out of time, the server moves for it.",
     )
+    match_seconds = match_seconds_field()
     deals = forms.ChoiceField(
         choices=Deals.choices,
         help_text="Duplicate deals the same cards in each match of a rotation.",
@@ -139,13 +140,12 @@ class EditTournamentForm(TournamentForm):
             self.fields["secret_seed"] = forms.BooleanField(
                 required=False, label="Replace the chosen seed with a secret one"
             )
+        self.remember_initial()
 
     def _store(self, by: Account, fields: dict[str, Any]) -> Tournament:
-        del fields["entrants"]
+        fields = self.changes()
         if fields.pop("secret_seed", False):
             fields["seed"] = None
-        elif not fields["seed"]:
-            del fields["seed"]
         return editing.edit(by, self.tournament.pk, **fields)
 
 

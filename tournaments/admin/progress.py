@@ -19,6 +19,7 @@ from tournaments.models import (
     Tournament,
     TournamentStatus,
 )
+from tournaments.templatetags.limits import duration_in_words
 
 STUCK = timedelta(minutes=1)
 """A player that has not moved for this long, or for half of its clock, may never do so."""
@@ -76,15 +77,9 @@ class ProgressReport:
         finished, total = self.tournament.finished_matches, self.tournament.total_matches
         if not finished or self.tournament.is_over:
             return 0
-        return self.played_for.total_seconds() * (total - finished) / finished
-
-
-def duration_in_words(span: timedelta | float) -> str:
-    seconds = span.total_seconds() if isinstance(span, timedelta) else span
-    for unit, size in (("days", 86400), ("h", 3600), ("min", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:,.0f} {unit}"
-    return f"{max(seconds, 1):.0f} s"
+        seconds = self.played_for.total_seconds() * (total - finished) / finished
+        limit = self.tournament.time_left
+        return seconds if limit is None else min(seconds, limit.total_seconds())
 
 
 def progress_of(tournaments: Iterable[Tournament], now: datetime) -> list[ProgressReport]:

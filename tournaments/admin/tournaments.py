@@ -24,6 +24,7 @@ from tournaments.admin.setups import SetupAdmin
 from tournaments.models import Tournament, TournamentStatus
 from tournaments.pages.taking_part import EntrantForm
 from tournaments.services import entries, organising
+from tournaments.templatetags.limits import time_limits
 
 
 class TournamentAdmin(SetupAdmin):
@@ -72,7 +73,7 @@ class TournamentAdmin(SetupAdmin):
             "Rotations": row.rotations,
             "Rounds": row.rounds,
             "Deals": row.get_deals_display(),
-            "Seconds for a move": f"{row.move_seconds:g}",
+            "Clock": time_limits(row),
             **settings_in_words({"open_entry": row.open_entry, "rated": row.rated}),
             "Started": row.started_at,
             "Ended": row.ended_at,
@@ -112,6 +113,11 @@ class TournamentAdmin(SetupAdmin):
         return ScheduleForm(request.POST).size(entrants)
 
     def consequence_of(self, button: Button, row: Tournament, **parts: str) -> str:
+        if button.name == "cancel" and row.is_final:
+            return (
+                f"This also cancels the competition {row.competition}, which then gets no result. "
+                "To stop now with a result, end the final on the competition's page."
+            )
         if "player" not in parts or row.started_at:
             return button.consequence
         if successor := entries.next_challenger(row, parts["player"]):

@@ -3,7 +3,7 @@ from typing import Any, TypedDict
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from games.api.inputs import GameName, MoveSeconds, Setup
+from games.api.inputs import GameName, MatchSeconds, MoveSeconds, Setup
 from games.api.schema import AllOptionsField
 from games.engine.shuffle import seed_hash
 from players.api.inputs import PlayerName
@@ -42,6 +42,7 @@ class NewTournament(Setup):
     entrants = serializers.ListField(child=PlayerName(), required=False, max_length=MOST_ENTRANTS)
     open_entry = Flag(required=False, help_text="Let any owner enter a player.")
     move_seconds = MoveSeconds(help_text="A remote player's time for a move; 30 unless given.")
+    match_seconds = MatchSeconds()
     rated = Flag(required=False, help_text="Let the results move the game's leaderboard.")
 
 
@@ -80,6 +81,7 @@ class TournamentSerializer(serializers.Serializer[Tournament]):
     open_entry = serializers.BooleanField()
     move_seconds = serializers.FloatField()
     bot_seconds = serializers.FloatField(allow_null=True, help_text="In a competition's final.")
+    match_seconds = serializers.FloatField(allow_null=True)
     status = serializers.ChoiceField(TournamentStatus.choices)
     progress = serializers.SerializerMethodField(
         help_text="In matches. `total` falls when a gauntlet stops early or an entrant leaves."

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.api import results, views
+from tournaments.api import results, versions, views
 
 urlpatterns = [
     path("tournaments/", views.Tournaments.as_view()),
@@ -15,4 +15,11 @@ urlpatterns = [
     path("tournaments/<uuid:id>/standings/", results.Standings.as_view()),
     path("tournaments/<uuid:id>/standings.csv/", results.StandingsCsv.as_view()),
     path("tournaments/<uuid:id>/export.jsonl/", results.Export.as_view()),
+    path("players/<slug:name>/versions/", versions.Versions.as_view(), name="versions-api"),
+    path("players/<slug:name>/versions/<int:number>/", versions.VersionDetail.as_view()),
+    path(
+        "players/<slug:name>/versions/<int:number>/source/",
+        versions.VersionSource.as_view(),
+        name="version-source",
+    ),
 ]

@@ -175,7 +175,10 @@ class Resume(Control):
 class Cancel(Control):
     @control("cancel_tournament")
     def post(self, request: Request, id: UUID) -> Response:
-        """Stop all play. Finished matches stay, and the seed is revealed."""
+        """Stop all play. Finished matches stay, and the seed is revealed.
+
+        Cancelling a final cancels its competition too.
+        """
         return self.apply(organising.cancel, id)
 
 

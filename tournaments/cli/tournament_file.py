@@ -38,6 +38,7 @@ KEYS = {
     "entrants": Kind((list,), "a list"),
     "open_entry": FLAG,
     "move_seconds": SECONDS,
+    "match_seconds": SECONDS,
     "seed": TEXT,
     "rated": FLAG,
     "enter_invitable": FLAG,

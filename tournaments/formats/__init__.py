@@ -1,5 +1,6 @@
 """Who meets whom. Pure: a format sees only counts and positions in the list of entrants."""
 
+from tournaments.formats.balanced import Balanced
 from tournaments.formats.format import Format
 from tournaments.formats.gauntlet import Gauntlet
 from tournaments.formats.knockout import Knockout
@@ -12,7 +13,10 @@ FORMATS: dict[str, type[Format]] = {
     "knockout": Knockout,
     "gauntlet": Gauntlet,
 }
+"""Those that an organiser can choose for a tournament."""
+
+ALL_FORMATS = FORMATS | {"balanced": Balanced}
 
 
 def format_choices() -> list[tuple[str, str]]:
-    return [(name, name.replace("_", " ")) for name in FORMATS]
+    return [(name, name.replace("_", " ")) for name in ALL_FORMATS]

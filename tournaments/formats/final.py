@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from tournaments.formats import FORMATS
+from tournaments.formats import ALL_FORMATS
 from tournaments.formats.limits import MOST_MATCHES
 from tournaments.formats.schedule import Plan
 
@@ -21,7 +21,7 @@ class Final(NamedTuple):
 
     @property
     def matches(self) -> int:
-        return FORMATS[self.format](self.plan).total_matches()
+        return ALL_FORMATS[self.format](self.plan).total_matches()
 
     @property
     def matches_each(self) -> int:
@@ -42,6 +42,12 @@ def plan_final(entrants: int, seats: int, rotations: int | None) -> Final:
     # Twice the usual rounds, as every rank matters here and not just the first.
     swiss = Final("swiss", replace(plan, rounds=2 * (entrants - 1).bit_length()))
     return swiss.with_rotations(min(rotations or _enough(swiss), MOST_MATCHES // swiss.matches))
+
+
+def in_short_rounds(final: Final) -> Final:
+    """About as many matches, in a format that a time limit can stop."""
+    one_round = Final("balanced", replace(final.plan, rotations=1, rounds=None))
+    return one_round.with_rotations(max(1, final.matches // one_round.matches))
 
 
 def _enough(one_rotation: Final) -> int:

@@ -50,7 +50,8 @@ class Format(ABC):
         """By entrant, what this format adds to its row in the standings."""
         return [{}] * self.plan.entrants
 
-    def tables(self, leg: Leg) -> Iterable[tuple[int, Sequence[int]]]:
+    def tables(self, leg: Leg, rotation: int) -> Iterable[tuple[int, Sequence[int]]]:
+        """The numbered tables that play one of the leg's rotations."""
         return enumerate(leg.tables)
 
     def table_count(self, leg: Leg) -> int:
@@ -83,7 +84,7 @@ class Format(ABC):
         rotations_done, tables_done = divmod(start, self.table_count(leg))
         numbers = range(leg.first_rotation, leg.first_rotation + leg.rotations)
         for number in numbers[rotations_done:]:
-            for table, entrants in islice(self.tables(leg), tables_done, None):
+            for table, entrants in islice(self.tables(leg, number), tables_done, None):
                 yield ScheduledRotation(leg.round, table, number, tuple(entrants))
             tables_done = 0
 

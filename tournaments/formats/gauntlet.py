@@ -54,7 +54,7 @@ class Gauntlet(Format):
         rotations = self.plan.rotations - self._rotations_drawn()
         return len(self._undecided()) * rotations * self.plan.seats
 
-    def tables(self, leg: Leg) -> Iterable[tuple[int, Sequence[int]]]:
+    def tables(self, leg: Leg, rotation: int) -> Iterable[tuple[int, Sequence[int]]]:
         return ((table[1] - 1, table) for table in leg.tables)  # an opponent keeps its table
 
     def opponent_results(self) -> list[OpponentResult]:

@@ -94,7 +94,7 @@ def needs_of(contenders: Sequence[Contender]) -> dict[Contender, Need]:
             worth[each] = doubts[each] * estimate.own_margin**2
     return (
         dict.fromkeys(unrated, Need.FIRST_RATING)
-        | dict.fromkeys(sorted(rough, key=lambda each: each.matches), Need.ROUGH_RATING)
+        | dict.fromkeys(sorted(rough, key=lambda c: (c.is_house_bot, c.matches)), Need.ROUGH_RATING)
         | dict.fromkeys(sorted(worth, key=lambda each: -worth[each]), Need.SURE_RANK)
     )
 

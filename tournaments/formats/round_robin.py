@@ -18,7 +18,7 @@ class RoundRobin(Format):
     def undrawn_matches(self) -> int:
         return 0 if self.draws.legs else self.match_count(self._only_leg())
 
-    def tables(self, leg: Leg) -> Iterable[tuple[int, Sequence[int]]]:
+    def tables(self, leg: Leg, rotation: int) -> Iterable[tuple[int, Sequence[int]]]:
         return enumerate(combinations(range(self.plan.entrants), self.plan.seats))
 
     def table_count(self, leg: Leg) -> int:

@@ -19,6 +19,7 @@ class AuditAction(models.TextChoices):
     REMOVE = "remove"
     REPLACE_CODE = "replace_code", "Replace the link"
     CLOSE = "close"
+    FINISH = "finish", "End the final"
 
 
 class AuditEntry(models.Model):

@@ -1,8 +1,8 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
@@ -12,6 +12,7 @@ from tournaments.formats.limits import MOST_ENTRANTS
 from tournaments.models.tournament import Tournament
 
 LEAST_BOT_SECONDS = 0.05
+LEAST_FINAL_MINUTES, MOST_FINAL_MINUTES = 0.1, 30 * 24 * 60
 LONGEST_DESCRIPTION = 10_000
 
 
@@ -46,6 +47,7 @@ class Competition(models.Model):
     max_members = models.PositiveSmallIntegerField("most members", default=MOST_ENTRANTS)
     closes_at = models.DateTimeField("deadline", null=True)
     final_rotations = models.PositiveIntegerField("rotations in the final", null=True)
+    final_minutes = models.FloatField("minutes for the final", null=True)
     join_code = models.CharField(max_length=16, unique=True, default=new_join_code)
 
     status = models.CharField(
@@ -72,6 +74,10 @@ class Competition(models.Model):
         return reverse("join-competition", args=[self.join_code])
 
     @property
+    def final_limit(self) -> timedelta | None:
+        return timedelta(minutes=self.final_minutes) if self.final_minutes else None
+
+    @property
     def is_over(self) -> bool:
         return self.status in (CompetitionStatus.FINISHED, CompetitionStatus.CANCELLED)
 
@@ -85,7 +91,7 @@ class Competition(models.Model):
         return self.status == CompetitionStatus.OPEN and in_time
 
     @property
-    def submissions(self) -> "models.QuerySet[Submission]":
+    def submissions(self) -> "SubmissionQuerySet":
         return Submission.objects.filter(member__competition=self)
 
 
@@ -121,6 +127,16 @@ class Member(models.Model):
         return self.account.username
 
 
+class SubmissionQuerySet(models.QuerySet["Submission"]):
+    def undecided(self) -> Self:
+        """Those that are being checked, and could still come to count."""
+        later = Q(at__gt=OuterRef("at")) | Q(at=OuterRef("at"), version__gt=OuterRef("version"))
+        ready = Submission.objects.filter(
+            later, member=OuterRef("member"), status=VersionStatus.READY
+        )
+        return self.filter(~Exists(ready), status=VersionStatus.CHECKING)
+
+
 class Submission(models.Model):
     """A version that was entered before the deadline."""
 
@@ -129,8 +145,11 @@ class Submission(models.Model):
     first_at = models.DateTimeField()
     at = models.DateTimeField(help_text="When it was handed in, or last gone back to.")
     status = models.CharField(
-        max_length=10, choices=VersionStatus, help_text="Ready only if it plays this game."
+        max_length=10, choices=VersionStatus, help_text="Of its check in this competition."
     )
+    report = models.TextField(blank=True, help_text="Empty if only its version has one.")
+
+    objects = SubmissionQuerySet.as_manager()
 
     class Meta:
         ordering = ["-at", "-version_id"]

@@ -1,4 +1,5 @@
 import uuid
+from datetime import timedelta
 from functools import cached_property
 from typing import ClassVar
 
@@ -67,6 +68,9 @@ class Tournament(models.Model):
     scheduled_rotations = models.PositiveIntegerField(default=0, help_text="Of the open leg.")
     finished_matches = models.PositiveIntegerField(default=0)
     total_matches = models.PositiveIntegerField(default=0)
+    minutes = models.FloatField(null=True, help_text="The time limit of a competition's final.")
+    seconds_played = models.FloatField(default=0, help_text="How much of that limit is used.")
+    timed_at = models.DateTimeField(null=True, help_text="When `seconds_played` was last updated.")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
@@ -125,6 +129,18 @@ class Tournament(models.Model):
     @property
     def is_over(self) -> bool:
         return self.status in (TournamentStatus.FINISHED, TournamentStatus.CANCELLED)
+
+    @property
+    def seconds_for_a_move(self) -> float:
+        """The limit that applies. A competition has only uploads, which `bot_seconds` limits."""
+        return self.bot_seconds or self.move_seconds
+
+    @property
+    def time_left(self) -> timedelta | None:
+        """Of its time limit, if it has one."""
+        if self.minutes is None:
+            return None
+        return timedelta(seconds=max(0, 60 * self.minutes - self.seconds_played))
 
     @property
     def complete_options(self) -> Options:

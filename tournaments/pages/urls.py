@@ -1,8 +1,10 @@
 from django.urls import path
 
 from tournaments.pages import matches, taking_part, views
-from tournaments.pages.competitions import hand_in, joining
+from tournaments.pages.competitions import hand_in as members_hand_in
+from tournaments.pages.competitions import joining
 from tournaments.pages.competitions import views as competitions
+from tournaments.pages.uploads import guide, hand_in, versions
 
 urlpatterns = [
     path("matches/", matches.all_matches, name="matches"),
@@ -15,7 +17,16 @@ urlpatterns = [
     path("competitions/", competitions.all_competitions, name="competitions"),
     path("competitions/<uuid:id>/", competitions.show, name="competition"),
     path("competitions/<uuid:id>/matches/", matches.of_tournament, name="competition-matches"),
-    path("competitions/<uuid:id>/hand-in/", hand_in.hand_in, name="competition-hand-in"),
+    path("competitions/<uuid:id>/hand-in/", members_hand_in.hand_in, name="competition-hand-in"),
+    path(
+        "competitions/<uuid:id>/use/<int:number>/",
+        members_hand_in.use_version,
+        name="competition-use-version",
+    ),
     path("competitions/<uuid:id>/name/", joining.rename, name="competition-name"),
     path("join/<slug:code>/", joining.join, name="join-competition"),
+    path("guide/", guide.guide, name="guide"),
+    path("hand-in/", hand_in.hand_in, name="hand-in"),
+    path("players/<slug:name>/versions/", versions.show, name="versions"),
+    path("players/<slug:name>/versions/<int:number>/use/", versions.activate, name="use-version"),
 ]

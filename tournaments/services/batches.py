@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from games.bots.autoplay import BotMatch
 from games.bots.interleaving import play_all
+from games.bots.process.sandbox.limits import SandboxFault
 from games.models import Job, Queue
 from games.services import jobs, leases, store
 from games.services.hosting import BotHost
@@ -18,6 +19,7 @@ from tournaments.models import Rotation, Stage, Tournament, TournamentStatus
 from tournaments.services.hosted import HostedRotation
 from tournaments.services.queueing import (
     PLAY_BATCH,
+    jobs_of,
     request_advance,
     request_batch,
     waiting_batches,
@@ -27,16 +29,21 @@ from tournaments.services.queueing import (
 class BatchRun:
     """One run of the job, which plays as many of the batch's rotations as it has time for."""
 
-    def __init__(self, tournament: Tournament, rows: list[Rotation], lease: Lease) -> None:
+    def __init__(
+        self, tournament: Tournament, rows: list[Rotation], lease: Lease, member_id: int | None
+    ) -> None:
         self._tournament, self._gone, self._lease = tournament, tournament.gone, lease
-        self._waiting = rows
+        self._waiting, self._member_id = rows, member_id
         self._begun: list[HostedRotation] = []
 
-    def play(self) -> list[HostedRotation]:
+    def play(self) -> None:
         while self._waiting and (not self._begun or self._may_begin_another()):
             with BotHost(self._lease, self._tournament.bot_seconds) as host:
                 for _match in play_all(self._matches_at_next_table(host), self._keep_going):
                     pass
+
+    def suspend(self) -> list[HostedRotation]:
+        """The rotations that it has begun, with their play so far added up."""
         for rotation in self._begun:
             rotation.suspend()
         return self._begun
@@ -57,7 +64,7 @@ class BatchRun:
         self._begun.append(HostedRotation(self._tournament, row, self._gone))
         # A rotation gives way only when it has had a whole slice and other work waits. So most
         # are played whole, by one process of each bot.
-        others_wait = partial(_others_wait, self._tournament)
+        others_wait = partial(_others_wait, self._tournament, self._member_id)
         self._must_give_way = PolledFlag(others_wait, after=leases.SLICE_SECONDS)
         return self._begun[-1]
 
@@ -73,8 +80,15 @@ def play_batch(batch: str, lease: Lease) -> None:
     rotations = list(_waiting(batch))
     if not rotations or (tournament := rotations[0].tournament).status != TournamentStatus.RUNNING:
         return  # resuming asks for the batch again
-    played = BatchRun(tournament, rotations, lease).play()
-    _store(tournament.pk, batch, played)
+    job = Job.objects.filter(task=PLAY_BATCH, target=batch)
+    member_id = job.values_list("member", flat=True).first()
+    run = BatchRun(tournament, rotations, lease, member_id)
+    try:
+        run.play()
+    except SandboxFault:  # The job is tried again soon, and should not play the same matches again.
+        _store(tournament.pk, batch, run.suspend(), member_id)
+        raise
+    _store(tournament.pk, batch, run.suspend(), member_id)
 
 
 def interrupt_batches(tournament: Tournament) -> None:
@@ -86,18 +100,21 @@ def interrupt_batches(tournament: Tournament) -> None:
 def restart_batches(tournament: Tournament) -> None:
     for batch in waiting_batches(tournament):
         request_batch(tournament, batch)
+    jobs.retry(jobs_of(tournament))
 
 
-def _others_wait(tournament: Tournament) -> bool:
-    waiting = Job.objects.filter(queue=Queue.BULK).claimable()
-    if tournament.is_ladder:  # Its batches take turns, so that no slow bot holds up the rest.
-        return waiting.exists()
-    own = [str(target) for target in (tournament.pk, *waiting_batches(tournament))]
-    return waiting.exclude(target__in=own).exists()
+def _others_wait(tournament: Tournament, member_id: int | None) -> bool:
+    """Whether a job waits that is for another tournament, or for another member of this ladder."""
+    own = jobs_of(tournament).filter(member=member_id)
+    return (
+        Job.objects.filter(queue=Queue.BULK).claimable().exclude(pk__in=own.values("pk")).exists()
+    )
 
 
 @transaction.atomic
-def _store(tournament_id: UUID, batch: str, played: Sequence[HostedRotation]) -> None:
+def _store(
+    tournament_id: UUID, batch: str, played: Sequence[HostedRotation], member_id: int | None
+) -> None:
     """Store the rotations that are over, and the progress of the others."""
     # Another worker may have played some of them too, or a cancellation removed them.
     waiting = set(_waiting(batch).select_for_update().values_list("pk", flat=True))
@@ -119,7 +136,7 @@ def _store(tournament_id: UUID, batch: str, played: Sequence[HostedRotation]) ->
     )
     update_rows([r.row for r in valid], ["stage", "outcomes", "milliseconds", "progress"])
     if is_running and len(finished) < len(waiting):
-        request_batch(tournament, UUID(batch))
+        request_batch(tournament, UUID(batch), member_id)
     request_advance(tournament_id)
 
 

@@ -6,7 +6,8 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef
 from django.dispatch import receiver
 
-from games.models import Match, Queue
+from games.models import Job, Match, Priority, Queue
+from games.models.job import JobQuerySet
 from games.services import jobs, store
 from players.models import PlayerKind
 from tournaments.models import Entry, Stage, Tournament
@@ -26,12 +27,31 @@ def request_advance(tournament_id: UUID) -> None:
     organiser_id, is_ladder, has_remote = found.get(pk=tournament_id)
     task = ADVANCE_COMPETITION if is_ladder else ADVANCE
     queue = Queue.LIVE if has_remote else Queue.BULK
-    jobs.request(task, tournament_id, queue, organiser_id, brief=True)
+    jobs.request(task, tournament_id, queue, organiser_id, priority=Priority.URGENT)
 
 
-def request_batch(tournament: Tournament, batch: UUID, *, first: bool = False) -> None:
-    """With `first`, its next slice of time comes before the organiser's other batches."""
-    jobs.request(PLAY_BATCH, batch, Queue.BULK, tournament.organiser_id, brief=first)
+def request_batch(
+    tournament: Tournament,
+    batch: UUID,
+    member_id: int | None = None,
+    priority: Priority = Priority.NORMAL,
+) -> None:
+    """Queue a batch. On a ladder, `member_id` is the account whose bot it is played for."""
+    jobs.request(
+        PLAY_BATCH,
+        batch,
+        Queue.BULK,
+        tournament.organiser_id,
+        priority=priority,
+        member_id=member_id,
+    )
+
+
+def jobs_of(tournament: Tournament) -> JobQuerySet:
+    """The jobs for its next step and for its batches."""
+    return Job.objects.filter(
+        target__in=[str(tournament.pk), *map(str, waiting_batches(tournament))]
+    )
 
 
 def waiting_batches(tournament: Tournament) -> list[UUID]:

@@ -4,18 +4,15 @@ A step is a few short transactions. What may take long, such as a draw or the ra
 between them, and is stored only if the tournament has not changed meanwhile.
 """
 
-import logging
 from uuid import UUID
 
 from django.utils import timezone
 
 from games.services.leases import Lease
 from tournaments.models import Stage, Tournament, TournamentStatus
-from tournaments.services import attendance, dropping, live, ratings, results, scheduling, statuses
+from tournaments.services import dropping, live, ratings, results, scheduling, statuses
 from tournaments.services.access import locked
 from tournaments.services.queueing import request_advance
-
-logger = logging.getLogger(__name__)
 
 
 def advance(tournament_id: str, lease: Lease) -> None:
@@ -84,9 +81,4 @@ def _finish(tournament: Tournament, lease: Lease) -> None:
         if calculation and not ratings.rate(latest, calculation, now):
             request_advance(latest.pk)
             return
-        latest.status, latest.ended_at = TournamentStatus.FINISHED, now
-        latest.save()
-        attendance.forget(latest)
-        statuses.announce(latest.pk)
-        statuses.end_its_competition(latest)
-    logger.info("Tournament %s is %s", latest.pk, latest.status)
+        statuses.finish(latest, now)

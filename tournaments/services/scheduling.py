@@ -15,12 +15,20 @@ from tournaments.services.queueing import request_batch
 # players busy, and little enough that a large tournament does not flood the queue.
 ROTATIONS_AHEAD = 1600
 BATCHES_AHEAD = 16
+# With a time limit, what has been played beyond the last complete round is thrown away. So play
+# keeps close to the order of the schedule: a small share of what is done, in small batches.
+TIMED_SHARE_AHEAD = 0.05
+TIMED_BATCHES_AHEAD = 32
 
 
 def extend_schedule(tournament: Tournament, leg: Leg) -> None:
     """Top up a locked tournament's rotations, if half of those written have been played."""
     ahead = tournament.rotation_set.filter(stage__in=[Stage.WAITING, Stage.PLAYING]).count()
-    if ahead > ROTATIONS_AHEAD // 2:
+    most, most_batches = ROTATIONS_AHEAD, BATCHES_AHEAD
+    if tournament.minutes:
+        share = int(TIMED_SHARE_AHEAD * tournament.scheduled_rotations)
+        most, most_batches = min(most, max(share, TIMED_BATCHES_AHEAD)), TIMED_BATCHES_AHEAD
+    if ahead > most // 2:
         return
     schedule = tournament.state.format.schedule(leg, tournament.scheduled_rotations)
     rotations = [
@@ -32,20 +40,20 @@ def extend_schedule(tournament: Tournament, leg: Leg) -> None:
             number=scheduled.number,
             entrants=scheduled.entrants,
         )
-        for scheduled in islice(schedule, ROTATIONS_AHEAD - ahead)
+        for scheduled in islice(schedule, most - ahead)
     ]
     is_hosted = [player.is_hosted for player in tournament.players]
     hosted = [each for each in rotations if all(is_hosted[entrant] for entrant in each.entrants)]
-    batches = _share_out(hosted, _batch_count(adding=len(rotations), waiting=ahead))
+    batches = _share_out(hosted, _batch_count(most_batches, adding=len(rotations), waiting=ahead))
     insert_rows(rotations)
     for batch in batches:
         request_batch(tournament, batch)
     tournament.scheduled_rotations += len(rotations)
 
 
-def _batch_count(*, adding: int, waiting: int) -> int:
-    """How many batches new rotations get: their share of `BATCHES_AHEAD`, rounded up."""
-    return ceil(BATCHES_AHEAD * adding / (adding + waiting)) if adding else 0
+def _batch_count(most: int, *, adding: int, waiting: int) -> int:
+    """How many batches new rotations get: their share of `most`, rounded up."""
+    return ceil(most * adding / (adding + waiting)) if adding else 0
 
 
 def _share_out(rotations: Sequence[Rotation], most_batches: int) -> list[UUID]:

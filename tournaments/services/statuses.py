@@ -1,9 +1,14 @@
 """What follows from a new status of a tournament or a competition."""
 
+import logging
+from datetime import datetime
 from uuid import UUID
 
 from games.services import wakeups
-from tournaments.models import Competition, CompetitionStatus, Tournament
+from tournaments.models import Competition, CompetitionStatus, Tournament, TournamentStatus
+from tournaments.services import attendance
+
+logger = logging.getLogger(__name__)
 
 
 def topic_of(id: UUID) -> str:
@@ -14,6 +19,16 @@ def topic_of(id: UUID) -> str:
 def announce(id: UUID) -> None:
     """Wake whoever waits for this status, once the transaction commits."""
     wakeups.wake([topic_of(id)])
+
+
+def finish(tournament: Tournament, now: datetime) -> None:
+    """Mark a locked tournament as finished."""
+    tournament.status, tournament.ended_at = TournamentStatus.FINISHED, now
+    tournament.save()
+    attendance.forget(tournament)
+    announce(tournament.pk)
+    end_its_competition(tournament)
+    logger.info("Tournament %s is %s", tournament.pk, tournament.status)
 
 
 def end_its_competition(tournament: Tournament) -> None:

@@ -73,6 +73,26 @@ def fit(
     return [Estimate(*rows[e]) if has_played[e] else None for e in range(entrants)]
 
 
+def schedule_corrections(entrants: int, totals: Sequence[PairTotals]) -> list[float]:
+    """By entrant, what to add to its score to allow for the strength of the opponents it met.
+
+    That is its expected score against the whole field, less that against those opponents.
+    Entrants with no result are left out of the field, and get 0.
+    """
+    pairs = _Pairs.of(entrants, totals)
+    strengths, meetings = _strengths(pairs), pairs.meetings * (pairs.second < entrants)
+    chances, played = pairs.chances(strengths), pairs.by_entrant(meetings, meetings)
+    expected = pairs.by_entrant(meetings * chances, meetings * (1 - chances))
+    (present,) = played.nonzero()
+    against_all = 1 / (1 + np.exp(strengths[present] - strengths[present, None]))
+    corrections = np.zeros(entrants)
+    # An entrant's chance against itself, a half, is taken out of its sum.
+    against_field = (against_all.sum(axis=1) - 0.5) / (len(present) - 1)
+    corrections[present] = against_field - expected[present] / played[present]
+    # `verify` compares these, and the last bits of a fit differ between processors.
+    return list(map(float, corrections.round(4)))
+
+
 def _strengths(pairs: _Pairs) -> Floats:
     """The likeliest strengths, in log odds, by Newton's method."""
     strengths = np.zeros(pairs.size)

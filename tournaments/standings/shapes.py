@@ -19,6 +19,8 @@ class Standing(ScoreRow):
     points: NotRequired[float]
     buchholz: NotRequired[float]
     rounds: NotRequired[int]
+    raw_score: NotRequired[float | None]
+    """In a final with a time limit: `score` before it allowed for the opponents' strength."""
     version: NotRequired[int | None]
     """Only in a tournament with an uploaded bot."""
 

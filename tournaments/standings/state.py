@@ -1,13 +1,16 @@
 from collections.abc import Container, Iterable, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, cast
 
 from games.engine.ranking import places
 from games.engine.scoring import row_of
-from tournaments.formats import FORMATS
+from tournaments.formats import ALL_FORMATS
+from tournaments.formats.balanced import Balanced
 from tournaments.formats.gauntlet import Gauntlet
 from tournaments.formats.schedule import DrawState, Plan
+from tournaments.standings.bradley_terry import schedule_corrections
 from tournaments.standings.shapes import Action, Encounters, HeadToHead, Report, Standing, Verdict
 from tournaments.standings.totals import EntrantTotals, RotationResult, add_rotations
 
@@ -24,7 +27,7 @@ class TournamentState:
         versions: Mapping[str, int] | None = None,
     ) -> None:
         self.names, self.versions = names, versions or {}
-        self.format = FORMATS[format](plan, DrawState.load(saved.get("course", {})))
+        self.format = ALL_FORMATS[format](plan, DrawState.load(saved.get("course", {})))
         self._saved_totals = saved.get("sheets") or [EntrantTotals().dump() for _ in names]
 
     @property
@@ -58,11 +61,18 @@ class TournamentState:
         """The rows, by the format's ranking and then by score. Rows level on both share a rank."""
         ranked, keys, columns = self._ranked(), self.format.rank_keys(), self.format.columns()
         means = [each.tally.mean for each in self.totals]
+        if corrections := self._corrections():
+            means = [
+                mean if mean is None else mean + Fraction(more)
+                for mean, more in zip(means, corrections, strict=True)
+            ]
         ranks = places([(keys[e], means[e] is None, -(means[e] or 0)) for e in ranked])
         rows = [
             cast(Standing, {**self._row(entrant, rank), **columns[entrant]})
             for entrant, rank in zip(ranked, ranks, strict=True)
         ]
+        for entrant, row in zip(ranked, rows, strict=True) if corrections else ():
+            _correct(row, corrections[entrant])
         rows.sort(key=lambda row: (row["rank"], row["player"]))
         for row, below in pairwise(rows):
             row["close_to_next"] = _overlap(row, below)
@@ -107,6 +117,18 @@ class TournamentState:
     def _ranked(self) -> list[int]:
         return sorted(set(range(len(self.names))) - self.draws.disqualified)
 
+    def _corrections(self) -> list[float]:
+        """By entrant, what its opponents' strength adds to its score. Empty in other formats."""
+        if not isinstance(self.format, Balanced):
+            return []
+        pairs = sorted(
+            (entrant, int(opponent), ahead, level, behind)
+            for entrant, totals in enumerate(self.totals)
+            for opponent, (ahead, level, behind) in totals.against.items()
+            if entrant < int(opponent)
+        )
+        return schedule_corrections(len(self.names), pairs)
+
     def _row(self, entrant: int, rank: int) -> Standing:
         totals = self.totals[entrant]
         scored = totals.seats_with_points
@@ -120,6 +142,14 @@ class TournamentState:
             "withdrawn": entrant in self.draws.gone,
             "close_to_next": False,
         }
+
+
+def _correct(row: Standing, correction: float) -> None:
+    """Move a row's score and its interval, and keep the plain score beside them."""
+    row["raw_score"] = row["score"]
+    for name in ("score", "low", "high"):
+        if (value := row[name]) is not None:
+            row[name] = min(1.0, max(0.0, value + correction))
 
 
 def _overlap(one: Standing, other: Standing) -> bool:

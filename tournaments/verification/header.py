@@ -5,7 +5,7 @@ from uuid import UUID
 
 from games.engine.shuffle import seed_hash
 from games.rules import get_game
-from tournaments.formats import FORMATS
+from tournaments.formats import ALL_FORMATS
 from tournaments.formats.limits import MOST_ROUNDS, size_fault
 from tournaments.formats.schedule import DRAW_RULES, Plan
 from tournaments.standings.shapes import EXPORT_FORMAT
@@ -49,7 +49,7 @@ def state_of(header: dict[str, Any]) -> TournamentState:
             "The tournament's seed is still sealed. Export it again when it is over."
         )
     compare(tournament, {"seed_hash": seed_hash(tournament["seed"])}, "the seed's hash is")
-    _check_choice(tournament, "format", list(FORMATS))
+    _check_choice(tournament, "format", list(ALL_FORMATS))
     _check_choice(tournament, "deals", ["fresh", "duplicate"])
     try:
         UUID(tournament["id"])

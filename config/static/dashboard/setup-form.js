@@ -52,7 +52,9 @@ for (const input of form.querySelectorAll("[type=datetime-local]")) {
 
 // What was filled in survives the detour of signing in again.
 const draftKey = `draft-${location.pathname}`;
-const fields = [...form.elements].filter((field) => field.name && field.type !== "hidden");
+// The initial values go with it, so that only what the organiser changed is saved.
+const isKept = (field) => field.type !== "hidden" || field.name.startsWith("initial-");
+const fields = [...form.elements].filter((field) => field.name && isKept(field));
 const draft = JSON.parse(sessionStorage.getItem(draftKey));
 const stateOf = (field) => (field.type === "checkbox" ? "checked" : "value");
 const nameOf = (field) => (field.type === "checkbox" ? `${field.name}=${field.value}` : field.name);

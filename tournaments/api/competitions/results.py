@@ -7,13 +7,13 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api.versions import BYTES
 from players.api.endpoint import Download, Endpoint
 from players.common.api.pagination import ListPagination, PageQuery
 from players.common.api.schema import operation
 from players.common.refusals import Forbidden, NotFound
 from tournaments.api.competitions.serializers import LineSerializer, MemberReportSerializer
 from tournaments.api.results import CSV, Results, Spreadsheet
+from tournaments.api.versions import BYTES
 from tournaments.refusals import NotAMember
 from tournaments.services.competitions import downloads
 from tournaments.services.competitions.access import get_competition, get_member

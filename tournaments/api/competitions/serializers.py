@@ -1,16 +1,28 @@
+from datetime import datetime
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
-from games.api.inputs import GameName
+from games.api.inputs import GameName, MatchSeconds
 from games.api.schema import AllOptionsField, OptionsField
 from players.common.api.inputs import Input, Number, Text, WholeNumber
 from players.models import VersionStatus
 from tournaments.formats.final import MOST_ROTATIONS
 from tournaments.formats.limits import MOST_ENTRANTS
 from tournaments.models import AuditAction, AuditEntry, Competition, CompetitionStatus, Member
-from tournaments.models.competition import LEAST_BOT_SECONDS, LONGEST_DESCRIPTION
+from tournaments.models.competition import (
+    LEAST_BOT_SECONDS,
+    LEAST_FINAL_MINUTES,
+    LONGEST_DESCRIPTION,
+    MOST_FINAL_MINUTES,
+)
+from tournaments.services.competitions.organising import with_time_of_day
+
+
+class Deadline(serializers.DateTimeField):
+    def to_internal_value(self, value: Any) -> datetime:
+        return super().to_internal_value(with_time_of_day(value))
 
 
 class NewCompetition(Input):
@@ -19,10 +31,11 @@ class NewCompetition(Input):
     seats = WholeNumber(help_text="At each table.")
     options = OptionsField(required=False)
     description = Text(required=False, allow_blank=True, max_length=LONGEST_DESCRIPTION)
-    closes_at = serializers.DateTimeField(
+    closes_at = Deadline(
         required=False,
         allow_null=True,
-        help_text="The deadline; in UTC if it has no offset. Without one, close it yourself.",
+        help_text="The deadline; in UTC if it has no offset. A date means the end of that day. "
+        "Without one, close it yourself.",
     )
     final_rotations = WholeNumber(
         required=False,
@@ -35,6 +48,14 @@ class NewCompetition(Input):
         required=False,
         min_value=LEAST_BOT_SECONDS,
         help_text="A bot's time for a move. 1 unless given, and at most the server's.",
+    )
+    match_seconds = MatchSeconds()
+    final_minutes = Number(
+        required=False,
+        allow_null=True,
+        min_value=LEAST_FINAL_MINUTES,
+        max_value=MOST_FINAL_MINUTES,
+        help_text="The final ends within this time. Null means no limit.",
     )
     max_members = WholeNumber(required=False, min_value=1, max_value=MOST_ENTRANTS)
 
@@ -54,6 +75,8 @@ class CompetitionSerializer(serializers.Serializer[Competition]):
     options = AllOptionsField(source="ladder.complete_options")
     seats = serializers.IntegerField(source="ladder.seats")
     bot_seconds = serializers.FloatField(source="ladder.bot_seconds")
+    match_seconds = serializers.FloatField(source="ladder.match_seconds", allow_null=True)
+    final_minutes = serializers.FloatField(allow_null=True)
     max_members = serializers.IntegerField()
     final_rotations = serializers.IntegerField(allow_null=True)
     closes_at = serializers.DateTimeField(allow_null=True)
@@ -107,6 +130,7 @@ class LineSerializer(RatedSerializer):
 class SubmissionSerializer(RatedSerializer):
     number = serializers.IntegerField(source="submission.version.number")
     status = serializers.ChoiceField(VersionStatus.choices, source="submission.status")
+    file_name = serializers.CharField(source="submission.version.file_name")
     at = serializers.DateTimeField(source="submission.at", help_text="Handed in, or gone back to.")
 
 
@@ -141,7 +165,9 @@ class MemberReportSerializer(serializers.Serializer[Any]):
 class CompetitionActSerializer(serializers.Serializer[AuditEntry]):
     at = serializers.DateTimeField()
     actor = serializers.CharField(
-        source="actor.username", allow_null=True, help_text="Null for the deadline."
+        source="actor.username",
+        allow_null=True,
+        help_text="Null for the deadline or the time limit.",
     )
     action = serializers.ChoiceField(AuditAction.choices)
     player = serializers.CharField(source="player.name", allow_null=True)

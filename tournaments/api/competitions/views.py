@@ -1,6 +1,8 @@
 from collections.abc import Callable
+from typing import Any
 from uuid import UUID
 
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -21,7 +23,7 @@ from tournaments.api.competitions.serializers import (
 from tournaments.api.waiting import StatusEndpoint
 from tournaments.models import Competition, CompetitionStatus
 from tournaments.refusals import WrongStatus
-from tournaments.services.competitions import access, closing, organising
+from tournaments.services.competitions import access, closing, delays, finishing, organising
 from tournaments.services.organising import check_organiser
 
 
@@ -97,6 +99,34 @@ class Cancel(Control):
     def post(self, request: Request, id: UUID) -> Response:
         """Stop the ladder or the final for good."""
         return self.apply(organising.cancel, id)
+
+
+class Finish(Control):
+    @control("finish_competition")
+    def post(self, request: Request, id: UUID) -> Response:
+        """End the final now, and rank by its complete rounds. With none, it ends after one."""
+        return self.apply(finishing.finish, id)
+
+
+class Retry(Control):
+    @control("retry_competition")
+    def post(self, request: Request, id: UUID) -> Response:
+        """Try again the play and the checks that no worker could do."""
+        return self.apply(delays.retry, id)
+
+
+class DelaysSerializer(serializers.Serializer[Any]):
+    waiting_for = serializers.ListField(child=serializers.CharField())
+
+
+class Delays(Endpoint):
+    public_methods = ()
+
+    @operation("get_competition_delays", returns=DelaysSerializer, refuses=[Forbidden, NotFound])
+    def get(self, request: Request, id: UUID) -> Response:
+        """For its organiser and admins: why play or a check cannot go on, if it cannot."""
+        access.check_manager(self.caller.manager(), competition := access.get_competition(id))
+        return self.show(DelaysSerializer, {"waiting_for": delays.waiting_for(competition)})
 
 
 class JoinCode(Control):

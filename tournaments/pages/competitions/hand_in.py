@@ -1,5 +1,6 @@
 """A member's form for handing in a bot."""
 
+from itertools import chain, count
 from typing import Any
 from uuid import UUID
 
@@ -10,12 +11,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
 
-from games.pages.hand_in import HandInForm, context_of, starter_for
-from players.pages.common import account_of, error_page, site_url
+from players.models import Player
+from players.pages.common import (
+    account_action,
+    account_of,
+    error_page,
+    refusal_as_message,
+    site_url,
+)
 from tournaments.models import Member
 from tournaments.pages.competitions.views import competition_or_404
+from tournaments.pages.uploads.hand_in import HandInForm, context_of, starter_for
 from tournaments.refusals import NotAMember
-from tournaments.services.competitions import members
+from tournaments.services.competitions import handing_in
 from tournaments.services.competitions.access import find_member
 
 
@@ -24,13 +32,32 @@ class MembersForm(HandInForm):
 
     def __init__(self, member: Member, *args: Any) -> None:
         super().__init__(*args, initial={"code": starter_for(member.player)})
+        self.member = member
         player = self.fields["player"]
         if member.player:
             player.initial, player.disabled = member.player.name, True
             player.widget = forms.HiddenInput()
         else:
-            player.label, player.initial = "Name your bot", slugify(str(member))[:40]
-            player.help_text = "The leaderboard shows it to anyone, and it cannot be changed."
+            player.label, player.initial = "Name your bot", _free_name(member)
+            player.help_text = "The ladder shows it to anyone, and it cannot be changed."
+
+    def clean_player(self) -> str:
+        name: str = self.cleaned_data["player"]
+        elsewhere = self.member.account.memberships.filter(player__name=name).first()
+        if elsewhere and not self.member.player:
+            raise forms.ValidationError(
+                f"{name} is your bot in {elsewhere.competition}. Give this one another name."
+            )
+        return name
+
+
+def _free_name(member: Member) -> str:
+    """The username or, if some player has that name, the username with a number."""
+    stem = slugify(str(member))[:36]
+    taken = set(Player.objects.filter(name__startswith=stem).values_list("name", flat=True))
+    return next(
+        name for name in chain([stem], (f"{stem}-{n}" for n in count(2))) if name not in taken
+    )
 
 
 @login_required
@@ -44,7 +71,15 @@ def hand_in(request: HttpRequest, id: UUID) -> HttpResponse:
     form = MembersForm(member, request.POST or None, request.FILES or None)
     if form.is_valid():
         with form.refusal_as_errors():
-            members.hand_in(account, competition, **form.cleaned_data)
+            handing_in.hand_in(account, competition=id, **form.cleaned_data)
             return redirect("competition", id)
     context = {"competition": competition, "member": member, "site": site_url(request)}
     return render(request, "competitions/hand_in.html", context_of(form) | context)
+
+
+@account_action
+def use_version(request: HttpRequest, id: UUID, number: int) -> HttpResponse:
+    with refusal_as_message(request):
+        handing_in.use_version(account_of(request), id, number)
+        messages.success(request, f"You have gone back to version {number}.")
+    return redirect("competition", id)

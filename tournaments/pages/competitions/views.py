@@ -9,8 +9,10 @@ from games.pages.listing import page_of
 from players.pages.common import caller_of, site_url
 from tournaments.models import Competition
 from tournaments.pages.competitions.ladder import LadderTable
+from tournaments.services.competitions import delays
 from tournaments.services.competitions.access import find_member
 from tournaments.services.competitions.member_report import MemberReport
+from tournaments.services.competitions.results import final_standings
 from tournaments.services.competitions.standings import LadderStandings
 
 LEADERS = 50
@@ -26,12 +28,19 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
     competition, caller = competition_or_404(id), caller_of(request)
     board, member = LadderStandings(competition), find_member(competition, caller.account)
     most = None if "everyone" in request.GET else LEADERS
+    final, waiting_for = final_standings(competition), delays.waiting_for(competition)
+    is_organiser = caller.is_account(competition.ladder.organiser_id)
+    own_line = board.line_of(member) if member and not final else None
     context: dict[str, Any] = {
         "competition": competition,
-        "ladder": LadderTable(board, board.line_of(member) if member else None, most),
+        "ladder": LadderTable(board, own_line, most),
         "members": len(board.members),
         "report": member and MemberReport(board, member),
-        "is_organiser": caller.is_account(competition.ladder.organiser_id),
+        "final_standings": list(final.values()),
+        "own_result": member and member.player and final.get(member.player.name),
+        "is_organiser": is_organiser,
+        "is_delayed": bool(waiting_for),
+        "waiting_for": waiting_for if is_organiser else [],
         "site": site_url(request),
         "refresh": _seconds_between_refreshes(board),
     }

@@ -3,22 +3,20 @@
 import logging
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.bots.house import BUILT_INS
 from games.engine.shuffle import new_seed
 from players.common.statements import lock_rows
-from players.models import Account, Player, VersionStatus
+from players.models import Account, Player
 from tournaments.formats.estimate import ANCHOR
-from tournaments.formats.final import Final, plan_final
+from tournaments.formats.final import Final, in_short_rounds, plan_final
 from tournaments.models import (
     AuditAction,
     Competition,
     CompetitionStatus,
     Entry,
     Stage,
-    Submission,
     Tournament,
     TournamentStatus,
 )
@@ -73,7 +71,7 @@ def stop_ladder(competition: Competition, status: CompetitionStatus) -> None:
 def start_final(competition: Competition) -> None:
     """Start a locked competition's final, if it is due. The last check to end asks again."""
     is_due = competition.status == CompetitionStatus.FINAL and not competition.final_id
-    if not is_due or undecided(competition).exists():
+    if not is_due or competition.submissions.undecided().exists():
         return
     board = LadderStandings(competition)
     finalists: list[tuple[Player, int | None]] = [
@@ -83,8 +81,8 @@ def start_final(competition: Competition) -> None:
         _set_status(competition, CompetitionStatus.FINISHED)
         return
     house = sorted(board.house_bots, key=lambda p: (p.name != ANCHOR, p.pk))
-    finalists += [(bot, None) for bot in house[: max(0, competition.ladder.seats - len(finalists))]]
-    planned = plan_final(len(finalists), competition.ladder.seats, competition.final_rotations)
+    planned = final_for(competition, len(finalists), len(house))
+    finalists += [(bot, None) for bot in house[: planned.plan.entrants - len(finalists)]]
     final = _new_final(competition, planned)
     organising.store_new(final)
     Entry.objects.bulk_create(Entry(tournament=final, player=p, version=v) for p, v in finalists)
@@ -97,28 +95,13 @@ def start_final(competition: Competition) -> None:
     _set_status(competition, CompetitionStatus.FINAL)
 
 
-def undecided(competition: Competition) -> QuerySet[Submission]:
-    """The versions that will count if they pass the check that is under way."""
-    later = Q(at__gt=OuterRef("at")) | Q(at=OuterRef("at"), version__gt=OuterRef("version"))
-    ready = Submission.objects.filter(later, member=OuterRef("member"), status=VersionStatus.READY)
-    return competition.submissions.filter(~Exists(ready), status=VersionStatus.CHECKING)
-
-
-def thinking_ahead(board: LadderStandings) -> list[tuple[float, str]]:
-    """The seconds that each bot would think in the final, at its pace so far. The slowest first."""
-    competition = board.competition
-    entrants = [line.entrant for line in board.lines if line.version]
-    seats, rotations = competition.ladder.seats, competition.final_rotations
-    final = final_for(len(entrants), seats, rotations, house=len(board.house_bots))
-    paces = ((each.seconds / each.matches, each.player) for each in entrants if each.matches)
-    return [(final.matches_each * pace, name) for pace, name in sorted(paces, reverse=True)]
-
-
-def final_for(
-    members: int, seats: int, rotations: int | None, house: int = len(BUILT_INS)
-) -> Final:
+def final_for(competition: Competition, members: int, house: int = len(BUILT_INS)) -> Final:
     """The final of this many members with a bot that works. House bots fill up a lone table."""
-    return plan_final(max(members, min(seats, members + house)), seats, rotations)
+    seats = competition.ladder.seats
+    final = plan_final(
+        max(members, min(seats, members + house)), seats, competition.final_rotations
+    )
+    return in_short_rounds(final) if competition.final_minutes else final
 
 
 def _new_final(competition: Competition, planned: Final) -> Tournament:
@@ -132,6 +115,8 @@ def _new_final(competition: Competition, planned: Final) -> Tournament:
         rotations=planned.plan.rotations,
         rounds=planned.plan.rounds,
         bot_seconds=competition.ladder.bot_seconds,
+        match_seconds=competition.ladder.match_seconds,
+        minutes=competition.final_minutes,
         seed=new_seed(),
     )
 

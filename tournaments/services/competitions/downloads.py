@@ -18,11 +18,12 @@ COLUMNS = (
     *("username", "real_name", "player", "status", "version", "versions", "handed_in_at"),
     *FROM_THE_FINAL,
     *("ladder_rank", "ladder_rating", "ladder_low", "ladder_high", "ladder_matches", "digest"),
+    *("file_name", "final_status", "raw_score"),
 )
 
 
 def results_csv(by: Account, competition: Competition) -> str:
-    """The best first: by the final, then by the ladder."""
+    """The best first: by the final, then by the ladder. `final_status` says if the ranks stand."""
     check_own(by, competition)
     board, final = LadderStandings(competition), competition.final
     standings = {row["player"]: dict(row) for row in final.standings()} if final else {}
@@ -30,8 +31,10 @@ def results_csv(by: Account, competition: Competition) -> str:
     rows = []
     for member in board.members:
         row = _handed_in(member) | _on_the_ladder(board, member)
+        row["final_status"] = final.status if final else "not started"
         if standing := standings.get(row["player"]):
             row |= {column: standing[column] for column in FROM_THE_FINAL}
+            row["raw_score"] = standing.get("raw_score", standing["score"])
         if (status := left.get(member.player_id or 0, EntryStatus.ACTIVE)) != EntryStatus.ACTIVE:
             row["status"] = status
         rows.append(row)
@@ -89,6 +92,7 @@ def _handed_in(member: Member) -> dict[str, Any]:
     if submission := _to_mark(member):
         version = submission.version
         row |= {"status": submission.status, "version": version.number, "digest": version.digest}
+        row["file_name"] = version.file_name
         row["handed_in_at"] = f"{version.created_at:%Y-%m-%dT%H:%M:%SZ}"
     return row
 

@@ -4,6 +4,7 @@ import random
 import uuid
 from collections.abc import Sequence
 
+from games.models import Priority
 from games.services import jobs
 from players.common.statements import insert_rows, lock_rows
 from tournaments.formats.estimate import ANCHOR
@@ -99,5 +100,9 @@ def _queue(ladder: Tournament, batches: Sequence[Batch]) -> None:
             ]
         )
         ladder.scheduled_rotations += len(batch.tables)
-        request_batch(ladder, batch_id, first=batch.need == Need.FIRST_RATING)
+        # The house bots together get one member's share of the workers, in the organiser's name.
+        owner_id = ladder.players[batch.tables[0][0]].owner_id
+        is_new = owner_id and batch.need == Need.FIRST_RATING
+        priority = Priority.HIGH if is_new else Priority.NORMAL
+        request_batch(ladder, batch_id, owner_id or ladder.organiser_id, priority)
     ladder.save(update_fields=["scheduled_rotations"])

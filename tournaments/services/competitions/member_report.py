@@ -130,6 +130,21 @@ class MemberReport:
         )
         return list(here.order_by("-pk")[:FAULTS])
 
+    @cached_property
+    def matches_with_faults(self) -> int:
+        """In how many ladder matches the server has had to move for the version that counts."""
+        if not (self.entrant and self.member.player):
+            return 0
+        ladder = self.board.competition.ladder
+        in_seat = (
+            Q(seat=seat, **{f"match__versions__{seat}": self.entrant.version})
+            for seat in range(ladder.seats)
+        )
+        own = self.member.player.faults.filter(
+            Q(*in_seat, _connector=Q.OR), match__tournament_id=ladder.pk
+        )
+        return own.values("match").distinct().count()
+
     def _entrant_of(self, submission: Submission) -> RatedBot | None:
         version = submission.version
         if submission.status != VersionStatus.READY:

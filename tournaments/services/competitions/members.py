@@ -2,18 +2,15 @@
 
 from uuid import UUID
 
-from django.core.files import File
-
 from games.refusals import TakesNoUploads
-from games.services import uploads
 from players.common.refusals import NotFound
 from players.common.statements import lock_rows
-from players.models import Account, Player, PlayerKind, Version
+from players.models import Account, Player
 from players.refusals import NoConsent
 from players.services import accounts
 from players.services.keys import IssuedKey
 from players.services.limits import joining_rate, signup_rate
-from players.services.players import create_player, find_players
+from players.services.players import find_players
 from tournaments.models import AuditAction, Competition, Member
 from tournaments.refusals import (
     AlreadyEntered,
@@ -22,7 +19,7 @@ from tournaments.refusals import (
     WrongJoinCode,
     WrongStatus,
 )
-from tournaments.services.competitions import submissions
+from tournaments.services.competitions import checking, submissions
 from tournaments.services.competitions.access import (
     check_manager,
     check_open,
@@ -98,17 +95,6 @@ def enter(account: Account, competition_id: UUID, name: str) -> Member:
         return get_member(competition, account)
 
 
-def hand_in(
-    account: Account, competition: Competition, player: str, file: "File[bytes]", note: str
-) -> Version:
-    """Make and enter the player if need be, and upload a version of it."""
-    _ensure_entered(account, competition.pk, player)
-    version = uploads.hand_in(account, player, file, note, competition.ladder.game)
-    if not competition.submissions.filter(version=version).exists():
-        raise WrongStatus(f"Version {version.number} came after the deadline, and does not count.")
-    return version
-
-
 def rename(by: Account, competition: Competition, username: str, real_name: str) -> Member:
     """Correct a real name, as that member or as the organiser."""
     if by.username.lower() != username.lower():
@@ -130,6 +116,7 @@ def remove(by: Account, competition_id: UUID, username: str) -> None:
         competition.ladder.log.create(
             actor=by, action=AuditAction.REMOVE, player=member.player, detail=str(member)
         )
+        checking.stop_checks(member)
         member.delete()
         request_advance(competition.pk)
 
@@ -139,13 +126,3 @@ def _named(competition: Competition, username: str) -> Member:
     if member := username.isprintable() and named.first():
         return member
     raise NotFound(f"There is no member named {username!r}.")
-
-
-def _ensure_entered(account: Account, competition_id: UUID, name: str) -> None:
-    with locked(competition_id) as competition:
-        check_open(competition)
-        if (player := get_member(competition, account).player) and player.name == name:
-            return
-        if not account.players.filter(name=name, kind=PlayerKind.UPLOADED).exists():
-            create_player(account, name, uploads=True)
-        enter(account, competition_id, name)

@@ -1,6 +1,8 @@
 """What an organiser does: create a competition, change it, call it off."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date, datetime, time
 from typing import Any
 from uuid import UUID
 
@@ -28,13 +30,20 @@ from tournaments.services.competitions.access import check_manager, check_open, 
 RULES = ("game", "seats", "options")
 """What cannot change once a bot is in, as its results would no longer be comparable."""
 
-LADDER_FIELDS = ("name", *RULES, "bot_seconds")
+LADDER_FIELDS = ("name", *RULES, "bot_seconds", "match_seconds")
 """The settings that are stored on the ladder's row."""
 
 
 def usual_seconds() -> float:
     """For a move. A final has millions of moves, so it is less than the server allows a bot."""
     return min(1, settings.BOT_SETTINGS.seconds)
+
+
+def with_time_of_day(deadline: Any) -> Any:
+    """A deadline as it was typed, but a bare date becomes the end of that day."""
+    with suppress(TypeError, ValueError):
+        return datetime.combine(date.fromisoformat(deadline), time(23, 59, 59)).isoformat()
+    return deadline
 
 
 def create_competition(organiser: Account, **fields: Any) -> Competition:
@@ -58,7 +67,9 @@ def edit(by: Account, competition_id: UUID, **fields: Any) -> Competition:
         check_manager(by, competition)
         check_open(competition)
         changed = _apply(competition, fields)
-        if (rules := changed.keys() & RULES) and competition.submissions.exists():
+        # A removed member's submissions are gone, but the ratings from its matches are not.
+        has_had_bots = competition.submissions.exists() or competition.ladder.entries.exists()
+        if has_had_bots and (rules := changed.keys() & RULES):
             raise Invalid({name: ["It is fixed, as bots have been handed in."] for name in rules})
         if changed:
             competition.ladder.save()

@@ -9,6 +9,7 @@ from games.pages.listing import page_of
 from players.models import Player, PlayerKind, VersionStatus
 from players.pages.common import account_action, account_of, caller_of, refusal_as_message
 from players.services.players import update_player
+from tournaments.services.competitions.placements import Placements
 
 
 @never_cache
@@ -16,13 +17,18 @@ def show(request: HttpRequest, name: str) -> HttpResponse:
     player = get_object_or_404(Player, name=name.lower(), kind=PlayerKind.UPLOADED)
     is_checking = player.versions.filter(status=VersionStatus.CHECKING).exists()
     player.refresh_from_db(fields=["version"])  # A check may just have ended.
+    page = page_of(request, player.versions.order_by("-number"))
+    placements = Placements(player) if caller_of(request).owns(player) else None
+    members = placements.members if placements else []
     context = {
         "player": player,
-        "page_obj": page_of(request, player.versions.order_by("-number")),
-        "is_own": caller_of(request).owns(player),
+        "page_obj": page,
+        "versions": [(version, placements.of(version) if placements else []) for version in page],
+        "memberships": [m for m in members if m.player == player and m.competition.is_open],
+        "is_own": placements is not None,
         "is_checking": is_checking,
     }
-    return render(request, "games/versions.html", context)
+    return render(request, "uploads/versions.html", context)
 
 
 @account_action

@@ -7,9 +7,10 @@ from django.utils.text import slugify
 
 from games.engine.game import AnyGame
 from games.engine.referee import Referee
-from games.pages.hand_in import FIRST_BOT
 from games.rules import GAMES
-from players.pages.common import site_url
+from players.pages.common import caller_of, site_url
+from tournaments.pages.uploads.hand_in import FIRST_BOT
+from tournaments.services.competitions.placements import open_memberships
 
 SHOWN_AFTER = 5
 
@@ -18,13 +19,14 @@ def guide(request: HttpRequest) -> HttpResponse:
     context = {
         "site": site_url(request),
         "name": slugify(request.user.get_username())[:30] or "my",  # as names are shared by all
+        "memberships": open_memberships(caller_of(request).account),
         "first_bot": FIRST_BOT,
         "takes_uploads": settings.UPLOADS,
         "seconds": settings.BOT_SETTINGS.seconds,
         "contact": settings.CONTACT,
         "turns": [(game, *_a_turn_of(game)) for game in GAMES.values()],
     }
-    return render(request, "games/guide.html", context)
+    return render(request, "uploads/guide.html", context)
 
 
 def _a_turn_of(game: AnyGame) -> tuple[str, str]:

@@ -11,10 +11,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from games.rules import game_choices
-from games.services import sandboxes, uploads
+from games.services import sandboxes
 from players.common.refusals import Refusal
 from players.models import Player, PlayerKind
 from players.pages.common import Form, PlayerNameField, account_of
+from tournaments.services.competitions import handing_in
+from tournaments.services.competitions.placements import open_memberships
 
 FIRST_BOT = "def choose(view, legal_moves, rng):\n    return legal_moves[0]\n"
 
@@ -34,17 +36,37 @@ class HandInForm(Form):
     note = forms.CharField(
         required=False, max_length=200, help_text="Optional. Anyone can read it."
     )
+    lost_file = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def clean(self) -> dict[str, Any]:
         fields = self.cleaned_data
-        if not fields.get("file") and "file" not in self.errors:
-            if not (code := fields.get("code", "")).strip():
-                raise forms.ValidationError("Paste a bot, or choose a file.")
-            fields["file"] = ContentFile(
-                textwrap.dedent(code.replace("\r\n", "\n")).encode(), "bot.py"
+        code, lost_file = fields.pop("code", ""), fields.pop("lost_file", "")
+        if fields.get("file") or "file" in self.errors:
+            return fields
+        if lost_file:
+            self.add_error(
+                "file",
+                f"Choose {lost_file} again. "
+                "To hand in the pasted code instead, press the button again.",
             )
-        fields.pop("code", None)
+        elif not code.strip():
+            raise forms.ValidationError("Paste a bot, or choose a file.")
+        else:
+            content = textwrap.dedent(code.replace("\r\n", "\n")).encode()
+            fields["file"] = ContentFile(content, "bot.py")
         return fields
+
+    def note_lost_file(self) -> None:
+        """Prepare a refused form to be shown again. A browser does not keep the chosen file.
+
+        The next press of the button must not hand in the starter bot or a draft in its place.
+        """
+        file, self.data = self.files.get("file"), dict(self.data.items())
+        self.data["lost_file"] = file.name if file else ""
+        if file and self.data.get("code", "").split() == FIRST_BOT.split():
+            self.data["code"] = ""
+        if file and "file" not in self.errors:
+            self.add_error("file", f"Choose {file.name} again, as the browser has not kept it.")
 
 
 @login_required
@@ -55,9 +77,13 @@ def hand_in(request: HttpRequest) -> HttpResponse:
     form = HandInForm(request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
         with form.refusal_as_errors():
-            version = uploads.hand_in(account, form.cleaned_data.pop("player"), **form.cleaned_data)
+            version = handing_in.hand_in(account, **form.cleaned_data)
             return redirect("versions", version.player.name)
-    return render(request, "games/hand_in.html", context_of(form))
+    return render(
+        request,
+        "uploads/hand_in.html",
+        context_of(form) | {"memberships": open_memberships(account)},
+    )
 
 
 def starter_for(player: Player | None) -> str:
@@ -66,6 +92,8 @@ def starter_for(player: Player | None) -> str:
 
 
 def context_of(form: HandInForm) -> dict[str, Any]:
+    if form.is_bound:
+        form.note_lost_file()
     return {"form": form, "most_mb": settings.LIMITS["UPLOAD_MB"], "obstacle": _obstacle()}
 
 

@@ -3,7 +3,7 @@
 const form = document.getElementById("hand-in");
 
 if (form) {
-  const key = `draft-${form.dataset.account}`;
+  const key = `draft-${form.dataset.account}-${location.pathname}`;
   const { code } = form.elements;
   code.value = sessionStorage.getItem(key) ?? code.value;
   code.addEventListener("input", () => sessionStorage.setItem(key, code.value));
