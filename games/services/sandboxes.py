@@ -1,4 +1,4 @@
-"""Whether this server's workers can run uploads, and the one way in which they do."""
+"""Whether this server's workers can run uploads, and the sandboxed bot for an upload."""
 
 import logging
 import shutil
@@ -8,13 +8,12 @@ from dataclasses import replace
 from django.conf import settings
 
 from games.arena.parallel import cores
+from games.bots.process.launch import RUNTIMES
 from games.bots.process.sandbox import self_test
 from games.bots.process.sandbox.bot import StoredBot
 from games.models import SandboxSelfTest
 from players.models import Player, Version
 from players.refusals import NoSandbox, UploadsOff
-
-RUNTIMES = ("node", "java", "javac")
 
 logger = logging.getLogger(__name__)
 
@@ -24,9 +23,9 @@ def is_needed() -> bool:
 
 
 def run_self_test(bulk_workers: int | None = None) -> None:
-    """Try this worker's sandbox, and record the finding for the web server.
+    """Test this worker's sandbox, and record the result for the web server.
 
-    A bot is held to the same trial before it starts, whatever is recorded here.
+    The same test also runs before a bot starts, so a wrong record cannot let a bot run.
     """
     if obstacle := self_test.obstacle(settings.BOT_SETTINGS.private):
         logger.error("This worker will run no untrusted code. %s", obstacle)
@@ -42,7 +41,7 @@ def run_self_test(bulk_workers: int | None = None) -> None:
 def check_uploads_are_taken() -> None:
     if not settings.UPLOADS:
         raise UploadsOff
-    # Only the latest counts, as a machine that has gone never takes its finding back.
+    # Only the latest result counts, because a removed machine never updates its own.
     if (latest := SandboxSelfTest.objects.order_by("at").last()) and latest.obstacle:
         raise NoSandbox(f"This server cannot run uploads. {latest.obstacle}")
 

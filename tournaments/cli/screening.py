@@ -21,16 +21,17 @@ Test = Callable[[FileBot], str | None]
 
 
 def failing_to_load(files: Sequence[BotFile], settings: BotSettings) -> dict[str, str]:
-    """The reasons, by label."""
+    """Why each file fails to load, by its label."""
     return _failing(files, settings, lambda bot: bot.start(), "Loading")
 
 
 def failing_to_play(
     files: Sequence[BotFile], settings: BotSettings, wanted: TournamentFile
 ) -> dict[str, str]:
-    """Likewise for those that fail to load, or in a few matches of the tournament's game."""
+    """Why each file fails to load, or fails in a few matches of the tournament's game."""
     game, seats, options = (wanted.fields[key] for key in ("game", "seats", "options"))
-    trial = partial(try_out, game=get_game(game), seats=seats, options=options)
+    bank = wanted.fields.get("match_seconds")
+    trial = partial(try_out, game=get_game(game), seats=seats, options=options, match_seconds=bank)
     return _failing(files, settings, lambda bot: trial(bot).fault, "Trying")
 
 
