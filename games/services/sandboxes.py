@@ -31,7 +31,7 @@ def run_self_test(bulk_workers: int | None = None) -> None:
         logger.error("This worker will run no untrusted code. %s", obstacle)
     found: dict[str, object] = {
         "obstacle": obstacle or "",
-        "programs": list(filter(shutil.which, RUNTIMES)),
+        "programs": [name for name in RUNTIMES if shutil.which(name) or offers(name)],
     }
     if bulk_workers:
         found["workers"] = min(bulk_workers, cores())
@@ -47,7 +47,7 @@ def check_uploads_are_taken() -> None:
 
 
 def offers(program: str) -> bool:
-    """Whether some worker had this runtime when it started."""
+    """Whether some worker has ever had this runtime when it started."""
     return any(
         program in found for found in SandboxSelfTest.objects.values_list("programs", flat=True)
     )

@@ -127,7 +127,7 @@ def test_a_zips_digest_is_its_codes(author):
 
 def test_a_match_pins_the_version_that_is_active_when_it_starts(author):
     hand_in(author, FIRST)
-    started, waiting = author.new_match("north", "mine"), author.new_match("mine", None)
+    started, waiting = author.new_match("north", "mine", seed="a"), author.new_match("mine", None)
     hand_in(author, QUITS)
     ok(author.post(f"matches/{waiting['id']}/join/", player="greedy"))
     ok(author.move(started, "quit"))

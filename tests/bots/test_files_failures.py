@@ -57,7 +57,7 @@ def shell_bot(make_bot):
 
 
 @pytest.fixture
-def replayed_bot(tmp_path):
+def read_pipe(tmp_path):
     """A named pipe for processes to hold. It reads as ended once all of them are dead."""
     os.mkfifo(tmp_path / "witness")
     fd = os.open(tmp_path / "witness", os.O_RDONLY | os.O_NONBLOCK)
@@ -255,14 +255,14 @@ def test_a_file_that_has_gone(make_bot):
 BREEDER = "#!/bin/sh\nexec 3>witness; trap '' TERM; sleep 60 & echo up >&3; echo draw; wait\n"
 
 
-def test_closing_leaves_no_process(make_bot, replayed_bot):
+def test_closing_leaves_no_process(make_bot, read_pipe):
     with make_bot("#!/bin/sh\nread r\n" + BREEDER, "bot") as bot:
         bot(VIEW, LEGAL, GOOD)
-        assert replayed_bot() == b"up\n"
-    assert replayed_bot() == b""
+        assert read_pipe() == b"up\n"
+    assert read_pipe() == b""
 
 
-def test_a_caller_that_is_killed_leaves_no_process(make_bot, replayed_bot, tmp_path):
+def test_a_caller_that_is_killed_leaves_no_process(make_bot, read_pipe, tmp_path):
     script = (
         "import kortbord, sys\n"
         "bot = kortbord.bot(sys.argv[1]); print(flush=True); sys.stdin.read()\n"
@@ -274,6 +274,6 @@ def test_a_caller_that_is_killed_leaves_no_process(make_bot, replayed_bot, tmp_p
         # It is started once to see that it can be, and then to play. The pipe must not end between.
         with (tmp_path / "witness").open("wb"):
             while said != b"up\nup\n":
-                said += replayed_bot()
+                said += read_pipe()
         caller.kill()
-    assert replayed_bot() == b""
+    assert read_pipe() == b""

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.bots import FIRST, NODE_FIRST, needs, write_files
-from tests.support.browser import PolledFlag
+from tests.support.browser import ErrorCollector
 from tests.support.server import KORTBORD, ROOT
 
 pytest_plugins = ["tests.support.browser"]
@@ -91,7 +91,7 @@ def test_a_lost_match_is_stepped_through_from_disk(course, browser, width):
         course[0] / "site",
         browser.new_context(viewport={"width": width, "height": 720}),
     )
-    (watch := PolledFlag(site.as_uri())).attach(context)
+    (watch := ErrorCollector(site.as_uri())).attach(context)
     page = context.new_page()
     page.goto((site / "index.html").as_uri())
     page.get_by_role("row", name="Søren Ærø").get_by_role("link").click()
@@ -106,7 +106,7 @@ def test_a_lost_match_is_stepped_through_from_disk(course, browser, width):
     page.locator("#slider").press("End")
     expect(page.get_by_role("group", name="handins-soren-aero")).to_contain_text("2nd")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    page.activate()
+    page.go_back()
     expect(page.get_by_role("heading", name="handins-soren-aero")).to_be_visible()
     context.close()
     assert watch.faults == []

@@ -18,6 +18,8 @@ from tournaments.services.competitions import closing
 from tournaments.services.competitions.checking import CHECK_VERSION
 from tournaments.services.queueing import ADVANCE_COMPETITION
 
+pytestmark = pytest.mark.slow
+
 
 def pass_the_deadline():
     """It comes while no worker is looking."""

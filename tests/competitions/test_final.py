@@ -20,6 +20,7 @@ from tournaments.models import Competition, Stage, Tournament
 from tournaments.services.competitions import finishing
 from tournaments.services.queueing import ADVANCE_COMPETITION, PLAY_BATCH
 
+pytestmark = pytest.mark.slow
 NAMES = ["ada", "bob", "cy", "dee"]
 
 
@@ -198,7 +199,7 @@ def test_a_cancelled_final_is_not_shown_as_a_result(start):
     ("fields", "words"),
     [
         # One worker has 28,800 s for rounds of 60 seats, at 5 s and 20 ms for each of 48 moves.
-        ({}, "each plays about 160 on this server, which plays 1 at a time"),
+        ({}, "each plays about 160 on this server, which has 1 worker."),
         ({}, "accurate to ±7.7 percentage points"),
         ({"final_minutes": 1}, "The first round is always played, and could take 6 min."),
         ({"final_minutes": "", "match_seconds": ""}, "they take about 33 days"),

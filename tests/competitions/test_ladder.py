@@ -16,6 +16,8 @@ from tournaments.models import Entry, PairResult, Rotation, Scoreboard, Stage
 from tournaments.services.competitions import member_report, ratings
 from tournaments.services.queueing import PLAY_BATCH
 
+pytestmark = pytest.mark.slow
+
 
 def work_but_play_nothing():
     while job := Job.objects.exclude(task=PLAY_BATCH).first():

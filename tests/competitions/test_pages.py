@@ -111,15 +111,15 @@ def test_more_members_take_no_more_queries(course, student):
     assert queries() == few
 
 
-def test_the_form_foretells_the_final(course, student):
+def test_the_form_forecasts_the_final(course, student):
     client = signed_in("organiser")
-    foretold = client.post(f"{DASHBOARD}size/", FORM | {"finalists": 3, "final_rotations": 2}).text
+    forecast = client.post(f"{DASHBOARD}size/", FORM | {"finalists": 3, "final_rotations": 2}).text
     for name in ("ada", "bob", "cy"):
         student(name, QUITS)
     press(client, f"{DASHBOARD}{course.id}/close/")
     work()
 
-    assert foretold.startswith("With 3 bots, the final is a round robin of 12 matches, 8 for each.")
+    assert forecast.startswith("With 3 bots, the final is a round robin of 12 matches, 8 for each.")
     assert "is finished, after 12 matches" in read(Client(), f"/competitions/{course.id}/").text
 
 

@@ -74,9 +74,12 @@ def test_a_hand_in_that_names_a_competition_enters_only_that_one(course, second,
     assert [hidden[name] for name in ("counts_in", "placements", "file_name")] == [None] * 3
 
 
-def test_entering_a_player_does_not_bring_another_competitions_code(course, second, student):
+@pytest.mark.parametrize("names_the_first", [True, False])
+def test_a_first_hand_in_does_not_bring_another_competitions_code(
+    course, second, student, names_the_first
+):
     ada = student("ada")
-    ok(ada.upload("ada", PLAYS, competition=course.id), 201)
+    ok(ada.upload("ada", PLAYS, **({"competition": course.id} if names_the_first else {})), 201)
     check()
     ok(ada.post(second.path("members/"), join_code=second.code), 201)
     ok(ada.upload("ada", QUITS, competition=second.id), 201)
@@ -93,6 +96,29 @@ def test_a_player_in_two_is_checked_with_each_ones_settings(course, second, in_b
     ]
     assert "too many values" in read(signed_in("ada"), f"/competitions/{second.id}/").text
     assert "failed its check there" in explanations(in_both, "ada", 1)[0]
+
+
+def test_a_version_is_checked_again_when_it_enters_a_second_competition(second, student):
+    ada = student("ada", FOR_TWO_SEATS)
+    check()
+    ok(ada.post(second.path("members/"), join_code=second.code), 201)
+    ok(ada.post(second.path("entries/"), player="ada"), 201)
+    check()
+    assert second.review(ada)["versions"][0]["status"] == "failed"
+
+
+def test_the_explanations_of_a_closed_and_a_cancelled_competition(course, second, in_both):
+    for code in (PLAYS, QUITS):
+        ok(in_both.upload("ada", code), 201)
+    check()
+    course.close()
+    ok(second.organiser.post(second.path("cancel/")))
+    ok(in_both.patch("players/ada/", version=1))
+    assert explanations(in_both, "ada", 1) == [
+        "It does not count in AI 202, because that competition was cancelled.",
+        "It does not count in AI 101, because version 2 was your choice when the competition "
+        "closed.",
+    ]
 
 
 def test_a_version_from_another_game_is_checked_when_it_is_entered(course, owner):

@@ -6,8 +6,8 @@ import uuid
 import pytest
 from django.test import Client
 
-from games.models import BotFault, Job, Queue
-from games.services import bots, jobs, sandboxes, workers
+from games.models import BotFault, Job, Match, Priority, Queue
+from games.services import bots, jobs, leases, sandboxes, workers
 from players.models import Version
 from tests.competitions.classes import BROKEN, PLAYS, QUITS
 from tests.competitions.test_pages import DASHBOARD
@@ -19,6 +19,8 @@ from tests.support.work import deliver, work
 from tests.tournaments.cups import verified
 from tournaments.services.competitions.checking import CHECK_VERSION
 from tournaments.services.queueing import PLAY_BATCH
+
+pytestmark = pytest.mark.slow
 
 
 def take_turn():
@@ -70,6 +72,28 @@ def test_a_member_that_has_used_the_workers_waits_for_one_that_has_not(course, s
     while len(checked()) < 2:
         take_turn()
     assert checked() == [("ada", 1), ("bob", 1)]
+
+
+def test_a_first_rating_keeps_its_priority_when_it_gives_way(student, monkeypatch):
+    student("ada", PLAYS)
+    while (job := workers.next_job(Queue.BULK)).task != PLAY_BATCH:
+        deliver(job)
+    monkeypatch.setattr(leases, "SLICE_SECONDS", 0)
+    deliver(job)
+    assert Job.objects.get(target=job.target).priority == Priority.HIGH
+
+
+def test_a_final_does_not_give_way_to_a_check_that_cannot_count(course, student, monkeypatch):
+    ada = student("ada", QUITS)
+    ok(ada.upload("ada", PLAYS), 201)
+    course.close()
+    while not course.now()["final"] or workers.next_job(Queue.BULK).task != PLAY_BATCH:
+        take_turn()
+    Job.objects.filter(priority=Priority.URGENT).delete()
+    monkeypatch.setattr(leases, "SLICE_SECONDS", 0)
+    take_turn()
+    assert checked() == [("ada", 2)]
+    assert Match.objects.filter(tournament_id=course.now()["final"]).exists()
 
 
 def test_a_removed_members_checks_stop(course, student):
@@ -143,6 +167,7 @@ def test_a_check_waits_for_node_only_on_a_server_that_has_had_it(
     if had_node:
         sandboxes.run_self_test()
     restore = lose_node()
+    sandboxes.run_self_test()  # The worker restarts.
     hand_in_javascript(ada := student("ada"))
     course.close()
     if had_node:

@@ -34,11 +34,11 @@ def test_the_form_offers_and_stores_each_games_own_options(as_organiser, game):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_the_form_foretells_the_number_of_matches(as_organiser, format):
-    foretold = size(as_organiser, format=format, rotations=3)
+def test_the_form_forecasts_the_number_of_matches(as_organiser, format):
+    forecast = size(as_organiser, format=format, rotations=3)
     assert not Tournament.objects.exists()
     press(as_organiser, NEW_TOURNAMENT, **filled_in(format=format, rotations=3))
-    assert foretold.endswith(f" {Tournament.objects.get().total_matches} matches.")
+    assert forecast.endswith(f" {Tournament.objects.get().total_matches} matches.")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.journeys.conftest import PASSWORD
 from tests.journeys.proxy import tls_proxy
 from tests.support.api import ok, refused
-from tests.support.browser import PHONE, PolledFlag, is_on_screen, sign_in
+from tests.support.browser import PHONE, ErrorCollector, is_on_screen, sign_in
 from tests.support.server import KORTBORD, Server
 
 pytest_plugins = ["tests.support.browser"]
@@ -46,7 +46,7 @@ def use_the_key_pages(page, api):
     page.get_by_label("What is the new key for?").fill("<b>laptop</b>")
     page.get_by_role("button", name="New key").dblclick()
     third = page.locator(".secret").inner_text()
-    page.activate()
+    page.go_back()
     page.reload()
     page.get_by_role("link", name="Revoke <b>laptop</b>").click()
     page.get_by_role("button", name="Revoke").dblclick()
@@ -71,7 +71,7 @@ def test_signing_in_and_the_key_pages_behind_a_tls_proxy(browser, tmp_path):
             tls_proxy(server.port, tmp_path) as url,
             browser.new_context(ignore_https_errors=True) as context,
         ):
-            (watch := PolledFlag(url)).attach(context)
+            (watch := ErrorCollector(url)).attach(context)
             page = context.new_page()
             page.goto(server.run("account", "reset", "ada", "--url", url).stdout.strip())
             set_password(page, PASSWORD)

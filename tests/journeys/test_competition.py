@@ -8,12 +8,13 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from tests.competitions.classes import BROKEN, PLAYS, QUITS
-from tests.support.api import ok
+from tests.competitions.classes import BROKEN, PLAYS, QUITS, Class
+from tests.support.api import eventually, ok
 from tests.support.browser import PHONE, fits, sign_in
 
 pytest_plugins = ["tests.support.browser"]
 PASSWORD = "long enough"
+LAPTOP = {"width": 1280, "height": 720}
 
 
 @pytest.mark.usefixtures("sandbox")
@@ -35,7 +36,7 @@ def test_from_the_link_to_the_results(server, visit):
     ada.get_by_role("button", name="Sign up and join").dblclick()
     hand_in(ada, BROKEN)
     expect(ada.locator("#own")).to_contain_text("ZeroDivisionError")
-    ada.activate()
+    ada.go_back()
     ada.reload()
     hand_in(ada, PLAYS)
     expect(ada.locator("#leaderboard .own")).to_contain_text("ada v2")
@@ -71,13 +72,74 @@ def test_from_the_link_to_the_results(server, visit):
         assert [code.read(f"{name}/bot.py").decode() for name in ("ada", "bob")] == [PLAYS, QUITS]
 
 
+@pytest.mark.usefixtures("sandbox")
+def test_a_second_competition_a_refused_zip_and_a_final_that_is_ended(server, somebody, tmp_path):
+    teacher = somebody("/admin/", "--organiser", viewport=LAPTOP)
+    limits = {"final_rotations": 10_000, "final_minutes": 60, "match_seconds": 2, "options": {}}
+    first, second = (Class(teacher.api, name=name, **limits) for name in ("Spring", "Autumn"))
+    ada = somebody(f"/join/{first.code}/", viewport=PHONE)
+    ada.get_by_role("button", name="Join").click()
+    hand_in(ada, QUITS)
+    expect(ada.locator("#own")).to_contain_text("Version 1 works, and counts.")
+
+    ada.goto(f"/join/{second.code}/")
+    ada.get_by_role("button", name="Join").click()
+    expect(ada.get_by_label("Name your bot")).to_have_value(f"{ada.name}-2")
+    expect(ada.get_by_label("Paste Python")).not_to_have_value(QUITS)
+    with zipfile.ZipFile(tmp_path / "mine.zip", "w") as archive:
+        archive.writestr("bot.py", PLAYS)
+    for name, refusal in [(ada.name, "is your bot in Spring"), ("autumn", None)]:
+        ada.get_by_label("Name your bot").fill(name)
+        ada.get_by_label("Or choose a file").set_input_files(tmp_path / "mine.zip")
+        ada.get_by_role("button", name="Hand it in").dblclick()
+        if refusal:
+            expect(ada.get_by_role("main")).to_contain_text(refusal)
+            expect(ada.get_by_role("main")).to_contain_text("Choose mine.zip again")
+    expect(ada.locator("#own")).to_contain_text("Version 1 works, and counts.")
+    expect(ada.locator("#own")).to_contain_text("mine.zip")
+    ada.get_by_role("link", name="Reports and code").click()
+    expect(ada.locator("#versions li")).to_have_count(1)
+    assert fits(ada)
+    ada.get_by_role("link", name="Guide").click()
+    assert fits(ada)
+    ada.go_back()
+    ada.get_by_role("link", name="Go to the competition").first.click()
+
+    teacher.goto(f"/admin/tournaments/competition/{second.id}/change/")
+    teacher.get_by_role("link", name="Edit", exact=True).click()
+    ok(teacher.api.patch(second.path(), closes_at="2099-05-31"))
+    teacher.get_by_label("Name", exact=True).fill("Winter")
+    teacher.get_by_label("Name", exact=True).press("Enter")
+    teacher.get_by_role("link", name="Close now").wait_for()
+    assert (second.now()["name"], second.now()["closes_at"][:19]) == (
+        "Winter",
+        "2099-05-31T23:59:59",
+    )
+
+    second.close()
+    eventually(lambda: second.now()["final"] and second.final()["progress"]["finished"])
+    expect(ada.locator("#final")).to_contain_text("The ranks below can still change.")
+    teacher.reload()
+    teacher.get_by_role("link", name="End the final").click()
+    teacher.context.clear_cookies(name="sessionid")
+    teacher.get_by_role("button", name="End the final").click()
+    teacher.sign_in()
+    assert second.now()["status"] == "final"
+    teacher.get_by_role("button", name="End the final").dblclick()
+    expect(teacher.locator("#progress")).to_contain_text("The final is finished")
+    expect(ada.locator("#final")).to_contain_text("Your result: rank")
+    assert fits(ada)
+    assert fits(teacher)
+    assert second.results()[ada.name]["final_status"] == "finished"
+
+
 def create(page):
     page.get_by_role("link", name="New competition").click()
     page.get_by_label("Name", exact=True).fill("AI 101")
     page.get_by_label("Deadline").fill("2099-05-31T23:59")
     page.get_by_label("Round limit").fill("1")
     page.get_by_label("Rotations at a table").fill("5")
-    expect(page.locator("output")).to_contain_text("round robin of 4,350 matches")
+    expect(page.locator("output")).to_contain_text("each plays up to 290 matches")
     page.get_by_label("Seats at a table").fill("40")
     page.get_by_role("button", name="Create the competition").click()
     expect(page.get_by_label("Seats at a table")).to_be_focused()

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from config.cli.replay import replay
 from tests.support.api import eventually
-from tests.support.browser import PHONE, PolledFlag, fits
+from tests.support.browser import PHONE, ErrorCollector, fits
 
 pytest_plugins = ["tests.support.browser"]
 
@@ -59,7 +59,7 @@ def test_from_a_disk(browser, server, screen, tmp_path):
     assert CliRunner().invoke(replay, arguments).exit_code == 0
 
     with browser.new_context(viewport=screen) as context:
-        (watch := PolledFlag(tmp_path.as_uri())).attach(context)
+        (watch := ErrorCollector(tmp_path.as_uri())).attach(context)
         page = context.new_page()
         page.goto((tmp_path / "site/matches/1.html").as_uri())
         follow_the_review(page, record)

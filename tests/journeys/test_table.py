@@ -250,7 +250,7 @@ def test_resigning_shows_the_end_and_play_again_remembers(somebody):
     page.get_by_role("link", name="Play again").click()
     page.get_by_role("button", name="Play LAMA").dblclick()
     expect(page.locator("#table")).to_contain_text("Party Edition · Round 1 · to 25")
-    page.activate()
+    page.go_back()
     page.get_by_role("button", name="Play LAMA").click()
     expect(page.locator("#commentary")).to_contain_text("Your turn")
     matches = page.api.matches(player=page.name, status="running")

@@ -38,8 +38,8 @@ def test_every_result_leads_to_its_matches(server, visit):
     expect(page).to_have_url(re.compile("outcome=won"))
     expect(page.get_by_role("link", name="Replay")).to_have_count(len(won))
 
-    page.activate()
-    page.activate()
+    page.go_back()
+    page.go_back()
     page.locator(".heat-map td a").first.click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"Matches of {winner} against")
     page.goto(f"/tournaments/{played(server, 'random', 'careful', format='gauntlet')['id']}/")

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 import kortbord
 from config.cli.replay import replay
 from tests.support.bots import write_files
-from tests.support.browser import PolledFlag
+from tests.support.browser import ErrorCollector
 
 pytest_plugins = ["tests.support.browser"]
 pytestmark = pytest.mark.xdist_group("server")  # beside the other tests that have a browser
@@ -47,7 +47,7 @@ def test_a_new_version_is_asked_about_a_lost_match(browser, address, tmp_path):
     assert CliRunner().invoke(replay, map(str, [tmp_path / "records.json", *flags])).exit_code == 0
 
     with browser.new_context() as context:
-        (watch := PolledFlag(address)).attach(context)
+        (watch := ErrorCollector(address)).attach(context)
         page = context.new_page()
         page.goto(f"{address}/index.html")
         page.get_by_role("link", name="Replay").first.click()

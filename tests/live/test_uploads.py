@@ -107,7 +107,7 @@ def test_a_student_pastes_a_first_bot_on_a_phone(server, visit, name, tmp_path):
     expect(page.locator(".report")).to_contain_text("IndexError")
     assert fits(page)
 
-    page.activate()
+    page.go_back()
     mended = page.get_by_label("Paste Python").input_value().replace("9", "0")
     page.get_by_label("Player").fill(name)
     page.get_by_label("Paste Python").fill(mended)

@@ -20,7 +20,7 @@ NO_BACKGROUND_NETWORKING = (
 # Each new window would load the address bar's own pages, which takes longer than most tests.
 NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
 PHONE = {"width": 360, "height": 720}
-PATIENCE_MS = 60_000  # only stops a hang; it tests no speed
+TIMEOUT_MS = 60_000  # only stops a hang; it tests no speed
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,7 @@ def browser():
     if executable is None:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("The browser tests need Chromium on PATH (on Debian: apt-get install chromium).")
-    expect.set_options(timeout=PATIENCE_MS)
+    expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=executable, args=[*NO_BACKGROUND_NETWORKING, NO_ADDRESS_BAR]
@@ -38,7 +38,7 @@ def browser():
 
 
 @dataclass
-class PolledFlag:
+class ErrorCollector:
     """Collects what no page may do: log an error, throw, or call on another server."""
 
     origin: str
@@ -66,22 +66,22 @@ def visit(browser, server):
 
     The test fails if any of its pages logged an error or made an outside request.
     """
-    watch, contexts = PolledFlag(server.url), []
+    errors, contexts = ErrorCollector(server.url), []
 
     def visit(path, **options):
         context = browser.new_context(base_url=server.url, **options)
         contexts.append(context)
-        context.set_default_timeout(PATIENCE_MS)
-        watch.attach(context)
+        context.set_default_timeout(TIMEOUT_MS)
+        errors.attach(context)
         page = context.new_page()
         page.goto(path)
         return page
 
-    visit.expected = watch.expected
+    visit.expected = errors.expected
     yield visit
     for context in contexts:
         context.close()
-    assert watch.faults == []
+    assert errors.faults == []
 
 
 def sign_in(page, username, password):

@@ -11,6 +11,7 @@ from tests.support.diaries import DIARISTS, check_diary, check_no_process_saw_tw
 from tests.support.work import work
 from tests.tournaments.cups import new_cup, verified
 
+pytestmark = pytest.mark.slow
 QUITTER = "def choose(view, legal_moves, rng):\n    print('thinking')\n    return 'quit'\n"
 DICER = """
 seen = open({notes!r}, "a", buffering=1)

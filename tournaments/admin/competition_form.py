@@ -63,8 +63,8 @@ class FinalForm(GameForm):
         min_value=1,
         max_value=MOST_ROTATIONS,
         label="Rotations at a table",
-        help_text="In one, each bot takes each seat once. "
-        f"Empty aims at {MATCHES_EACH:,} matches a bot.",
+        help_text="In one rotation, each bot takes each seat once. "
+        f"Leave it empty for about {MATCHES_EACH:,} matches per bot.",
     )
 
     bot_seconds = forms.FloatField(
@@ -135,7 +135,7 @@ class CompetitionForm(FinalForm):
 
 def forecast_in_words(forecast: Forecast) -> str:
     final, bots = forecast.final, f"{forecast.bots:,} bot{pluralize(forecast.bots)}"
-    server = f"on this server, which plays {forecast.workers} at a time"
+    server = f"on this server, which has {forecast.workers} worker{pluralize(forecast.workers)}"
     if not (minutes := forecast.competition.final_minutes):
         kind = f"{final.plan.rounds} Swiss rounds" if final.plan.rounds else "a round robin"
         return (

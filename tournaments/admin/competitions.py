@@ -45,7 +45,7 @@ class CompetitionAdmin(SetupAdmin):
         Button(
             "close",
             question="Close {0} now?",
-            consequence="Handing in ends for good, and the final starts.",
+            consequence="Nobody can hand in a bot after this, and the final starts.",
             confirm="Close it and start the final",
         ),
         Button(
@@ -59,7 +59,7 @@ class CompetitionAdmin(SetupAdmin):
         Button(
             "cancel",
             question="Cancel {0}?",
-            consequence="All play stops for good, and the competition gets no final result. "
+            consequence="All play stops permanently, and the competition gets no final result. "
             "The matches so far and the code stay.",
             confirm="Cancel the competition",
         ),
@@ -155,7 +155,7 @@ class CompetitionAdmin(SetupAdmin):
     def finish(self, request: HttpRequest, competition: Competition) -> str:
         if finishing.finish(account_of(request), competition.pk).is_over:
             return "The final has ended."
-        return "The final ends when its first round is complete."
+        return "The final ends when its first round is complete. If it is paused, resume it."
 
     def retry(self, request: HttpRequest, competition: Competition) -> str:
         delays.retry(account_of(request), competition.pk)

@@ -35,7 +35,7 @@ class ScheduleForm(GameForm):
         min_value=1,
         max_value=MOST_MATCHES,
         label="Rotations at a table",
-        help_text="In one, each player takes each seat once. "
+        help_text="In one rotation, each player takes each seat once. "
         f"Empty means 1, or up to {Gauntlet.default_rotations:,} in a gauntlet.",
     )
     rounds = forms.IntegerField(

@@ -1,6 +1,6 @@
 """The job that plays a batch: rotations between hosted bots, many to a commit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from uuid import UUID
 
@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from games.bots.autoplay import BotMatch
 from games.bots.interleaving import play_all
 from games.bots.process.sandbox.limits import SandboxFault
-from games.models import Job, Queue
+from games.models import Job, Priority, Queue
 from games.services import jobs, leases, store
 from games.services.hosting import BotHost
 from games.services.leases import Lease, PolledFlag
@@ -81,14 +81,15 @@ def play_batch(batch: str, lease: Lease) -> None:
     if not rotations or (tournament := rotations[0].tournament).status != TournamentStatus.RUNNING:
         return  # resuming asks for the batch again
     job = Job.objects.filter(task=PLAY_BATCH, target=batch)
-    member_id = job.values_list("member", flat=True).first()
+    member_id, priority = job.values_list("member", "priority").first() or (None, Priority.NORMAL)
+    request_again = partial(request_batch, tournament, UUID(batch), member_id, Priority(priority))
     run = BatchRun(tournament, rotations, lease, member_id)
     try:
         run.play()
     except SandboxFault:  # The job is tried again soon, and should not play the same matches again.
-        _store(tournament.pk, batch, run.suspend(), member_id)
+        _store(tournament.pk, batch, run.suspend(), request_again)
         raise
-    _store(tournament.pk, batch, run.suspend(), member_id)
+    _store(tournament.pk, batch, run.suspend(), request_again)
 
 
 def interrupt_batches(tournament: Tournament) -> None:
@@ -106,14 +107,17 @@ def restart_batches(tournament: Tournament) -> None:
 def _others_wait(tournament: Tournament, member_id: int | None) -> bool:
     """Whether a job waits that is for another tournament, or for another member of this ladder."""
     own = jobs_of(tournament).filter(member=member_id)
-    return (
-        Job.objects.filter(queue=Queue.BULK).claimable().exclude(pk__in=own.values("pk")).exists()
-    )
+    others = Job.objects.filter(queue=Queue.BULK).claimable().exclude(pk__in=own.values("pk"))
+    # The account's jobs of low priority would not get the worker anyway.
+    return others.exclude(account=tournament.organiser_id, priority=Priority.LOW).exists()
 
 
 @transaction.atomic
 def _store(
-    tournament_id: UUID, batch: str, played: Sequence[HostedRotation], member_id: int | None
+    tournament_id: UUID,
+    batch: str,
+    played: Sequence[HostedRotation],
+    request_again: Callable[[], None],
 ) -> None:
     """Store the rotations that are over, and the progress of the others."""
     # Another worker may have played some of them too, or a cancellation removed them.
@@ -136,7 +140,7 @@ def _store(
     )
     update_rows([r.row for r in valid], ["stage", "outcomes", "milliseconds", "progress"])
     if is_running and len(finished) < len(waiting):
-        request_batch(tournament, UUID(batch), member_id)
+        request_again()
     request_advance(tournament_id)
 
 

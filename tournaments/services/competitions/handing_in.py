@@ -43,7 +43,7 @@ def hand_in(
             raise Invalid({"game": [f"{found} is played in {its_game}, not {game}."]})
         own = _locked(by, player)
         if member.player != own:
-            member = members.enter(by, competition, player)
+            member = members.enter(by, competition, player, with_versions=False)
         version = uploads.store(
             by, own, validated, note=note, game=its_game, competition_id=competition
         )

@@ -72,8 +72,10 @@ def join(account: Account, competition_id: UUID, join_code: str, real_name: str 
         return get_member(competition, account)
 
 
-def enter(account: Account, competition_id: UUID, name: str) -> Member:
-    """Make a player the member's own for good. Its active version counts, and each later one."""
+def enter(
+    account: Account, competition_id: UUID, name: str, *, with_versions: bool = True
+) -> Member:
+    """Enter the member's player permanently. `with_versions` also enters its active version."""
     with locked(competition_id) as competition:
         member = get_member(competition, account)
         check_open(competition)
@@ -89,7 +91,8 @@ def enter(account: Account, competition_id: UUID, name: str) -> Member:
         player.refresh_from_db()
         member.player = player
         member.save()
-        submissions.submit_present_versions(member, player)
+        if with_versions:
+            submissions.submit_present_versions(member, player)
         competition.ladder.log.create(actor=account, action=AuditAction.ENTER, player=player)
         request_advance(competition.pk)
         return get_member(competition, account)

@@ -46,14 +46,18 @@ class Placements:
     def _placement(self, member: Member, version: Version) -> Placement:
         competition = member.competition
         status = self._statuses[version.pk].get(competition.pk)
-        if status and member.version == version.number:
+        if competition.status == CompetitionStatus.CANCELLED:
+            why = "that competition was cancelled"
+        elif status and member.version == version.number:
             return Placement(competition, True, f"It counts in {competition}.")
-        if status == VersionStatus.CHECKING:
+        elif status == VersionStatus.CHECKING:
             return Placement(competition, False, f"It is being checked for {competition}.")
-        if status == VersionStatus.FAILED:
+        elif status == VersionStatus.FAILED:
             why = "it failed its check there"
-        elif status:
+        elif status and competition.is_open:
             why = f"you chose version {member.version} later"
+        elif status:
+            why = f"version {member.version} was your choice when the competition closed"
         else:
             why = _why_not_entered(member, version)
         return Placement(competition, False, f"It does not count in {competition}, because {why}.")
@@ -61,8 +65,7 @@ class Placements:
 
 def _why_not_entered(member: Member, version: Version) -> str:
     competition = member.competition
-    closed_at = competition.closes_at if competition.status != "cancelled" else competition.ended_at
-    if closed_at and version.created_at >= closed_at:
+    if competition.closes_at and version.created_at >= competition.closes_at:
         return "it was handed in after the competition closed"
     if member.player is None:
         return "it was not handed in for that competition"

@@ -59,7 +59,10 @@ def is_meant_for(competition: Competition, version: Version) -> bool:
 def submit(member: Member, version: Version, at: datetime) -> bool:
     """Make this version the member's latest choice. Returns whether it has yet to be checked."""
     ladder, status = member.competition.ladder, version.status
-    if status == VersionStatus.READY and ladder.game not in version.games_played:
+    # A check for another game, or with another competition's settings, says too little.
+    if status == VersionStatus.READY and (
+        ladder.game not in version.games_played or version.submissions.exists()
+    ):
         status = VersionStatus.CHECKING
     submission, _ = member.submissions.update_or_create(
         version=version,
