@@ -7,7 +7,7 @@ from tests.support.server import ROOT
 
 DOCUMENTED_URL = "http://127.0.0.1:8000"
 CODE_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n", re.DOTALL | re.MULTILINE)
-SAVED_FILE = re.compile(r"as\s`(\S+)`:\n\n```python\n(.*?)```", re.DOTALL)
+SAVED_FILE = re.compile(r"as\s`(\S+)`[^:\n]*:\n\n```python\n(.*?)```", re.DOTALL)
 SHOWN_OUTPUT = re.compile(r"^```\n```(?:json|text)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 SET_UP = re.compile(r"^(make (setup|run|test)|pip install)\b.*\n", re.MULTILINE)
 
