@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from django.core.cache import cache
+from django.db import connection
 
 from games.bots.process.sandbox import self_test
 from games.services import bots
@@ -68,6 +69,19 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     gc.set_threshold(20_000)
     gc.freeze()  # or every full collection would walk through all that was imported
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """Turn off PostgreSQL's autovacuum for the test database.
+
+    It cannot see a test's uncommitted rows, so it records that the tables are empty. The planner
+    then chooses nested loops that take minutes for a thousand rows.
+    """
+    if connection.vendor == "postgresql":
+        with django_db_blocker.unblock(), connection.cursor() as cursor:
+            for table in connection.introspection.table_names():
+                cursor.execute(f'ALTER TABLE "{table}" SET (autovacuum_enabled = false)')
 
 
 @pytest.fixture(autouse=True)
