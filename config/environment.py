@@ -24,7 +24,9 @@ SQLITE_OPTIONS = {
     "transaction_mode": "IMMEDIATE",
     "timeout": 30,
     # On macOS only `fullfsync` makes a commit outlast a power cut. Other systems ignore it.
-    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
+    # `secure_delete` overwrites what is deleted, so that erased data does not stay in the file.
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; "
+    "PRAGMA secure_delete=ON",
 }
 
 

@@ -1,7 +1,9 @@
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.sessions import middleware as sessions
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
@@ -89,3 +91,10 @@ def explain_sign_in(get_response: GetResponse) -> GetResponse:
         return response
 
     return middleware
+
+
+class PrivatePages(LoginRequiredMiddleware):
+    """With `KORTBORD_PRIVATE`, a page needs an account unless it is `login_not_required`."""
+
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponseBase | None:
+        return super().process_view(request, *view) if settings.PRIVATE else None

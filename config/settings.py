@@ -11,6 +11,7 @@ from config.dashboard import settings as dashboard
 # Kortbord
 
 OPEN_SIGNUP = env.flag("KORTBORD_OPEN_SIGNUP")
+PRIVATE = env.flag("KORTBORD_PRIVATE")
 CONTACT = env.text("KORTBORD_CONTACT") or "this server's operator"
 BOTS_DIR = env.existing_folder("KORTBORD_BOTS_DIR")
 BOT_POOL_BYTES = env.count("KORTBORD_BOT_POOL_MB", 2048) << 20
@@ -23,6 +24,8 @@ JOBS = {  # by the name that a job is stored under
     "tournaments.advance": "tournaments.services.running.advance",
     "tournaments.advance_competition": "tournaments.services.competitions.running.advance",
     "tournaments.play_batch": "tournaments.services.batches.play_batch",
+    "tournaments.purge": "tournaments.services.purging.purge",
+    "tournaments.sample_moves": "tournaments.services.competitions.similarity.sample_moves",
 }
 LEASE_SECONDS = env.seconds("KORTBORD_LEASE_SECONDS", 20)
 REDIS_URL = env.redis_url()
@@ -89,7 +92,8 @@ LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
 INSTALLED_APPS = [
@@ -127,6 +131,7 @@ MIDDLEWARE = [
     "config.web.bodies.admit_large_bodies",
     "django.contrib.messages.middleware.MessageMiddleware",
     "config.middleware.explain_sign_in",
+    "config.middleware.PrivatePages",
 ]
 
 TEMPLATES = [
@@ -201,6 +206,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_PATCH": False,
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
+    "SERVE_PERMISSIONS": ["players.api.authentication.SignedInIfPrivate"],
     # A page cannot set the session's cookie, so a box for it in the docs would do nothing.
     "AUTHENTICATION_WHITELIST": ["players.api.authentication.KeyAuthentication"],
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
@@ -14,9 +15,9 @@ urlpatterns = [
     path("api/v1/", include("tournaments.api.competitions.urls")),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(), name="docs"),
-    path("healthz", health.alive),
-    path("readyz", health.ready),
-    path("metrics", metrics.metrics),
+    path("healthz", login_not_required(health.alive)),
+    path("readyz", login_not_required(health.ready)),
+    path("metrics", login_not_required(metrics.metrics)),
     path("admin/", admin.site.urls),
     path("", include("config.pages.urls")),
 ]

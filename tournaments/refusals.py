@@ -32,7 +32,7 @@ class NotAMember(Refusal):
 
 
 class AlreadyMember(Refusal):
-    """The account has joined already."""
+    """The account has joined the competition, a team or the staff already."""
 
     status, code = 409, "already_member"
 
@@ -41,3 +41,9 @@ class CompetitionFull(Refusal):
     """The competition has as many members as its organiser allows."""
 
     status, code = 409, "competition_full"
+
+
+class TeamFull(Refusal):
+    """The team has as many members as the competition allows."""
+
+    status, code = 409, "team_full"

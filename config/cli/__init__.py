@@ -18,7 +18,7 @@ SUBCOMMANDS = {
     "web": Subcommand("config.cli.roles", "Run only the web server."),
     "worker": Subcommand("config.cli.roles", "Run only the Celery workers."),
     "beat": Subcommand("config.cli.roles", "Run only the scheduler."),
-    "account": Subcommand("players.cli", "Manage accounts."),
+    "account": Subcommand("config.cli.account", "Manage accounts."),
     "arena": Subcommand("games.cli.arena", "Play bots against each other, offline.", False),
     "train": Subcommand("games.cli.train", "Train a bot by self-play, offline.", False),
     "connect": Subcommand("games.cli.connect", "Play a remote player with a local bot.", False),

@@ -37,6 +37,7 @@ NAVIGATION = [
     [
         _item("Dashboard", "monitoring", "admin:index"),
         _list("Competitions", "school", "tournaments_competition"),
+        _list("Members", "badge", "tournaments_member"),
         _list("Tournaments", "trophy", "tournaments_tournament"),
         _list("Matches", "playing_cards", "games_match"),
         _list("Bot faults", "bug_report", "games_botfault"),

@@ -15,12 +15,12 @@ class OrganiserSignInForm(AuthenticationForm):  # type: ignore[misc]
     error_messages = SignInForm.error_messages
 
     def confirm_login_allowed(self, user: Account) -> None:
-        if not user.may_organise:
-            raise ValidationError("The dashboard is for organisers and admins.")
+        if not user.may_use_dashboard:
+            raise ValidationError("The dashboard is for organisers, their staff and admins.")
 
 
 class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
-    """The admin site, open to organisers and admins. `is_staff` and permissions play no part."""
+    """The admin site, for organisers, their staff and admins. `is_staff` plays no part."""
 
     index_title = "Dashboard"
     index_template = "admin/dashboard/overview.html"
@@ -29,7 +29,7 @@ class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
 
     def has_permission(self, request: HttpRequest) -> bool:
         account = request.user
-        return isinstance(account, Account) and account.is_active and account.may_organise
+        return isinstance(account, Account) and account.is_active and account.may_use_dashboard
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         return {**super().each_context(request), "contact": settings.CONTACT}

@@ -25,7 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "games": [(game, None) for game in games],
         "leaderboards": [(game, ranked(game.name)[:LEADERBOARD_ROWS]) for game in games],
         "competitions": Competition.objects.filter(ended_at=None).order_by("-created_at")[:ROWS],
-        "tournaments": Tournament.objects.order_by(unfinished_first, "-created_at")[:ROWS],
+        "tournaments": Tournament.objects.listed().order_by(unfinished_first, "-created_at")[:ROWS],
         "open_matches": newest_matches().listed().filter(status=MatchStatus.WAITING)[:ROWS],
         "latest_matches": newest_matches().listed().exclude(status=MatchStatus.WAITING)[:ROWS],
     }

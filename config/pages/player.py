@@ -17,7 +17,7 @@ CHART_POINTS = 60
 
 def show(request: HttpRequest, name: str) -> HttpResponse:
     player = get_object_or_404(Player.objects.select_related("owner"), name=name.lower())
-    entered = Tournament.objects.filter(entries__player=player)
+    entered = Tournament.objects.listed().filter(entries__player=player)
     context = {
         "player": player,
         "ratings": [_over_time(player, rating) for rating in ratings.ratings_of(player)],

@@ -21,7 +21,7 @@ from players.services.caller import Caller
 from players.services.keys import find_key
 
 SCOPE_KEY = "kortbord.large_body"
-UPLOAD_ROUTES = ("hand-in", "competition-hand-in", "versions-api")
+UPLOAD_ROUTES = ("hand-in", "competition-hand-in", "competition-baseline", "versions-api")
 MOST_CONCURRENT_UPLOADS = 2
 """How many large bodies an account may send to one web process at the same time."""
 

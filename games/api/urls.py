@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.api import faults, games, matches, moves, polls, ratings
+from games.api import games, matches, moves, polls, ratings
 
 urlpatterns = [
     path("moves/", moves.Moves.as_view()),
@@ -17,6 +17,5 @@ urlpatterns = [
     path("matches/<uuid:id>/moves/", moves.MatchMoves.as_view()),
     path("matches/<uuid:id>/resign/", moves.Resign.as_view()),
     path("matches/<uuid:id>/events/", polls.Events.as_view()),
-    path("players/<slug:name>/faults/", faults.Faults.as_view()),
     path("players/<slug:name>/ratings/", ratings.RatingHistory.as_view()),
 ]

@@ -9,7 +9,7 @@ class EndedCount(models.Model):
 
     game = models.CharField(max_length=40)
     status = models.CharField(max_length=10)
-    matches = models.PositiveBigIntegerField()
+    matches = models.BigIntegerField(help_text="Negative for matches that were deleted.")
 
     def __str__(self) -> str:
         return f"{self.matches} {self.status} matches of {self.game}"

@@ -122,6 +122,7 @@ class Match(models.Model):
             models.Index(
                 fields=["status", "created_at"], condition=LISTED, name="listed_by_status"
             ),
+            models.Index(fields=["created_at"], name="match_by_time"),
             models.Index(fields=["tournament_id", "created_at"], name="match_by_tournament"),
             models.Index(fields=["status", "created_at"], name="match_by_status"),
             models.Index(

@@ -19,6 +19,12 @@ def add_ended(matches: Iterable[Match]) -> None:
     _insert(Counter((match.game, match.status) for match in matches))
 
 
+def subtract_deleted(matches: Iterable[Match]) -> None:
+    totals: Counter[tuple[str, str]] = Counter()
+    totals.subtract((match.game, match.status) for match in matches)
+    _insert(totals)
+
+
 def fold() -> None:
     """Replace the rows with one for each game and status."""
     if EndedCount.objects.count() == EndedCount.objects.values("game", "status").distinct().count():

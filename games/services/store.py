@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
+from uuid import UUID
 
 from django.db import transaction
 from django.dispatch import Signal
@@ -100,6 +101,14 @@ def insert_finished(played: Sequence[tuple[Match, Sequence[Fault]]]) -> None:
     insert_rows([seat for match, _ in played for seat in _seats(match)])
     insert_rows([row for match, faults in played for row in _fault_rows(match, faults)])
     counts.add_ended(match for match, _ in played)
+
+
+@transaction.atomic
+def delete_ended(match_ids: Collection[UUID]) -> None:
+    """Delete matches that have ended, with their seats and faults."""
+    matches = Match.objects.filter(pk__in=match_ids).only("game", "status")
+    counts.subtract_deleted(matches)
+    matches.delete()
 
 
 def set_paused(matches: Sequence[Match], paused: bool) -> None:

@@ -4,17 +4,19 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.core.files import File
-from django.db.models import Sum
+from django.db.models import Exists, OuterRef, QuerySet, Sum
 
 from games.bots.bot import BadBot
 from games.bots.process.uploads import Digests, digests_of
 from games.refusals import TakesNoUploads
 from games.services import sandboxes
-from players.common.refusals import BodyTooLarge, Forbidden, Invalid, LimitReached, NotFound
+from players.common.refusals import BodyTooLarge, Invalid, LimitReached, NotFound
 from players.common.statements import lock_rows
-from players.models import Account, Player, Source, Version
+from players.models import Account, Player, Source, Version, VersionStatus
 from players.services.limits import upload_rate
 from players.services.players import check_owner
+
+ERASED = "Its code was erased."
 
 
 class ValidatedUpload(NamedTuple):
@@ -37,13 +39,16 @@ def get_version(player: Player, number: int) -> Version:
     raise NotFound(f"{player} has no version {number}.")
 
 
-def source_of(by: Account, version: Version) -> bytes:
-    if version.player.owner_id != by.pk and not version.readers.contains(by):
-        raise Forbidden(
-            f"Only the owner of {version.player} can read this, "
-            "and the organiser of a competition in which this version was entered."
-        )
+def source_of(version: Version) -> bytes:
+    if version.is_erased:
+        raise NotFound(f"The code of {version} was erased.")
     return bytes(version.source.content)
+
+
+def as_upload(version: Version) -> ValidatedUpload:
+    """A stored version, as `store` takes it to make a copy."""
+    digests = Digests(version.digest, version.fingerprint)
+    return ValidatedUpload(version.file_name, source_of(version), digests)
 
 
 def check_may_upload(by: Account, player: Player) -> None:
@@ -71,6 +76,7 @@ def store(by: Account, player: Player, file: ValidatedUpload, **details: object)
     _check_storage(by, len(file.content))
     version = player.versions.create(
         number=player.versions.count() + 1,
+        author=by,
         file_name=file.name,
         size=len(file.content),
         digest=file.digests.digest,
@@ -81,8 +87,19 @@ def store(by: Account, player: Player, file: ValidatedUpload, **details: object)
     return version
 
 
+def erase(versions: QuerySet[Version]) -> None:
+    """Keep only the numbers and fingerprints of locked players' versions, as results name them.
+
+    The caller must have the `Source` rows deleted, which takes too long for its transaction.
+    """
+    is_active = Exists(versions.filter(player=OuterRef("pk"), number=OuterRef("version")))
+    Player.objects.filter(is_active, pk__in=versions.values("player")).update(version=None)
+    blank = {"file_name": "", "digest": "", "note": "", "size": 0, "games_played": []}
+    versions.update(is_erased=True, status=VersionStatus.FAILED, report=ERASED, **blank)
+
+
 def _check_storage(account: Account, more: int) -> None:
-    stored = Version.objects.filter(player__owner=account).aggregate(all=Sum("size", default=0))
+    stored = Version.objects.filter(author=account).aggregate(all=Sum("size", default=0))
     if stored["all"] + more > (most := settings.LIMITS["STORAGE_MB"]) << 20:
         raise LimitReached(
             f"An account's uploads may take {most:,} MB in all, "

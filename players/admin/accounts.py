@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -11,6 +10,7 @@ from players.admin.base import Button, ServiceAdmin
 from players.admin.display import admin_url, badge
 from players.models import Account, Role
 from players.pages.common import Form, account_of
+from players.pages.forms import PasswordForm
 from players.services import administration
 
 
@@ -22,15 +22,8 @@ class RoleForm(Form):
     )
 
 
-class NewAccountForm(RoleForm):
+class NewAccountForm(RoleForm, PasswordForm):
     username = forms.CharField(max_length=150, widget=forms.TextInput({"autocomplete": "off"}))
-    password = forms.CharField(
-        max_length=1000,
-        strip=False,
-        validators=[validate_password],
-        help_text="At least 8 characters. Its owner signs in with it and makes their own keys.",
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
     field_order = ("username", "password", "role")
 
 
@@ -59,7 +52,9 @@ class AccountAdmin(ServiceAdmin):
 
     @admin.display(ordering="is_active")
     def status(self, account: Account) -> str:
-        return badge("active" if account.is_active else "inactive")
+        return badge(
+            "erased" if account.is_erased else "active" if account.is_active else "inactive"
+        )
 
     def facts(self, row: Account) -> dict[str, object]:
         return {

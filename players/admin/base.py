@@ -1,5 +1,6 @@
 """What every page of the dashboard is built on. It shows rows, and only services change them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar
@@ -23,7 +24,8 @@ from players.templatetags.moments import moment
 class Button:
     """A button on a row's page. It posts to the admin's method of the same name.
 
-    The method takes the request, the row and the parts of `route`, and says what it did.
+    The method takes the request, the row and the parts of `route`. It says what it did, or
+    returns a page to show.
     """
 
     name: str
@@ -73,7 +75,7 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
         account = request.user
         if not isinstance(account, Account):
             return False
-        return account.may_organise if self.for_organisers else account.is_superuser
+        return account.may_use_dashboard if self.for_organisers else account.is_superuser
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self.has_view_permission(request)
@@ -96,6 +98,16 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
             return False
         return bool(super().lookup_allowed(lookup, value, request))
 
+    def row_url(self, name: str, view: Callable[[HttpRequest, Any], HttpResponse]) -> URLPattern:
+        """The address of another page about one row. The view takes the request and the row."""
+
+        def for_row(request: HttpRequest, object_id: str) -> HttpResponse:
+            return view(request, self.find(request, object_id))
+
+        url_name = f"{self.opts.app_label}_{self.opts.model_name}_{name}"
+        guarded: Callable[..., HttpResponse] = self.admin_site.admin_view(for_row)
+        return path(f"<object_id>/{name}/", guarded, name=url_name)
+
     def get_urls(self) -> list[URLPattern]:
         buttons = [
             path(
@@ -117,15 +129,17 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
         row = self.find(request, object_id)
         if request.method not in ("GET", "HEAD"):
             raise PermissionDenied
+        return self.detail_page(request, row)
+
+    def detail_page(self, request: HttpRequest, row: Any, **more: Any) -> HttpResponse:
         facts = {
             label: moment(fact) if isinstance(fact, datetime) else fact
             for label, fact in self.facts(row).items()
             if fact not in (None, "")
         }
         context = {"title": str(row), "original": row, "facts": facts}
-        return self.page(
-            request, self.detail_template, **context | self.detail_context(request, row)
-        )
+        context |= self.detail_context(request, row) | more
+        return self.page(request, self.detail_template, **context)
 
     def _button_view(
         self, request: HttpRequest, object_id: str, button: Button, **parts: str
@@ -134,7 +148,10 @@ class ServiceAdmin(ModelAdmin):  # type: ignore[misc]
         consequence = self.consequence_of(button, row, **parts)
         if is_confirmed(request, consequence):
             with refusal_as_message(request):
-                messages.success(request, getattr(self, button.name)(request, row, **parts))
+                done = getattr(self, button.name)(request, row, **parts)
+                if isinstance(done, HttpResponse):
+                    return done
+                messages.success(request, done)
             return redirect(self.url_after_button(row))
         if not button.question:  # Signing in leads here, if the session had ended.
             messages.warning(request, "Nothing was done. Press the button again.")

@@ -1,12 +1,16 @@
 from typing import Any
 
+from django.conf import settings
+from django.contrib.auth import get_user
 from django.http import HttpRequest
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
+from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
 from players.common.refusals import NotAuthenticated
 from players.models import Account, Key
+from players.services.caller import Caller
 from players.services.keys import find_key
 
 FOUND_KEYS = "kortbord.found_keys"
@@ -21,6 +25,21 @@ def bearer_token(request: HttpRequest) -> str | None:
     if scheme.lower() != "bearer":
         raise NotAuthenticated("The Authorization header must read `Bearer KEY`.")
     return token.strip()
+
+
+def identify(request: HttpRequest) -> Caller:
+    """Who is asking, by key or by session, for code that runs outside DRF's authentication."""
+    if token := bearer_token(request):
+        return Caller((key := find_key(token)).account, key.player)
+    user = get_user(request)
+    return Caller(user if isinstance(user, Account) else None)
+
+
+class SignedInIfPrivate(BasePermission):
+    """For the schema and its page, which otherwise ignore any key."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return not settings.PRIVATE or bool(identify(request._request).signed_in())
 
 
 class KeyAuthentication(BaseAuthentication):

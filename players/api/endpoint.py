@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from django.contrib.auth import get_user
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils.http import content_disposition_header
 from rest_framework.generics import GenericAPIView
@@ -11,12 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
-from players.api.authentication import bearer_token
+from players.api.authentication import identify
 from players.common.api.inputs import Input
 from players.common.refusals import Refusal
 from players.models import Account, Key
 from players.services.caller import Caller
-from players.services.keys import find_key
 from players.services.limits import request_rate
 
 
@@ -55,21 +54,23 @@ class Endpoint(GenericAPIView[Any]):
         super().initial(request, *args, **kwargs)
         if request.method not in self.allowed_methods:
             return
-        if request.method not in self.public_methods:
-            self.caller.signed_in()
+        self._check_signed_in()
         accepted = self.query_class if request.method in self.query_methods else Input
         self.query = accepted.read(request.query_params.dict())
 
     def identify_again(self) -> None:
         """Authenticate again after a wait, as the key or the session may have ended."""
         request = self.request._request
-        if token := bearer_token(request):
-            self.caller = Caller((key := find_key(token)).account, key.player)
-        elif self.caller.account:
-            request.session = type(request.session)(request.session.session_key)
-            user = get_user(request)
-            self.caller = Caller(user if isinstance(user, Account) else None)
-        if request.method not in self.public_methods:
+        if self.caller.account:
+            if not self.request.auth:
+                request.session = type(request.session)(request.session.session_key)
+            self.caller = identify(request)
+        self._check_signed_in()
+
+    def _check_signed_in(self) -> None:
+        """A private server leaves open only the routes that give a key."""
+        method = self.request.method
+        if method not in self.public_methods or (settings.PRIVATE and method in SAFE_METHODS):
             self.caller.signed_in()
 
     def filters(self, *names: str) -> dict[str, Any]:
@@ -86,11 +87,11 @@ class Endpoint(GenericAPIView[Any]):
         return Response(serializer.data, status)
 
     def page(
-        self, shape: type[BaseSerializer[Any]], ordered: QuerySet[Any] | list[Any]
+        self, shape: type[BaseSerializer[Any]], ordered: QuerySet[Any] | list[Any], **context: Any
     ) -> Response:
         rows = self.paginate_queryset(ordered)  # type: ignore[arg-type]
         return self.get_paginated_response(
-            shape(rows, many=True, context=self.get_serializer_context()).data
+            shape(rows, many=True, context=self.get_serializer_context() | context).data
         )
 
 

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
@@ -23,6 +24,14 @@ class Account(AbstractUser):
     """A person. An admin is a superuser."""
 
     is_organiser = models.BooleanField(default=False, help_text="May create tournaments.")
+    is_erased = models.BooleanField(default=False, help_text="Only a placeholder is left of it.")
+    invited_by = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="The organiser through whose link it was created.",
+    )
 
     objects: ClassVar[AccountManager] = AccountManager()
 
@@ -39,6 +48,11 @@ class Account(AbstractUser):
     def may_organise(self) -> bool:
         return self.is_organiser or self.is_superuser
 
+    @cached_property
+    def may_use_dashboard(self) -> bool:
+        """Whether it may organise, or is on some competition's staff."""
+        return self.may_organise or self.assisting.exists()
+
     def manages(self, owner_id: int | None) -> bool:
         return self.is_superuser or self.pk == owner_id
 
@@ -52,6 +66,8 @@ class AccountAction(models.TextChoices):
     EDIT_PLAYER = "edit_player", "Edit a player"
     RESET_LINK = "reset_link", "Make a reset link"
     SET_PASSWORD = "set_password", "Set the password"
+    ERASE = "erase"
+    DELETE = "delete", "Delete a competition"
 
 
 class AccountEvent(models.Model):

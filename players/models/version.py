@@ -16,6 +16,9 @@ class Version(models.Model):
 
     player = models.ForeignKey(Player, models.PROTECT, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()
+    author = models.ForeignKey(
+        Account, models.PROTECT, related_name="+", help_text="The player's owner, or a teammate."
+    )
     file_name = models.CharField(max_length=255)
     size = models.PositiveIntegerField(help_text="In bytes, as it was uploaded.")
     digest = models.CharField(max_length=64)
@@ -30,7 +33,8 @@ class Version(models.Model):
     )
     status = models.CharField(max_length=10, choices=VersionStatus, default=VersionStatus.CHECKING)
     games_played = models.JSONField(default=list, help_text="Those in which it had no fault.")
-    report = models.TextField(blank=True, help_text="It can quote code, so it is its owner's.")
+    report = models.TextField(blank=True, help_text="It can quote code, so it is as private.")
+    is_erased = models.BooleanField(default=False, help_text="Only its number is left.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -9,7 +9,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth.decorators import login_not_required, login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -42,7 +42,7 @@ def account_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
             return view(request, **parts)
         return redirect_to_login(local_url(request, request.headers.get("Referer")) or "/")
 
-    return guarded
+    return login_not_required(guarded)
 
 
 def confirmed_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

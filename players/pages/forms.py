@@ -2,10 +2,11 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.password_validation import validate_password
 from django.forms import model_to_dict
 from django.http import QueryDict
 
-from players.models import Player
+from players.models import Account, Player
 from players.pages.common import Form, PlayerNameField
 from players.refusals import BadCredentials
 
@@ -18,13 +19,29 @@ class SignInForm(AuthenticationForm):
         self.label_suffix = ""
 
 
-class NewPasswordForm(Form):
+class PasswordForm(Form):
+    """It applies Django's password validators, for `account` or for the form's `username`."""
+
     password = forms.CharField(
         max_length=1000,
         strip=False,
-        help_text="At least 8 characters.",
+        help_text="Use at least 8 characters. It must not be a common password, only digits, "
+        "or close to the username.",
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
+
+    def __init__(self, *args: Any, account: Account | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._account = account
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        account = self._account or Account(username=self.data.get("username", ""))
+        validate_password(password, account)
+        return password
+
+
+class NewPasswordForm(PasswordForm):
     again = forms.CharField(
         strip=False,
         label="The password again",
@@ -95,8 +112,8 @@ class ChangePasswordForm(NewPasswordForm):
     )
     field_order = ["old"]
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.fields["password"].label = "New password"
 
 

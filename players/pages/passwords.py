@@ -17,7 +17,8 @@ DONE = "Your new password is set, and other browsers are signed out. Your keys s
 @sensitive_post_parameters()
 @login_required
 def change(request: HttpRequest) -> HttpResponse:
-    account, form = account_of(request), ChangePasswordForm(request.POST or None)
+    account = account_of(request)
+    form = ChangePasswordForm(request.POST or None, account=account)
     if form.is_valid():
         with form.refusal_as_errors():
             passwords.change(request, account, **form.cleaned_data)
@@ -33,7 +34,7 @@ def reset(request: HttpRequest, id: int, token: str) -> HttpResponse:
     if not (account := passwords.account_to_reset(id, token)):
         detail = "It has been used, or is too old. Ask for a new one where you got it."
         return error_page(request, 404, "This link does not work", detail)
-    form = NewPasswordForm(request.POST or None)
+    form = NewPasswordForm(request.POST or None, account=account)
     if form.is_valid():
         with form.refusal_as_errors():
             passwords.set_password(account, **form.cleaned_data)

@@ -10,7 +10,7 @@ from players.models import Account, AccountAction
 from players.refusals import BadCredentials, NameTaken, SignupClosed
 from players.services.keys import IssuedKey, issue_key
 from players.services.limits import signup_rate
-from players.services.passwords import check_strength
+from players.services.passwords import check_length
 
 USERNAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9@.+_-]{0,149}"
 
@@ -37,7 +37,7 @@ def sign_up(username: str, password: str, address: str) -> IssuedKey:
 
 def applicant(username: str, password: str) -> Account:
     """Build an unsaved account for a sign-up. Hashing is slow, so call it with no lock held."""
-    check_strength(password)
+    check_length(password)
     return _unsaved(username, password)
 
 
@@ -55,6 +55,11 @@ def sign_in(request: HttpRequest, username: str, password: str, label: str = "")
     if not isinstance(account, Account):
         raise BadCredentials
     return issue_key(account, label=label)
+
+
+def find_account(username: str) -> Account | None:
+    named = Account.objects.filter(username__iexact=username)
+    return named.first() if username.isprintable() else None
 
 
 def _unsaved(username: str, password: str | None) -> Account:

@@ -32,6 +32,8 @@ def set_role(by: Account, account_id: int, role: Role) -> None:
 def set_active(by: Account, account_id: int, active: bool) -> None:
     """Activate or deactivate an account. An inactive one's sessions, password and keys all fail."""
     with _changing(by, account_id) as account:
+        if account.is_erased:
+            raise Forbidden("An erased account cannot be activated again.")
         account.is_active = active
         action = AccountAction.ACTIVATE if active else AccountAction.DEACTIVATE
         account.log.create(actor=by, action=action)

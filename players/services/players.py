@@ -1,10 +1,12 @@
 from collections.abc import Iterable, Mapping
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils.module_loading import import_string
+from django.utils.text import slugify
 
 from players.common.refusals import Forbidden, Invalid, NotFound
 from players.models import Account, AccountAction, Player, PlayerKind
@@ -47,6 +49,14 @@ def create_player(
             return player, None if player.is_hosted else issue_key(owner, player).secret
     except IntegrityError:
         raise NameTaken(f"There is already a player named {name!r}.") from None
+
+
+def free_name(account: Account) -> str:
+    """A name for a new player: the username or, if that is taken, the username with a number."""
+    stem = slugify(account.username)[:36]
+    taken = set(Player.objects.filter(name__startswith=stem).values_list("name", flat=True))
+    names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    return next(name for name in names if name not in taken)
 
 
 def update_player(by: Account, player: Player, **profile: Any) -> None:

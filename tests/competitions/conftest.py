@@ -3,6 +3,7 @@ import pytest
 from players.models import Player
 from tests.competitions.classes import Class
 from tournaments.formats import matchmaking
+from tournaments.services.competitions import similarity
 
 
 @pytest.fixture
@@ -10,6 +11,7 @@ def short_ladder(db, monkeypatch):
     """One that is content with a few dozen matches a bot, and has no slow house bot."""
     Player.objects.filter(name="search").delete()
     monkeypatch.setattr(matchmaking, "MOST_MATCHES", 40)
+    monkeypatch.setattr(similarity, "POSITIONS", 10)
 
 
 @pytest.fixture

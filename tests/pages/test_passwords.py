@@ -3,7 +3,7 @@
 import pytest
 from click.testing import CliRunner
 
-from players import cli
+from config.cli import account as cli
 from players.models import Account
 from players.services.accounts import create_account
 from tests.pages.reading import read, send

@@ -10,25 +10,43 @@ from django.template.defaultfilters import pluralize
 from games.services.matches import check_setup
 from players.common.refusals import Invalid
 from players.models import Account
+from players.pages.common import Form
 from tournaments.admin.options import GameForm, match_seconds_field
 from tournaments.formats.final import MATCHES_EACH, MOST_ROTATIONS
 from tournaments.formats.limits import MOST_ENTRANTS
 from tournaments.models import Competition, Tournament
 from tournaments.models.competition import (
+    BASELINE_MATCHES,
     LEAST_BOT_SECONDS,
     LEAST_FINAL_MINUTES,
     LONGEST_DESCRIPTION,
+    MOST_BASELINE_MATCHES,
     MOST_FINAL_MINUTES,
+    MOST_TEAM_SIZE,
 )
-from tournaments.services.competitions import organising
+from tournaments.services.competitions import baselines, organising
 from tournaments.services.competitions.forecast import Forecast
 from tournaments.templatetags.limits import duration_in_words
 
 A_CLASS = 30
 SUGGESTED_MATCH_SECONDS, SUGGESTED_FINAL_MINUTES = 5, 8 * 60
+WITHOUT_A_DEADLINE = "Leave it empty to close the competition yourself."
+
+
+def to_the_minute(deadline: datetime | None) -> datetime | None:
+    """A stored deadline as its field shows it, so that it does not seem changed."""
+    return deadline and deadline.replace(second=0, microsecond=0)
 
 
 class DeadlineField(forms.DateTimeField):
+    """The page's script shows it in the browser's time zone."""
+
+    def __init__(self, *, label: str, help_text: str) -> None:
+        widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+        super().__init__(
+            required=False, label=label, widget=widget, help_text=f"In UTC. {help_text}"
+        )
+
     def to_python(self, value: Any) -> datetime | None:
         return super().to_python(organising.with_time_of_day(value))
 
@@ -41,6 +59,15 @@ class TextField(forms.CharField):
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         return self.to_python(initial) != self.to_python(data)
+
+
+class NamesField(forms.MultipleChoiceField):
+    """Check boxes for players' names. The service says which of them are allowed."""
+
+    widget = forms.CheckboxSelectMultiple
+
+    def valid_value(self, value: str) -> bool:
+        return value.isprintable()
 
 
 class FinalForm(GameForm):
@@ -83,6 +110,23 @@ class FinalForm(GameForm):
         help_text="The final ends within this time. Leave it empty for no limit.",
     )
 
+    baselines = NamesField(
+        required=False,
+        help_text="Every bot is measured against each of these. They change nobody's rank. "
+        "You can upload a reference bot of your own on the competition's page.",
+    )
+    baseline_matches = forms.IntegerField(
+        required=False,
+        initial=BASELINE_MATCHES,
+        min_value=1,
+        max_value=MOST_BASELINE_MATCHES,
+        label="Matches against each baseline",
+        help_text=f"With {BASELINE_MATCHES}, a score is accurate to about ±5 percentage points.",
+    )
+
+    def clean_baseline_matches(self) -> int:
+        return int(self.cleaned_data["baseline_matches"] or BASELINE_MATCHES)
+
     def size(self) -> str:
         try:
             data = self.data_or_refusal()
@@ -95,8 +139,9 @@ class FinalForm(GameForm):
             ladder=Tournament(**rules, options=self.chosen_options() or {}),
             final_rotations=data["final_rotations"],
             final_minutes=data["final_minutes"],
+            baseline_matches=data["baseline_matches"],
         )
-        return forecast_in_words(Forecast(competition, bots))
+        return forecast_in_words(Forecast(competition, bots, len(data["baselines"])))
 
 
 class CompetitionForm(FinalForm):
@@ -107,18 +152,35 @@ class CompetitionForm(FinalForm):
         widget=forms.Textarea({"rows": 5}),
         help_text="Plain text, which anyone can read. Addresses become links.",
     )
-    closes_at = DeadlineField(
+    closes_at = DeadlineField(label="Deadline", help_text=WITHOUT_A_DEADLINE)
+    team_size = forms.IntegerField(
         required=False,
-        label="Deadline",
-        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
-        help_text="In UTC. Leave it empty to close the competition yourself.",
+        initial=1,
+        min_value=1,
+        max_value=MOST_TEAM_SIZE,
+        label="Most members in a team",
+        help_text="A team shares one bot. With 1, everyone works alone.",
+    )
+    ask_student_id = forms.BooleanField(
+        required=False, label="Require a real name and a student id to join"
     )
 
-    def __init__(self, data: Any = None, competition: Competition | None = None) -> None:
+    def __init__(self, account: Account, data: Any, competition: Competition | None) -> None:
         super().__init__(data, _as_initial(competition) if competition else None)
+        offered = [(each.name, each.name) for each in baselines.offered_to(account, competition)]
+        self.fields["baselines"].widget.choices = offered
         self.competition = competition
         if competition:
             self.remember_initial()
+
+    @property
+    def has_course_settings(self) -> bool:
+        """Whether the optional part has something to show."""
+        team_size = str(self["team_size"].value() or 1)
+        return bool(self["baselines"].value() or self["ask_student_id"].value() or team_size != "1")
+
+    def clean_team_size(self) -> int:
+        return int(self.cleaned_data["team_size"] or 1)
 
     def save(self, by: Account) -> Competition | None:
         """None if that is refused, and the form then says why."""
@@ -131,6 +193,16 @@ class CompetitionForm(FinalForm):
                 return organising.edit(by, self.competition.pk, **fields)
             return organising.create_competition(by, **fields)
         return None
+
+
+class CopyForm(Form):
+    name = forms.CharField(max_length=100)
+    closes_at = DeadlineField(label="Deadline", help_text=WITHOUT_A_DEADLINE)
+    members = forms.BooleanField(
+        required=False,
+        label="Also copy the members, their teams and bots, and the staff",
+        help_text="Choose this for the next milestone of a course, but not for next year's course.",
+    )
 
 
 def forecast_in_words(forecast: Forecast) -> str:
@@ -155,7 +227,7 @@ def forecast_in_words(forecast: Forecast) -> str:
 
 
 def _as_initial(competition: Competition) -> dict[str, Any]:
-    """The deadline is cut to the minute, as its field is, so that it does not seem changed."""
-    deadline = competition.closes_at and competition.closes_at.replace(second=0, microsecond=0)
     rules = model_to_dict(competition.ladder, organising.LADDER_FIELDS)
-    return rules | model_to_dict(competition) | {"closes_at": deadline}
+    names = [player.name for player in baselines.of(competition)]
+    others = {"closes_at": to_the_minute(competition.closes_at), "baselines": names}
+    return rules | model_to_dict(competition, exclude=["baselines", "staff"]) | others

@@ -1,31 +1,44 @@
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import URLPattern, reverse
 
 from players.admin.base import Button
 from players.admin.display import admin_url, link_to, settings_in_words
 from players.models import Account
 from players.pages.common import account_of, site_url
-from tournaments.admin.competition_form import CompetitionForm, FinalForm, forecast_in_words
+from tournaments.admin.audit import visible_log
+from tournaments.admin.competition_form import (
+    CompetitionForm,
+    CopyForm,
+    FinalForm,
+    forecast_in_words,
+)
+from tournaments.admin.members import RosterTable
 from tournaments.admin.scope import visible_competitions
 from tournaments.admin.setups import SetupAdmin
-from tournaments.models import Competition, Member
-from tournaments.services.competitions import closing, delays, finishing, members, organising
+from tournaments.formats import EVALUATIONS
+from tournaments.models import Competition, Submission
+from tournaments.services.competitions import (
+    baselines,
+    closing,
+    copying,
+    delays,
+    deleting,
+    extensions,
+    finishing,
+    members,
+    organising,
+    similarity,
+    staff,
+)
+from tournaments.services.competitions.access import check_staff
 from tournaments.services.competitions.forecast import Forecast
-from tournaments.services.competitions.results import final_standings
-from tournaments.services.competitions.standings import LadderRow, LadderStandings
-from tournaments.standings.shapes import Standing
+from tournaments.services.competitions.standings import LadderStandings
 from tournaments.templatetags.limits import duration_in_words, time_limits
-
-
-class MemberRow(NamedTuple):
-    member: Member
-    ladder: LadderRow | None
-    has_tried: bool
-    final: Standing | None
 
 
 class CompetitionAdmin(SetupAdmin):
@@ -56,6 +69,14 @@ class CompetitionAdmin(SetupAdmin):
             confirm="End the final",
         ),
         Button("retry"),
+        Button("add_staff"),
+        Button("remove_staff", route="<str:username>/"),
+        Button(
+            "delete",
+            question="Delete {0}?",
+            consequence=deleting.CONSEQUENCE,
+            confirm="Delete the competition",
+        ),
         Button(
             "cancel",
             question="Cancel {0}?",
@@ -73,8 +94,8 @@ class CompetitionAdmin(SetupAdmin):
             "remove",
             route="<str:username>/",
             question="Remove {username} from {0}?",
-            consequence="Their bot and its results leave the ladder. They keep their account, "
-            "and can join again unless you replace the link.",
+            consequence="Unless they have a teammate, their bot and its results leave the ladder. "
+            "They keep their account, and can join again unless you replace the link.",
             confirm="Remove the member",
         ),
     )
@@ -99,47 +120,43 @@ class CompetitionAdmin(SetupAdmin):
             if row.final_limit
             else "No limit",
             "Most members": row.max_members,
+            "Most members in a team": row.team_size if row.team_size > 1 else None,
+            "Student ids": "Required" if row.ask_student_id else None,
             "Ladder matches": f"{row.ladder.finished_matches:,}",
             "Final": link_to(row.final),
             "Created": row.created_at,
         }
 
     def detail_context(self, request: HttpRequest, row: Competition) -> dict[str, Any]:
-        board = LadderStandings(row)
-        lines = {line.player.pk: line for line in board.lines if line.version}
-        tried = set(row.submissions.values_list("member", flat=True))
-        final = final_standings(row)
-        rows = [
-            MemberRow(
-                m,
-                lines.get(m.player_id or 0),
-                m.pk in tried,
-                final.get(m.player.name) if m.player else None,
-            )
-            for m in board.members
-        ]
-        rows.sort(key=lambda each: each.final["rank"] if each.final else len(rows) + len(final))
-        context = {
-            "is_own": row.ladder.organiser_id == request.user.pk,
+        account, board = account_of(request), LadderStandings(row)
+        is_staff = row.is_run_by(account)
+        evaluations = row.tournaments.filter(format__in=EVALUATIONS)
+        undecided = Submission.objects.entered_in(row).undecided()
+        return _forecast_of(board) | {
+            "is_staff": is_staff,
+            "is_organiser": account == row.ladder.organiser,
+            "may_delete": row.is_over and deleting.may_delete(account, row),
             "link": site_url(request) + row.join_path,
-            "members": rows,
-            "checking": row.submissions.undecided().select_related("version__player"),
+            "roster": RosterTable(board, request.GET.get("state", ""), with_flags=is_staff),
+            "baselines": [(each, baselines.can_play(row, each)) for each in board.baselines],
+            "evaluations": evaluations.select_related("late_team__player").order_by("created_at"),
+            "has_late_entries": extensions.are_pending(row),
+            "staff": row.staff.order_by("username"),
+            "checking": undecided.select_related("version__player"),
             "waiting_for": delays.waiting_for(row),
-            "log": row.ladder.log.select_related("actor", "player").order_by("-pk")[:8],
+            "log": visible_log(account).filter(tournament=row.pk).order_by("-pk")[:8],
         }
-        if lines and not (row.final or row.is_over):
-            forecast = Forecast(row, len(lines))
-            seconds = forecast.seconds_by_bot(list(lines.values()))
-            context |= {
-                "forecast": forecast_in_words(forecast),
-                "whole_time": duration_in_words(sum(each for each, _ in seconds)),
-                "slowest": (seconds[0][1], duration_in_words(seconds[0][0])),
-                "unmeasured": sum(not line.entrant.matches for line in lines.values()),
-            }
-        return context
+
+    def get_urls(self) -> list[URLPattern]:
+        pages = {"copy": self._copy_view, "similarity": self._similarity_view}
+        return [*(self.row_url(*page) for page in pages.items()), *super().get_urls()]
+
+    def url_after_button(self, row: Competition) -> str:
+        is_gone = not Competition.objects.filter(pk=row.pk).exists()
+        return reverse("admin:tournaments_competition_changelist") if is_gone else admin_url(row)
 
     def form_view(self, request: HttpRequest, row: Competition | None) -> HttpResponse:
-        form = CompetitionForm(request.POST or None, row)
+        form = CompetitionForm(account_of(request), request.POST or None, row)
         if saved := form.save(account_of(request)):
             done = f"Saved {saved}." if row else f"Created {saved}. Share its link."
             messages.success(request, done)
@@ -171,3 +188,50 @@ class CompetitionAdmin(SetupAdmin):
     def remove(self, request: HttpRequest, competition: Competition, username: str) -> str:
         members.remove(account_of(request), competition.pk, username)
         return f"Removed {username}."
+
+    def add_staff(self, request: HttpRequest, competition: Competition) -> str:
+        username = request.POST.get("username", "").strip()
+        return f"Added {staff.add(account_of(request), competition.pk, username)} to the staff."
+
+    def remove_staff(self, request: HttpRequest, competition: Competition, username: str) -> str:
+        staff.remove(account_of(request), competition.pk, username)
+        return f"Removed {username} from the staff."
+
+    def delete(self, request: HttpRequest, competition: Competition) -> str:
+        deleting.delete(account_of(request), competition.pk)
+        return "Deleted the competition. Its matches and code are being removed."
+
+    def _copy_view(self, request: HttpRequest, row: Competition) -> HttpResponse:
+        check_staff(account := account_of(request), row)
+        if (form := CopyForm(request.POST or None, initial={"name": str(row)})).is_valid():
+            with form.refusal_as_errors():
+                new = copying.copy(account, row.pk, **form.cleaned_data)
+                messages.success(request, f"Created {new}.")
+                return redirect(admin_url(new))
+        template = "admin/dashboard/competition_copy.html"
+        return self.page(request, template, title=f"Copy {row}", form=form, original=row)
+
+    def _similarity_view(self, request: HttpRequest, row: Competition) -> HttpResponse:
+        check_staff(account_of(request), row)
+        return self.page(
+            request,
+            "admin/dashboard/similarity.html",
+            title=f"Similar bots in {row}",
+            original=row,
+            likenesses=similarity.likenesses(LadderStandings(row)),
+            threshold=similarity.SUSPICIOUS_AGREEMENT,
+        )
+
+
+def _forecast_of(board: LadderStandings) -> dict[str, Any]:
+    competition, lines = board.competition, [line for line in board.lines if line.team]
+    if not lines or competition.final or competition.is_over:
+        return {}
+    forecast = Forecast(competition, len(lines), len(board.baselines))
+    seconds = forecast.seconds_by_bot(lines)
+    return {
+        "forecast": forecast_in_words(forecast),
+        "whole_time": duration_in_words(sum(each for each, _ in seconds)),
+        "slowest": (seconds[0][1], duration_in_words(seconds[0][0])),
+        "unmeasured": sum(not line.entrant.matches for line in lines),
+    }

@@ -6,42 +6,53 @@ from django.http import HttpRequest
 from django.utils.text import Truncator
 
 from games.models import BotFault
-from games.services import faults
 from players.admin.base import ServiceAdmin
 from players.admin.display import link_to
 from players.models import Account
 from players.pages.common import account_of
-from tournaments.admin.scope import visible_faults
+from tournaments.admin.scope import (
+    CompetitionFilter,
+    players_matching,
+    search_words,
+    visible_faults,
+)
+from tournaments.services.faults import ReasonReader
 
 
-def reason_for(account: Account, fault: BotFault) -> str:
-    """The fault's reason, if the account may read it. It can name a hand or quote code."""
-    if fault.match.sealed:
-        return "Hidden while the match is sealed."
-    return faults.reason_for(account, fault)
+def last_line(reason: str) -> str:
+    """In a traceback, that is the exception."""
+    return Truncator(reason.strip().rpartition("\n")[-1]).chars(100)
 
 
-def summary_for(account: Account, fault: BotFault) -> str:
-    """The reason's last line, which in a traceback is the exception."""
-    return Truncator(reason_for(account, fault).strip().rpartition("\n")[-1]).chars(100)
+class FaultCompetitionFilter(CompetitionFilter):
+    tournament_field = "match__tournament_id"
 
 
 class BotFaultAdmin(ServiceAdmin):
     for_organisers = True
     list_display = ("created_at", "player", "turn")
-    list_filter = ("created_at",)
+    list_filter = (FaultCompetitionFilter, "created_at")
     search_fields = ("player__name",)
-    search_help_text = "Bot"
+    search_help_text = "Bot or student"
     ordering = ("-pk",)
     detail_template = "admin/dashboard/fault.html"
 
     def visible_to(self, account: Account) -> QuerySet[BotFault]:
         return visible_faults(account)
 
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[BotFault], search_term: str
+    ) -> tuple[QuerySet[BotFault], bool]:
+        for word in search_words(search_term):
+            queryset = queryset.filter(player__in=players_matching(account_of(request), word))
+        return queryset, False
+
     def get_list_display(self, request: HttpRequest) -> tuple[Any, ...]:
+        reason_of = ReasonReader(account_of(request))
+
         @admin.display
         def why(fault: BotFault) -> str:
-            return summary_for(account_of(request), fault)
+            return last_line(reason_of(fault))
 
         return (*super().get_list_display(request), why)
 
@@ -57,5 +68,5 @@ class BotFaultAdmin(ServiceAdmin):
     def detail_context(self, request: HttpRequest, row: BotFault) -> dict[str, Any]:
         return {
             "title": f"{row.player}, turn {row.turn}",
-            "why": reason_for(account_of(request), row),
+            "why": ReasonReader(account_of(request))(row),
         }

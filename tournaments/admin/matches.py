@@ -14,7 +14,14 @@ from players.admin.base import Button, ServiceAdmin
 from players.admin.display import badge, link, settings_in_words
 from players.models import Account, Player
 from players.pages.common import account_of
-from tournaments.admin.scope import dashboard_url, visible_matches
+from tournaments.admin.scope import (
+    CompetitionFilter,
+    dashboard_url,
+    players_matching,
+    search_words,
+    students_matching,
+    visible_matches,
+)
 from tournaments.models import Tournament
 
 
@@ -32,10 +39,10 @@ class TroubleFilter(admin.SimpleListFilter):
 class MatchAdmin(ServiceAdmin):
     for_organisers = True
     list_display = ("seated", "game", "state", "winner", "turn", "tournament", "created_at")
-    list_filter = ("status", "game", TroubleFilter, "created_at")
+    list_filter = (CompetitionFilter, "status", "game", TroubleFilter, "created_at")
     link_filters = ("tournament_id",)
     search_fields = ("id",)
-    search_help_text = "Player, tournament or match id"
+    search_help_text = "Player, student, tournament or match id"
     ordering = ("-created_at",)
     paginator = InfinitePaginator  # counting millions of matches would be most of the page's time
     show_full_result_count = False
@@ -58,11 +65,8 @@ class MatchAdmin(ServiceAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: MatchQuerySet, search_term: str
     ) -> tuple[QuerySet[Match], bool]:
-        """A ladder's matches are listed only for whoever names it, or searches."""
-        words = search_term.replace("\0", "").split()[:10]
-        if not words and "tournament_id" not in request.GET:
-            return queryset.listed(), False
-        return queryset.filter(*map(_fitting, words)), False
+        account = account_of(request)
+        return queryset.filter(*(_fitting(account, w) for w in search_words(search_term))), False
 
     @admin.display(description="Players")
     def seated(self, match: Match) -> str:
@@ -111,12 +115,11 @@ class MatchAdmin(ServiceAdmin):
         return "Cancelled the match."
 
 
-def _fitting(word: str) -> Q:
-    """A player's whole name means that player alone. Any other word may be part of a name."""
-    if player := Player.objects.filter(name=word.lower()).first():
-        return Q(pk__in=player.seats.values("match"))
-    return (
-        Q(pk__istartswith=word)
-        | Q(pk__in=Seat.objects.filter(player__name__icontains=word).values("match"))
-        | Q(tournament_id__in=Tournament.with_ladders.filter(name__icontains=word).values("pk"))
-    )
+def _fitting(account: Account, word: str) -> Q:
+    """A whole name or username means that player alone. Any other word may be part of a name."""
+    seats = Seat.objects.filter(player__in=players_matching(account, word))
+    seated, students = Q(pk__in=seats.values("match")), students_matching(account, word)
+    if Player.objects.filter(name=word.lower()) or students.filter(account__username__iexact=word):
+        return seated
+    named = Tournament.with_ladders.filter(name__icontains=word)
+    return seated | Q(pk__istartswith=word) | Q(tournament_id__in=named.values("pk"))

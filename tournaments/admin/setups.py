@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path, reverse
@@ -8,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from players.admin.base import ServiceAdmin
 from players.admin.display import badge
+from players.pages.common import account_of
 
 
 class SetupAdmin(ServiceAdmin):
@@ -34,21 +36,20 @@ class SetupAdmin(ServiceAdmin):
         return self.page(request, template, title=title, form=form, original=row, size_url=size_url)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return self.has_view_permission(request)
+        return self.has_view_permission(request) and account_of(request).may_organise
 
     def get_urls(self) -> list[URLPattern]:
         guarded, name = self.admin_site.admin_view, f"tournaments_{self.opts.model_name}"
         return [
             path("size/", guarded(require_POST(self._size_view)), name=f"{name}_size"),
-            path("<object_id>/edit/", guarded(self._edit_view), name=f"{name}_edit"),
+            self.row_url("edit", self.form_view),
             *super().get_urls(),
         ]
 
     def add_view(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
         return self.form_view(request, None)
-
-    def _edit_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        return self.form_view(request, self.find(request, object_id))
 
     def _size_view(self, request: HttpRequest) -> HttpResponse:
         return HttpResponse(self.size_of(request), content_type="text/plain; charset=utf-8")

@@ -95,7 +95,7 @@ class TournamentAdmin(SetupAdmin):
             "verdicts": None if is_open else row.state.verdicts(),
             "entries": [(entry, standings.get(entry.player.name)) for entry in ranked],
             "candidates": [name for name, _ in offered if name not in entered],
-            "log": row.log.select_related("actor", "player").order_by("-pk")[:8],
+            "log": row.log.select_related("actor", "member", "player").order_by("-pk")[:8],
         }
 
     def form_view(self, request: HttpRequest, row: Tournament | None) -> HttpResponse:

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.http import HttpResponse, StreamingHttpResponse
+from django.utils.text import slugify
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -23,6 +24,11 @@ CSV = "text/csv"
 JSON_LINES = "application/x-ndjson"
 TEXT = "text/plain"
 """For generated clients, which pass over an answer whose type they do not know."""
+
+
+def download_name(tournament: Tournament, kind: str) -> str:
+    """Such as `ai-101-results.csv`."""
+    return f"{slugify(tournament.name, allow_unicode=True)[:60] or tournament.pk}-{kind}"
 
 
 class Results(PollingEndpoint):
@@ -63,7 +69,8 @@ class StandingsCsv(Results, Spreadsheet):
         """The standings for a spreadsheet. No name in it can act as a formula."""
         tournament = self.settled(id)
         names = {player.name: player.display_name for player in tournament.players}
-        return self.spreadsheet(standings_csv(tournament.standings(), names), f"standings-{id}.csv")
+        text = standings_csv(tournament.standings(), names)
+        return self.spreadsheet(text, download_name(tournament, "standings.csv"))
 
 
 class Export(Results, Download):
@@ -75,4 +82,5 @@ class Export(Results, Download):
         tournament = self.settled(id)
         lines = exports.lines(tournament, TournamentSerializer(tournament).data)
         media_type = TEXT if request.headers.get("Accept") == TEXT else JSON_LINES
-        return StreamingHttpResponse(lines, media_type, headers=self.saved_as(f"export-{id}.jsonl"))
+        headers = self.saved_as(download_name(tournament, "export.jsonl"))
+        return StreamingHttpResponse(lines, media_type, headers=headers)

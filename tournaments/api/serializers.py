@@ -139,7 +139,9 @@ class StandingsSerializer(serializers.Serializer[Any]):
 
 class AuditEntrySerializer(serializers.Serializer[AuditEntry]):
     at = serializers.DateTimeField()
-    actor = serializers.CharField(source="actor.username")
+    actor = serializers.CharField(
+        source="actor.username", allow_null=True, help_text="Null for a competition's deadline."
+    )
     action = serializers.ChoiceField(AuditAction.choices)
     player = serializers.CharField(source="player.name", allow_null=True)
     detail = serializers.CharField(help_text="What was changed, or what followed.")

@@ -1,8 +1,10 @@
 from django.urls import path
 
-from tournaments.api import results, versions, views
+from tournaments.api import accounts, faults, results, versions, views
 
 urlpatterns = [
+    path("accounts/", accounts.Accounts.as_view()),
+    path("accounts/<str:username>/", accounts.AccountDetail.as_view()),
     path("tournaments/", views.Tournaments.as_view()),
     path("tournaments/<uuid:id>/", views.TournamentDetail.as_view()),
     path("tournaments/<uuid:id>/entries/", views.Entries.as_view()),
@@ -15,6 +17,7 @@ urlpatterns = [
     path("tournaments/<uuid:id>/standings/", results.Standings.as_view()),
     path("tournaments/<uuid:id>/standings.csv/", results.StandingsCsv.as_view()),
     path("tournaments/<uuid:id>/export.jsonl/", results.Export.as_view()),
+    path("players/<slug:name>/faults/", faults.Faults.as_view()),
     path("players/<slug:name>/versions/", versions.Versions.as_view(), name="versions-api"),
     path("players/<slug:name>/versions/<int:number>/", versions.VersionDetail.as_view()),
     path(

@@ -19,14 +19,16 @@ from players.common.api.inputs import Id, Input, Text
 from players.common.api.pagination import PageQuery
 from players.common.api.schema import operation
 from players.common.refusals import Forbidden, LimitReached, NotFound
-from players.models import Version, VersionStatus
+from players.models import Player, Version, VersionStatus
 from players.refusals import NoSandbox, UploadsOff
 from players.services.players import get_player
 from tournaments.refusals import AlreadyEntered, NotAMember, WrongStatus
 from tournaments.services.competitions import handing_in
+from tournaments.services.competitions.access import readable_versions
 from tournaments.services.competitions.placements import Placements
 
 BYTES = "application/octet-stream"
+PRIVATE = "Null unless you may read its code."
 
 
 @extend_schema_field(OpenApiTypes.BINARY)
@@ -55,50 +57,47 @@ class VersionSerializer(serializers.Serializer[Version]):
     status = serializers.ChoiceField(VersionStatus.choices)
     digest = serializers.CharField(help_text="The SHA-256 of its file, or of its zip's files.")
     note = serializers.CharField()
-    report = serializers.SerializerMethodField(help_text="Of its check. Null but for its owner.")
-    file_name = serializers.SerializerMethodField(help_text="Null but for its owner.")
+    report = serializers.CharField(allow_null=True, help_text=f"Of its check. {PRIVATE}")
+    file_name = serializers.CharField(allow_null=True, help_text=PRIVATE)
     counts_in = serializers.SerializerMethodField(
-        help_text="The competitions in which it is entered. Null but for its owner."
+        help_text=f"The competitions in which it is entered. {PRIVATE}"
     )
     placements = serializers.SerializerMethodField(
-        help_text="Whether it counts in each of your competitions. Null but for its owner."
+        help_text=f"Whether it counts in each of your competitions. {PRIVATE}"
     )
     created_at = serializers.DateTimeField()
 
-    _found: Placements | None = None
-
-    def get_report(self, version: Version) -> str | None:
-        return version.report if self._is_own(version) else None
-
-    def get_file_name(self, version: Version) -> str | None:
-        return version.file_name if self._is_own(version) else None
-
     def get_counts_in(self, version: Version) -> list[UUID] | None:
-        return self._placements(version).entered_in(version) if self._is_own(version) else None
+        placements: Placements | None = self.context["placements"]
+        return placements.entered_in(version) if placements else None
 
     @extend_schema_field(PlacementSerializer(many=True, allow_null=True))
     def get_placements(self, version: Version) -> Any:
-        if not self._is_own(version):
-            return None
-        return PlacementSerializer(self._placements(version).of(version), many=True).data
+        placements: Placements | None = self.context["placements"]
+        return PlacementSerializer(placements.of(version), many=True).data if placements else None
 
-    def _is_own(self, version: Version) -> bool:
-        return bool(self.context["caller"].owns(version.player))
-
-    def _placements(self, version: Version) -> Placements:
-        """One for a whole page, whose versions are all of one player."""
-        self._found = self._found or Placements(version.player)
-        return self._found
+    def to_representation(self, version: Version) -> dict[str, Any]:
+        shown, placements = super().to_representation(version), self.context["placements"]
+        if placements and version.pk in placements.readable:
+            return shown
+        return shown | dict.fromkeys(["report", "file_name", "counts_in", "placements"])
 
 
-class Versions(Endpoint):
+class VersionEndpoint(Endpoint):
+    def placements(self, player: Player) -> Placements | None:
+        account = None if self.caller.player else self.caller.account
+        return Placements(account, player) if account else None
+
+
+class Versions(VersionEndpoint):
     query_class = PageQuery
     parser_classes = [MultiPartParser]
 
     @operation("list_versions", returns=VersionSerializer(many=True), refuses=[NotFound])
     def get(self, request: Request, name: str) -> Response:
         """A player's uploads, newest first."""
-        return self.page(VersionSerializer, get_player(name).versions.order_by("-number"))
+        newest_first = (player := get_player(name)).versions.order_by("-number")
+        return self.page(VersionSerializer, newest_first, placements=self.placements(player))
 
     @operation(
         "upload_version",
@@ -120,16 +119,17 @@ class Versions(Endpoint):
     def post(self, request: Request, name: str) -> Response:
         """Upload your player's code. It plays a few matches, and becomes active if they go well."""
         account, player = self.caller.manager(), get_player(name)
-        uploads.check_may_upload(account, player)
+        handing_in.check_may_upload(account, player)
         version = handing_in.hand_in(account, player.name, **NewVersion.read(request.data))
-        return self.show(VersionSerializer, version, 201)
+        return self.show(VersionSerializer, version, 201, placements=self.placements(player))
 
 
-class VersionDetail(Endpoint):
+class VersionDetail(VersionEndpoint):
     @operation("get_version", returns=VersionSerializer, refuses=[NotFound])
     def get(self, request: Request, name: str, number: int) -> Response:
         """One upload, and how its check went."""
-        return self.show(VersionSerializer, uploads.get_version(get_player(name), number))
+        version = uploads.get_version(player := get_player(name), number)
+        return self.show(VersionSerializer, version, placements=self.placements(player))
 
 
 class VersionSource(Download):
@@ -142,7 +142,12 @@ class VersionSource(Download):
         refuses=[Forbidden, NotFound],
     )
     def get(self, request: Request, name: str, number: int) -> HttpResponse:
-        """The file as it was uploaded, for its owner and its competition's organiser."""
-        version = uploads.get_version(get_player(name), number)
-        content = uploads.source_of(self.caller.manager(), version)
+        """The file as it was uploaded: for its team, and its competition's organiser and staff."""
+        version = uploads.get_version(player := get_player(name), number)
+        if not readable_versions(self.caller.manager(), player).filter(pk=version.pk).exists():
+            raise Forbidden(
+                f"Only the owner of {player} can read this, and the teammates, organiser and "
+                "staff in a competition in which this version was entered."
+            )
+        content = uploads.source_of(version)
         return HttpResponse(content, BYTES, headers=self.saved_as(version.file_name))

@@ -48,7 +48,8 @@ class Tournaments(Endpoint):
         """Tournaments, newest first."""
         ordered = Entry.objects.select_related("player").order_by("pk")
         found = (
-            Tournament.objects.filter(**self.filters("game", "status"))
+            Tournament.objects.listed()
+            .filter(**self.filters("game", "status"))
             .select_related("organiser")
             .prefetch_related(Prefetch("entries", ordered, to_attr="ordered_entries"))  # type: ignore[no-redef]
         )

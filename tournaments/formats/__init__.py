@@ -1,6 +1,7 @@
 """Who meets whom. Pure: a format sees only counts and positions in the list of entrants."""
 
 from tournaments.formats.balanced import Balanced
+from tournaments.formats.evaluations import AgainstBaseline, LateEntry
 from tournaments.formats.format import Format
 from tournaments.formats.gauntlet import Gauntlet
 from tournaments.formats.knockout import Knockout
@@ -15,7 +16,10 @@ FORMATS: dict[str, type[Format]] = {
 }
 """Those that an organiser can choose for a tournament."""
 
-ALL_FORMATS = FORMATS | {"balanced": Balanced}
+BASELINE, LATE_ENTRY = "baseline", "late_entry"
+EVALUATIONS: dict[str, type[Format]] = {BASELINE: AgainstBaseline, LATE_ENTRY: LateEntry}
+
+ALL_FORMATS = FORMATS | EVALUATIONS | {"balanced": Balanced}
 
 
 def format_choices() -> list[tuple[str, str]]:

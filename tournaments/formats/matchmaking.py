@@ -37,11 +37,12 @@ SLOWER_BY = 4
 
 class Need(IntEnum):
     FIRST_RATING = 0
-    ROUGH_RATING = 1
-    SURE_RANK = 2
+    BASELINE = 1
+    ROUGH_RATING = 2
+    SURE_RANK = 3
 
 
-MOST_BATCHES = {Need.FIRST_RATING: 32, Need.ROUGH_RATING: 8, Need.SURE_RANK: 3}
+MOST_BATCHES = {Need.FIRST_RATING: 32, Need.BASELINE: 8, Need.ROUGH_RATING: 8, Need.SURE_RANK: 3}
 """A need gets a batch only while fewer than this are under way, so the greater is met sooner."""
 
 
@@ -55,6 +56,9 @@ class Contender:
     seconds: float = 0
     """How long it has thought in them."""
     is_house_bot: bool = False
+    """Or a baseline."""
+    unmet_baseline: int | None = None
+    """An entrant against which it has too few results."""
 
     @property
     def rating(self) -> float:
@@ -83,17 +87,20 @@ def needs_of(contenders: Sequence[Contender]) -> dict[Contender, Need]:
     rated = {each: each.estimate for each in contenders if each.estimate}
     doubts = dict(zip(rated, _doubts(list(rated.values())), strict=True))
     unrated = sorted(set(contenders) - rated.keys(), key=lambda c: (c.is_house_bot, c.entrant))
-    rough, worth = [], {}
+    unmet, rough, worth = [], [], {}
     for each, estimate in rated.items():
-        if each.has_had_its_share:
+        if each.unmet_baseline is not None and each.seconds < MOST_SECONDS:
+            unmet.append(each)
+        elif each.has_had_its_share:
             continue
-        if estimate.margin > ROUGH_MARGIN:
+        elif estimate.margin > ROUGH_MARGIN:
             rough.append(each)
         elif doubts[each] > LEAST_DOUBT and estimate.own_margin > FINE_MARGIN:
             # A match takes away a share of the doubt that grows with the variance.
             worth[each] = doubts[each] * estimate.own_margin**2
     return (
         dict.fromkeys(unrated, Need.FIRST_RATING)
+        | dict.fromkeys(sorted(unmet, key=lambda each: each.matches), Need.BASELINE)
         | dict.fromkeys(sorted(rough, key=lambda c: (c.is_house_bot, c.matches)), Need.ROUGH_RATING)
         | dict.fromkeys(sorted(worth, key=lambda each: -worth[each]), Need.SURE_RANK)
     )
@@ -133,7 +140,11 @@ class Matchmaker:
         if need == Need.SURE_RANK:
             others.sort(key=lambda each: abs(each.rating - one.rating))
             del others[self.seats - 1 + SPARE_NEIGHBOURS :]
-        tables = [self._table(one, need, others, needy) for _ in range(TABLES_A_BATCH)]
+        if need == Need.BASELINE:
+            (baseline,) = (each for each in self.contenders if each.entrant == one.unmet_baseline)
+            tables = [[one, *[baseline] * (self.seats - 1)]]
+        else:
+            tables = [self._table(one, need, others, needy) for _ in range(TABLES_A_BATCH)]
         pace = sum(each.pace for table in tables for each in table) / len(tables)
         most = min(max(FEWEST_MATCHES_A_BATCH, one.matches), MOST_MATCHES_A_BATCH)
         matches = min(most, BATCH_SECONDS / pace) if pace else most

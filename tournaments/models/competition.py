@@ -1,19 +1,20 @@
 from datetime import datetime, timedelta
-from typing import Self
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from players.models import Account, Player, Version, VersionStatus
+from players.models import Account, Player
 from tournaments.formats.limits import MOST_ENTRANTS
 from tournaments.models.tournament import Tournament
 
 LEAST_BOT_SECONDS = 0.05
 LEAST_FINAL_MINUTES, MOST_FINAL_MINUTES = 0.1, 30 * 24 * 60
 LONGEST_DESCRIPTION = 10_000
+MOST_TEAM_SIZE, MOST_BASELINES = 10, 10
+BASELINE_MATCHES, MOST_BASELINE_MATCHES = 400, 1000
 
 
 class CompetitionStatus(models.TextChoices):
@@ -32,6 +33,10 @@ class CompetitionManager(models.Manager["Competition"]):
     def get_queryset(self) -> models.QuerySet["Competition"]:
         return super().get_queryset().select_related("ladder__organiser")
 
+    def run_by(self, account: Account) -> models.QuerySet["Competition"]:
+        """Those of which the account is the organiser or on the staff."""
+        return self.filter(Q(ladder__organiser=account) | Q(pk__in=account.assisting.values("pk")))
+
 
 class Competition(models.Model):
     """Members hand in bots, a ladder rates those until the deadline, and a final ranks them."""
@@ -49,6 +54,13 @@ class Competition(models.Model):
     final_rotations = models.PositiveIntegerField("rotations in the final", null=True)
     final_minutes = models.FloatField("minutes for the final", null=True)
     join_code = models.CharField(max_length=16, unique=True, default=new_join_code)
+    team_size = models.PositiveSmallIntegerField("most members in a team", default=1)
+    ask_student_id = models.BooleanField(default=False)
+    baselines = models.ManyToManyField(Player, related_name="baseline_in")
+    baseline_matches = models.PositiveSmallIntegerField(
+        "matches against each baseline", default=BASELINE_MATCHES
+    )
+    staff = models.ManyToManyField(Account, related_name="assisting")
 
     status = models.CharField(
         max_length=10, choices=CompetitionStatus, default=CompetitionStatus.OPEN, db_index=True
@@ -90,73 +102,11 @@ class Competition(models.Model):
         in_time = self.closes_at is None or moment < self.closes_at
         return self.status == CompetitionStatus.OPEN and in_time
 
-    @property
-    def submissions(self) -> "SubmissionQuerySet":
-        return Submission.objects.filter(member__competition=self)
-
-
-class MemberQuerySet(models.QuerySet["Member"]):
-    def with_versions(self) -> Self:
-        """Give each its `version` and `fingerprint`."""
-        ready = Submission.objects.filter(member=OuterRef("pk"), status=VersionStatus.READY)
-        return self.annotate(
-            version=Subquery(ready.values("version__number")[:1]),
-            fingerprint=Subquery(ready.values("version__fingerprint")[:1]),
-        )
-
-
-class Member(models.Model):
-    competition = models.ForeignKey(
-        Competition, models.CASCADE, related_name="members", db_index=False
-    )
-    account = models.ForeignKey(Account, models.PROTECT, related_name="memberships")
-    real_name = models.CharField(max_length=200, blank=True, help_text="For the organiser alone.")
-    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="memberships")
-    joined_at = models.DateTimeField(default=timezone.now)
-
-    version: int | None
-    """The one that counts: that of its latest ready submission."""
-    fingerprint: str | None
-
-    objects = MemberQuerySet.as_manager()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["competition", "account"], name="join_once")]
-
-    def __str__(self) -> str:
-        return self.account.username
-
-
-class SubmissionQuerySet(models.QuerySet["Submission"]):
-    def undecided(self) -> Self:
-        """Those that are being checked, and could still come to count."""
-        later = Q(at__gt=OuterRef("at")) | Q(at=OuterRef("at"), version__gt=OuterRef("version"))
-        ready = Submission.objects.filter(
-            later, member=OuterRef("member"), status=VersionStatus.READY
-        )
-        return self.filter(~Exists(ready), status=VersionStatus.CHECKING)
-
-
-class Submission(models.Model):
-    """A version that was entered before the deadline."""
-
-    member = models.ForeignKey(Member, models.CASCADE, related_name="submissions", db_index=False)
-    version = models.ForeignKey(Version, models.PROTECT, related_name="submissions")
-    first_at = models.DateTimeField()
-    at = models.DateTimeField(help_text="When it was handed in, or last gone back to.")
-    status = models.CharField(
-        max_length=10, choices=VersionStatus, help_text="Of its check in this competition."
-    )
-    report = models.TextField(blank=True, help_text="Empty if only its version has one.")
-
-    objects = SubmissionQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["-at", "-version_id"]
-        constraints = [models.UniqueConstraint(fields=["member", "version"], name="submit_once")]
-
-    def __str__(self) -> str:
-        return str(self.version)
+    def is_run_by(self, account: Account | None) -> bool:
+        """Whether the account is its organiser or on its staff. Being an admin is not enough."""
+        if account is None:
+            return False
+        return account.pk == self.ladder.organiser_id or self.staff.contains(account)
 
 
 class PairResult(models.Model):
@@ -172,9 +122,9 @@ class PairResult(models.Model):
     behind = models.PositiveIntegerField(default=0)
 
     class Meta:
-        indexes = [models.Index(fields=["ladder", "second"], name="rivalry_by_second")]
+        indexes = [models.Index(fields=["ladder", "second"], name="pair_result_by_second")]
         constraints = [
-            models.UniqueConstraint(fields=["ladder", "first", "second"], name="one_rivalry")
+            models.UniqueConstraint(fields=["ladder", "first", "second"], name="one_pair_result")
         ]
 
     def __str__(self) -> str:

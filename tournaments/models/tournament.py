@@ -12,7 +12,7 @@ from games.models import Match
 from games.models.match import MatchQuerySet
 from games.rules import game_choices, get_game
 from players.models import Account, Player
-from tournaments.formats import format_choices
+from tournaments.formats import EVALUATIONS, format_choices
 from tournaments.formats.schedule import Plan
 from tournaments.standings.shapes import Report, Standing
 from tournaments.standings.state import TournamentState
@@ -31,9 +31,18 @@ class Deals(models.TextChoices):
     DUPLICATE = "duplicate"
 
 
-class WithoutLadders(models.Manager["Tournament"]):
+class WithLadders(models.Manager["Tournament"]):
+    def get_queryset(self) -> models.QuerySet["Tournament"]:
+        return super().get_queryset().filter(deleted=False)
+
+
+class WithoutLadders(WithLadders):
     def get_queryset(self) -> models.QuerySet["Tournament"]:
         return super().get_queryset().filter(is_ladder=False)
+
+    def listed(self) -> models.QuerySet["Tournament"]:
+        """Without the evaluations, which only their competition's pages link to."""
+        return self.exclude(format__in=EVALUATIONS)
 
 
 class Tournament(models.Model):
@@ -61,6 +70,17 @@ class Tournament(models.Model):
     is_ladder = models.BooleanField(
         default=False, help_text="It holds a competition's matches, and has no format or standings."
     )
+    parent = models.ForeignKey(
+        "Competition",
+        models.SET_NULL,
+        null=True,
+        related_name="tournaments",
+        help_text="Of a final, or of an evaluation against a baseline or of a late entry.",
+    )
+    late_team = models.ForeignKey(
+        "Team", models.SET_NULL, null=True, related_name="+", help_text="If it is a late entry's."
+    )
+    deleted = models.BooleanField(default=False, help_text="A job is removing its matches.")
 
     status = models.CharField(
         max_length=10, choices=TournamentStatus, default=TournamentStatus.OPEN, db_index=True
@@ -75,7 +95,8 @@ class Tournament(models.Model):
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
 
-    with_ladders: ClassVar[models.Manager["Tournament"]] = models.Manager()
+    with_ladders: ClassVar[WithLadders] = WithLadders()
+    with_deleted: ClassVar[models.Manager["Tournament"]] = models.Manager()
     objects: ClassVar[WithoutLadders] = WithoutLadders()
 
     class Meta:
@@ -124,7 +145,7 @@ class Tournament(models.Model):
     @property
     def is_final(self) -> bool:
         """Whether it is a competition's."""
-        return hasattr(self, "competition")
+        return self.parent_id is not None and self.format not in EVALUATIONS
 
     @property
     def is_over(self) -> bool:
@@ -160,6 +181,12 @@ class Tournament(models.Model):
     @property
     def matches(self) -> MatchQuerySet:
         return Match.objects.filter(tournament_id=self.pk)
+
+    def is_managed_by(self, account: Account) -> bool:
+        """Whether the account is its organiser, an admin, or on its competition's staff."""
+        if account.manages(self.organiser_id):
+            return True
+        return self.parent_id is not None and account.assisting.filter(pk=self.parent_id).exists()
 
     def entrants_that_are(self, *statuses: "EntryStatus") -> set[int]:
         return {n for n, entry in enumerate(self.ordered_entries) if entry.status in statuses}

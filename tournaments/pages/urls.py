@@ -1,8 +1,9 @@
+from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
-from tournaments.pages import matches, taking_part, views
+from tournaments.pages import erasure, matches, taking_part, views
 from tournaments.pages.competitions import hand_in as members_hand_in
-from tournaments.pages.competitions import joining
+from tournaments.pages.competitions import joining, teams
 from tournaments.pages.competitions import views as competitions
 from tournaments.pages.uploads import guide, hand_in, versions
 
@@ -24,8 +25,16 @@ urlpatterns = [
         name="competition-use-version",
     ),
     path("competitions/<uuid:id>/name/", joining.rename, name="competition-name"),
+    path("competitions/<uuid:id>/team/", teams.join, name="join-team"),
+    path("competitions/<uuid:id>/team/leave/", teams.leave, name="leave-team"),
+    path(
+        "competitions/<uuid:id>/baseline/",
+        members_hand_in.hand_in_baseline,
+        name="competition-baseline",
+    ),
+    path("account/erase/", erasure.erase_account, name="erase-account"),
     path("join/<slug:code>/", joining.join, name="join-competition"),
-    path("guide/", guide.guide, name="guide"),
+    path("guide/", login_not_required(guide.guide), name="guide"),
     path("hand-in/", hand_in.hand_in, name="hand-in"),
     path("players/<slug:name>/versions/", versions.show, name="versions"),
     path("players/<slug:name>/versions/<int:number>/use/", versions.activate, name="use-version"),

@@ -17,12 +17,12 @@ TABLES_SHOWN = 16
 
 
 def all_tournaments(request: HttpRequest) -> HttpResponse:
-    page = page_of(request, Tournament.objects.order_by("-created_at", "pk"))
+    page = page_of(request, Tournament.objects.listed().order_by("-created_at", "pk"))
     return render(request, "tournaments/tournaments.html", {"page_obj": page})
 
 
 def show(request: HttpRequest, id: UUID) -> HttpResponse:
-    tournaments = Tournament.objects.select_related("organiser", "scoreboard", "competition")
+    tournaments = Tournament.objects.select_related("organiser", "scoreboard", "parent__ladder")
     tournament = get_object_or_404(tournaments.defer("scoreboard__state"), pk=id)
     tables_shown = None if "every-table" in request.GET else TABLES_SHOWN
     # The template caches its results by the scoreboard's revision, and only then calls these.
@@ -39,6 +39,6 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "disqualified": cache(lambda: tournament.names_of(EntryStatus.DISQUALIFIED)),
         "matches": newest_matches().filter(tournament_id=id)[:LATEST_MATCHES],
     }
-    if (account := caller_of(request).account) and not (tournament.is_over or tournament.is_final):
+    if (account := caller_of(request).account) and not (tournament.is_over or tournament.parent):
         context |= taking_part.context_of(tournament, account)
     return render(request, "tournaments/tournament.html", context)

@@ -27,7 +27,7 @@ def locked(tournament_id: UUID) -> Iterator[Tournament]:
 
 
 def check_manager(by: Account, tournament: Tournament) -> None:
-    if not by.manages(tournament.organiser_id):
+    if not tournament.is_managed_by(by):
         raise Forbidden("Only the tournament's organiser or an admin can do this.")
 
 

@@ -53,4 +53,4 @@ def _value(value: object) -> str:
             return "yes" if value else "no"
         case list():
             return ", ".join(map(str, value)) or "none"
-    return "none" if value is None else str(value)
+    return "none" if value in (None, "") else str(value)

@@ -10,7 +10,7 @@ from players.common.refusals import Forbidden, Invalid, NotFound
 from players.models import Account, Player
 from players.refusals import NoConsent
 from players.services.players import check_consent, find_players
-from tournaments.formats import FORMATS
+from tournaments.formats import FORMATS, LATE_ENTRY
 from tournaments.formats.limits import size_fault
 from tournaments.models import AuditAction, Deals, Entry, EntryStatus, Tournament, TournamentStatus
 from tournaments.refusals import AlreadyEntered, WrongStatus
@@ -78,7 +78,7 @@ def pin_versions(tournament: Tournament) -> None:
 
 def remove(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tournament:
     """Disqualify the player if it is the caller's tournament, and otherwise withdraw it."""
-    act = disqualify if by.manages(get_tournament(tournament_id).organiser_id) else withdraw
+    act = disqualify if get_tournament(tournament_id).is_managed_by(by) else withdraw
     return act(by, tournament_id, name, now)
 
 
@@ -88,7 +88,7 @@ def withdraw(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tour
         entry = _entry_of(tournament, name)
         if not by.manages(entry.player.owner_id):
             raise Forbidden(f"Only the owner of {entry.player} can withdraw it.")
-        if tournament.is_final:
+        if tournament.parent_id:
             raise Forbidden("Nobody can withdraw from a final, as that would favour some rivals.")
         if entry.status == EntryStatus.ACTIVE:
             if tournament.is_over:
@@ -110,6 +110,11 @@ def disqualify(by: Account, tournament_id: UUID, name: str, now: datetime) -> To
             _log_leaving(by, tournament, entry, action, now)
             _leave(tournament, entry, EntryStatus.DISQUALIFIED)
     dropping.drop_some(tournament_id)  # the next step goes on with it, if there is much
+    if tournament.is_final:  # Late entries must have met the same opponents as the finalists.
+        late = Tournament.objects.filter(parent=tournament.parent_id, format=LATE_ENTRY)
+        for other in late.filter(entries__player=entry.player):
+            if not why_results_are_final(other):
+                disqualify(by, other.pk, name, now)
     return tournament
 
 

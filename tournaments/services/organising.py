@@ -126,7 +126,7 @@ def resume(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     return tournament
 
 
-def cancel(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
+def cancel(by: Account | None, tournament_id: UUID, now: datetime) -> Tournament:
     """Stop all play. Finished matches stay, and whole rotations count in the standings."""
     with _doing(AuditAction.CANCEL, by, tournament_id, now) as tournament:
         _hold_play(tournament)
@@ -144,10 +144,12 @@ def cancel(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
 
 @contextmanager
 def _doing(
-    act: AuditAction, by: Account, tournament_id: UUID, now: datetime
+    act: AuditAction, by: Account | None, tournament_id: UUID, now: datetime
 ) -> Iterator[Tournament]:
+    """Lock, check, save and log. `by` is None if the server acts by itself."""
     with locked(tournament_id) as tournament:
-        check_manager(by, tournament)
+        if by:
+            check_manager(by, tournament)
         check_status(tournament, *ALLOWED_WHEN[act])
         statuses.announce(tournament_id)  # first, as a clock should start last
         yield tournament

@@ -2,6 +2,7 @@
 // how many matches they come to.
 
 import { warnOfSession, withdrawWarning } from "../site/warning.js";
+import "./local-times.js";
 
 const form = document.getElementById("setup");
 const output = form.querySelector("output");
@@ -35,18 +36,6 @@ for (const button of form.querySelectorAll("[data-tick]")) {
   button.addEventListener("click", () => {
     for (const box of form.querySelectorAll("[name=entrants]")) box.checked = button.dataset.tick === "all";
     update();
-  });
-}
-// The server reads and writes times in UTC, and the organiser sees them in the browser's zone.
-for (const input of form.querySelectorAll("[type=datetime-local]")) {
-  const saved = new Date(`${input.defaultValue}Z`);
-  if (!Number.isNaN(saved.getTime())) {
-    input.defaultValue = new Date(saved - saved.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-  }
-  const help = document.getElementById(`${input.id}_helptext`);
-  help.textContent = help.textContent.replace("UTC", `${Intl.DateTimeFormat().resolvedOptions().timeZone} time`);
-  form.addEventListener("formdata", ({ formData }) => {
-    if (input.value) formData.set(input.name, new Date(input.value).toISOString().slice(0, 16));
   });
 }
 

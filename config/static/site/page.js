@@ -43,3 +43,10 @@ document.addEventListener("submit", (event) => {
   if (lastSent?.button === button && event.timeStamp - lastSent.at < RESEND_MS) event.preventDefault();
   else lastSent = { button, at: event.timeStamp };
 });
+
+// `navigator.clipboard` needs HTTPS, which a server on a local network does not have.
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-copy]")) return;
+  getSelection().selectAllChildren(document.getElementById(target.dataset.copy));
+  if (document.execCommand("copy")) target.textContent = "Copied";
+});

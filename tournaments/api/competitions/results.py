@@ -11,12 +11,16 @@ from players.api.endpoint import Download, Endpoint
 from players.common.api.pagination import ListPagination, PageQuery
 from players.common.api.schema import operation
 from players.common.refusals import Forbidden, NotFound
-from tournaments.api.competitions.serializers import LineSerializer, MemberReportSerializer
-from tournaments.api.results import CSV, Results, Spreadsheet
+from tournaments.api.competitions.serializers import (
+    LikenessSerializer,
+    LineSerializer,
+    MemberReportSerializer,
+)
+from tournaments.api.results import CSV, Results, Spreadsheet, download_name
 from tournaments.api.versions import BYTES
 from tournaments.refusals import NotAMember
-from tournaments.services.competitions import downloads
-from tournaments.services.competitions.access import get_competition, get_member
+from tournaments.services.competitions import downloads, similarity
+from tournaments.services.competitions.access import check_staff, get_competition, get_member
 from tournaments.services.competitions.member_report import MemberReport
 from tournaments.services.competitions.standings import LadderStandings
 
@@ -53,11 +57,12 @@ class ResultsCsv(Results, Spreadsheet):
         refuses=[Forbidden, NotFound],
     )
     def get(self, request: Request, id: UUID) -> HttpResponse:
-        """For its organiser: a row for every member, with the final's and the ladder's results."""
-        if (competition := get_competition(id)).final_id:
-            competition.final = self.settled(competition.final_id)
+        """For its organiser and staff: a row for every member, with all their results."""
+        competition = get_competition(id)
+        for unsettled in competition.tournaments.filter(entries__dropping=True):
+            self.settled(unsettled.pk)
         text = downloads.results_csv(self.caller.manager(), competition)
-        return self.spreadsheet(text, f"results-{id}.csv")
+        return self.spreadsheet(text, download_name(competition.ladder, "results.csv"))
 
 
 class Sources(Download):
@@ -70,6 +75,21 @@ class Sources(Download):
         refuses=[Forbidden, NotFound],
     )
     def get(self, request: Request, id: UUID) -> StreamingHttpResponse:
-        """For its organiser: a folder for every member, with the version in `results.csv`."""
-        pieces = downloads.sources_zip(self.caller.manager(), get_competition(id))
-        return StreamingHttpResponse(pieces, BYTES, headers=self.saved_as(f"sources-{id}.zip"))
+        """For its organiser and staff: each team's version that is in `results.csv`."""
+        pieces = downloads.sources_zip(self.caller.manager(), competition := get_competition(id))
+        name = download_name(competition.ladder, "sources.zip")
+        return StreamingHttpResponse(pieces, BYTES, headers=self.saved_as(name))
+
+
+class Similarity(Endpoint):
+    public_methods = ()
+    query_class = PageQuery
+    pagination_class = ListPagination
+
+    @operation(
+        "get_similarity", returns=LikenessSerializer(many=True), refuses=[Forbidden, NotFound]
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        """For its organiser and staff: whom each bot plays most like, the most alike first."""
+        check_staff(self.caller.manager(), competition := get_competition(id))
+        return self.page(LikenessSerializer, similarity.likenesses(LadderStandings(competition)))

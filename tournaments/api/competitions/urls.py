@@ -1,9 +1,8 @@
 from django.urls import path
 
-from tournaments.api.competitions import members, results, views
+from tournaments.api.competitions import members, results, staff, views
 
 urlpatterns = [
-    path("accounts/", members.Accounts.as_view()),
     path("competitions/", views.Competitions.as_view()),
     path("competitions/<uuid:id>/", views.CompetitionDetail.as_view()),
     path("competitions/<uuid:id>/close/", views.Close.as_view()),
@@ -15,6 +14,15 @@ urlpatterns = [
     path("competitions/<uuid:id>/log/", views.Log.as_view()),
     path("competitions/<uuid:id>/members/", members.Members.as_view()),
     path("competitions/<uuid:id>/members/<str:username>/", members.MemberDetail.as_view()),
+    path(
+        "competitions/<uuid:id>/members/<str:username>/password-link/",
+        members.PasswordLink.as_view(),
+    ),
+    path("competitions/<uuid:id>/team/", members.OwnTeam.as_view()),
+    path("competitions/<uuid:id>/staff/", staff.Staff.as_view()),
+    path("competitions/<uuid:id>/staff/<str:username>/", staff.StaffDetail.as_view()),
+    path("competitions/<uuid:id>/copy/", views.Copy.as_view()),
+    path("competitions/<uuid:id>/similarity/", results.Similarity.as_view()),
     path("competitions/<uuid:id>/entries/", members.Entries.as_view()),
     path("competitions/<uuid:id>/me/", results.OwnReport.as_view()),
     path("competitions/<uuid:id>/leaderboard/", results.Ladder.as_view()),

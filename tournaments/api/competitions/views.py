@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api.inputs import GameName
+from games.refusals import BotChanged
 from players.api.endpoint import Endpoint
 from players.common.api.inputs import Choice, Input
 from players.common.api.pagination import PageQuery
@@ -17,13 +18,22 @@ from players.refusals import NoSandbox, UploadsOff
 from tournaments.api.competitions.serializers import (
     CompetitionActSerializer,
     CompetitionChanges,
+    CompetitionCopy,
     CompetitionSerializer,
     NewCompetition,
 )
 from tournaments.api.waiting import StatusEndpoint
 from tournaments.models import Competition, CompetitionStatus
 from tournaments.refusals import WrongStatus
-from tournaments.services.competitions import access, closing, delays, finishing, organising
+from tournaments.services.competitions import (
+    access,
+    closing,
+    copying,
+    delays,
+    deleting,
+    finishing,
+    organising,
+)
 from tournaments.services.organising import check_organiser
 
 
@@ -39,6 +49,7 @@ class Competitions(Endpoint):
     def get(self, request: Request) -> Response:
         """Competitions, newest first."""
         found = Competition.objects.filter(**self.filters("ladder__game", "status"))
+        found = found.prefetch_related("baselines", "staff", "tournaments")
         found = found.order_by("-created_at", "pk")
         return self.page(CompetitionSerializer, found)
 
@@ -48,7 +59,7 @@ class Competitions(Endpoint):
         examples={"A class": {"name": "AI 101", "game": "lama", "seats": 2, "bot_seconds": 1}},
         returns=CompetitionSerializer,
         status=201,
-        refuses=[Forbidden, UploadsOff, NoSandbox, LimitReached],
+        refuses=[Forbidden, UploadsOff, NoSandbox, BotChanged, LimitReached],
     )
     def post(self, request: Request) -> Response:
         """For organisers. Its members join at the page `/join/{join_code}/`, or with the code."""
@@ -68,12 +79,35 @@ class CompetitionDetail(StatusEndpoint):
         body=CompetitionChanges,
         examples={"Move the deadline": {"closes_at": "2099-05-31T23:59:00+02:00"}},
         returns=CompetitionSerializer,
-        refuses=[Forbidden, NotFound, WrongStatus],
+        refuses=[Forbidden, NotFound, WrongStatus, BotChanged],
     )
     def patch(self, request: Request, id: UUID) -> Response:
         """Change it, up to its deadline."""
         by, changes = self.caller.manager(), CompetitionChanges.read(request.data)
         return self.show(CompetitionSerializer, organising.edit(by, id, **changes))
+
+    @operation(
+        "delete_competition", returns=None, status=204, refuses=[Forbidden, NotFound, WrongStatus]
+    )
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Permanently remove one that is over, with its names, matches and entered code."""
+        deleting.delete(self.caller.manager(), id)
+        return Response(status=204)
+
+
+class Copy(Endpoint):
+    @operation(
+        "copy_competition",
+        body=CompetitionCopy,
+        examples={"The next milestone": {"name": "AI 101, part 2", "members": True}},
+        returns=CompetitionSerializer,
+        status=201,
+        refuses=[Forbidden, NotFound, UploadsOff, NoSandbox, LimitReached],
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """For its organiser and staff: a new competition with the same settings."""
+        new = copying.copy(self.caller.manager(), id, **CompetitionCopy.read(request.data))
+        return self.show(CompetitionSerializer, new, 201)
 
 
 class Control(Endpoint):
@@ -124,7 +158,7 @@ class Delays(Endpoint):
 
     @operation("get_competition_delays", returns=DelaysSerializer, refuses=[Forbidden, NotFound])
     def get(self, request: Request, id: UUID) -> Response:
-        """For its organiser and admins: why play or a check cannot go on, if it cannot."""
+        """For its organiser, staff and admins: why play or a check cannot go on, if it cannot."""
         access.check_manager(self.caller.manager(), competition := access.get_competition(id))
         return self.show(DelaysSerializer, {"waiting_for": delays.waiting_for(competition)})
 
@@ -146,7 +180,8 @@ class Log(Endpoint):
         refuses=[Forbidden, NotFound],
     )
     def get(self, request: Request, id: UUID) -> Response:
-        """For its organiser and admins: who did what, oldest first."""
-        access.check_manager(self.caller.manager(), competition := access.get_competition(id))
-        log = competition.ladder.log.select_related("actor", "player").order_by("pk")
-        return self.page(CompetitionActSerializer, log)
+        """For its organiser, staff and admins: who did what, oldest first."""
+        by, competition = self.caller.manager(), access.get_competition(id)
+        access.check_manager(by, competition)
+        log = competition.ladder.log.select_related("actor", "member", "player").order_by("pk")
+        return self.page(CompetitionActSerializer, log, is_staff=competition.is_run_by(by))

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from players.models import VersionStatus
 from players.pages.chart import Chart, chart_of
+from tournaments.models import Submission
 from tournaments.services.competitions.standings import LadderRow, LadderStandings
 
 IN_THE_CHART = 6
@@ -47,18 +48,18 @@ class LadderTable:
 
     @property
     def has_bots(self) -> bool:
-        return any(line.version for line in self.board.lines)
+        return any(line.team for line in self.board.lines)
 
     @cached_property
     def chart(self) -> Chart | None:
         """The reader's own bot and the best: each version's rating, from when it was handed in."""
         competition = self.board.competition
         lines = filter(None, [self.own, *self.board.lines])
-        names = list(dict.fromkeys(each.player.name for each in lines if each.version))
-        submissions = competition.submissions.filter(
-            status=VersionStatus.READY, member__player__name__in=names[:IN_THE_CHART]
+        names = list(dict.fromkeys(each.player.name for each in lines if each.team))
+        submissions = Submission.objects.entered_in(competition).filter(
+            status=VersionStatus.READY, late=False, team__player__name__in=names[:IN_THE_CHART]
         )
-        fields = ("member__player__name", "version__fingerprint", "first_at", "at")
+        fields = ("team__player__name", "version__fingerprint", "first_at", "at")
         rated = sorted(
             (at, name, estimate.rating)
             for name, fingerprint, *times in submissions.values_list(*fields)

@@ -17,15 +17,18 @@ def show(request: HttpRequest, name: str) -> HttpResponse:
     player = get_object_or_404(Player, name=name.lower(), kind=PlayerKind.UPLOADED)
     is_checking = player.versions.filter(status=VersionStatus.CHECKING).exists()
     player.refresh_from_db(fields=["version"])  # A check may just have ended.
-    page = page_of(request, player.versions.order_by("-number"))
-    placements = Placements(player) if caller_of(request).owns(player) else None
-    members = placements.members if placements else []
+    page = page_of(request, player.versions.select_related("author").order_by("-number"))
+    account, is_own = caller_of(request).account, caller_of(request).owns(player)
+    placements = account and Placements(account, player)
+    memberships = [m for m in placements.members if m.team.player == player] if placements else []
+    placed = placements if is_own or memberships else None
     context = {
         "player": player,
         "page_obj": page,
-        "versions": [(version, placements.of(version) if placements else []) for version in page],
-        "memberships": [m for m in members if m.player == player and m.competition.is_open],
-        "is_own": placements is not None,
+        "readable": placements.readable if placements else (),
+        "versions": [(version, placed.of(version) if placed else []) for version in page],
+        "memberships": [member for member in memberships if member.team.is_open],
+        "is_own": is_own,
         "is_checking": is_checking,
     }
     return render(request, "uploads/versions.html", context)

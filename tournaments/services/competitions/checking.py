@@ -8,7 +8,8 @@ from games.services.checks import CheckResult, Setup
 from games.services.leases import Lease
 from players.common.statements import lock_rows
 from players.models import Player, Version, VersionStatus
-from tournaments.models import Member, Submission, Tournament
+from tournaments.models import Submission, Team, Tournament
+from tournaments.services.competitions import baselines
 from tournaments.services.queueing import request_advance
 
 CHECK_VERSION = "games.check_version"
@@ -19,7 +20,8 @@ def request_check(version: Version) -> None:
     """Queue the check of a locked player's version. A competition's share of the workers pays."""
     account_id, member_id = version.player.owner_id, None
     if submission := version.submissions.filter(status=CHECKING).first():
-        account_id, member_id = submission.member.competition.ladder.organiser_id, account_id
+        account_id = submission.team.competition.ladder.organiser_id
+        member_id = version.player.owner_id
     jobs.request(
         CHECK_VERSION,
         version.pk,
@@ -33,10 +35,10 @@ def request_check(version: Version) -> None:
 
 def check_version(version_id: str, lease: Lease) -> None:
     version = Version.objects.select_related("player").get(pk=version_id)
-    waiting = version.submissions.filter(status=CHECKING).order_by("member__competition")
+    waiting = version.submissions.filter(status=CHECKING).order_by("team__competition")
     entered = {
-        each: checks.check_in(_setup_of(each.member.competition.ladder), version, lease)
-        for each in waiting.select_related("member__competition__ladder")
+        each: checks.check_in(_setup_of(each.team.competition.ladder), version, lease)
+        for each in waiting.select_related("team__competition__ladder")
     }
     overall = None
     if version.status == CHECKING:
@@ -49,27 +51,28 @@ def check_version(version_id: str, lease: Lease) -> None:
             waiting.filter(pk=submission.pk).update(status=result.status, report=result.report)
         prioritise(version.player)
         for submission in entered:
-            request_advance(submission.member.competition_id)
+            request_advance(submission.team.competition_id)
+        baselines.follow(version.player)
 
 
 def prioritise(player: Player) -> None:
     """Have a locked player's newest version that could count checked before all its others."""
     submissions = Submission.objects.filter(version__player=player, status=CHECKING)
-    newest = dict(submissions.undecided().reverse().values_list("member", "version")).values()
+    newest = dict(submissions.undecided().reverse().values_list("team", "version")).values()
     others = set(submissions.values_list("version", flat=True)).difference(newest)
     for versions, priority in ((newest, Priority.HIGH), (others, Priority.LOW)):
         own = Job.objects.filter(task=CHECK_VERSION, target__in=list(map(str, versions)))
         own.update(priority=priority)
 
 
-def stop_checks(member: Member) -> None:
-    """Stop the checks that only this locked member's competition is waiting for."""
-    elsewhere = Submission.objects.filter(status=CHECKING).exclude(member=member)
-    waiting = member.submissions.filter(status=CHECKING).exclude(
+def stop_checks(team: Team) -> None:
+    """Stop the checks that only this locked team's competition is waiting for."""
+    elsewhere = Submission.objects.filter(status=CHECKING).exclude(team=team)
+    waiting = team.submissions.filter(status=CHECKING).exclude(
         version__in=elsewhere.values("version")
     )
     versions = list(waiting.values_list("version", flat=True))
-    report = f"Its check was stopped, as you were removed from {member.competition}."
+    report = "Its check was stopped, as the bot was removed from its competition."
     unchecked = Version.objects.filter(pk__in=versions, status=CHECKING)
     unchecked.update(status=VersionStatus.FAILED, report=report)
     jobs.cancel(CHECK_VERSION, versions)
@@ -86,5 +89,5 @@ def _combined(entered: dict[Submission, CheckResult]) -> CheckResult:
     if len(entered) == 1:
         return next(iter(entered.values()))
     games = sorted({game for result in entered.values() for game in result.games})
-    reports = (f"{each.member.competition}: {result.report}" for each, result in entered.items())
+    reports = (f"{each.team.competition}: {result.report}" for each, result in entered.items())
     return CheckResult(bool(games), games, "\n\n".join(reports))

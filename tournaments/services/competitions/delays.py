@@ -8,7 +8,7 @@ from games.models import Job
 from games.models.job import JobQuerySet
 from games.services import jobs
 from players.models import Account
-from tournaments.models import Competition
+from tournaments.models import Competition, CompetitionStatus, Submission
 from tournaments.services.competitions.access import check_manager, get_competition
 from tournaments.services.competitions.checking import CHECK_VERSION
 from tournaments.services.queueing import jobs_of
@@ -28,12 +28,13 @@ def retry(by: Account, competition_id: UUID) -> Competition:
 
 def _stalled(competition: Competition) -> JobQuerySet:
     stalled = Job.objects.stalled()
-    if competition.is_over or not stalled.exists():
+    if competition.status == CompetitionStatus.CANCELLED or not stalled.exists():
         return stalled.none()
-    versions = competition.submissions.undecided().values_list("version", flat=True)
-    checks = Q(task=CHECK_VERSION, target__in=list(map(str, versions)))
-    play = jobs_of(competition.final or competition.ladder)
-    return stalled.filter(checks | Q(pk__in=play.values("pk")))
+    undecided = Submission.objects.entered_in(competition).undecided()
+    own = Q(task=CHECK_VERSION, target__in=[str(each.version_id) for each in undecided])
+    for tournament in [competition.ladder, *competition.tournaments.filter(ended_at=None)]:
+        own |= Q(pk__in=jobs_of(tournament).values("pk"))
+    return stalled.filter(own)
 
 
 def _in_words(job: Job) -> str:

@@ -1,4 +1,4 @@
-"""What an organiser takes home: a row of results and a folder of code for each member."""
+"""What an organiser takes home: a row of results for each member, and each team's code."""
 
 from collections.abc import Iterator
 from io import BytesIO, RawIOBase
@@ -8,45 +8,44 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from games.bots.process.uploads import files_of
 from games.services import uploads
 from players.models import Account, VersionStatus
-from tournaments.models import Competition, EntryStatus, Member, Submission
-from tournaments.services.competitions.access import check_own
-from tournaments.services.competitions.standings import LadderStandings
+from tournaments.models import Competition, EntryStatus, Submission, Team
+from tournaments.services.competitions import similarity
+from tournaments.services.competitions.access import check_staff
+from tournaments.services.competitions.roster import RosterRow, best_first, roster_of
+from tournaments.services.competitions.standings import LadderRow, LadderStandings
 from tournaments.standings.spreadsheet import as_csv
 
-FROM_THE_FINAL = ("rank", "score", "low", "high", "matches", "wins", "forced_moves", "forfeits")
+FROM_THE_FINAL = ("score", "low", "high", "matches", "wins", "forced_moves", "forfeits")
 COLUMNS = (
     *("username", "real_name", "player", "status", "version", "versions", "handed_in_at"),
-    *FROM_THE_FINAL,
+    *("rank", *FROM_THE_FINAL),
     *("ladder_rank", "ladder_rating", "ladder_low", "ladder_high", "ladder_matches", "digest"),
-    *("file_name", "final_status", "raw_score"),
+    *("file_name", "final_status", "raw_score", "student_id", "duplicate_id", "team", "late"),
+    *("plays_like", "agreement", "same_code_as"),
 )
+AGAINST_A_BASELINE = {"": "score", "_low": "low", "_high": "high", "_verdict": "verdict"}
 
 
 def results_csv(by: Account, competition: Competition) -> str:
-    """The best first: by the final, then by the ladder. `final_status` says if the ranks stand."""
-    check_own(by, competition)
-    board, final = LadderStandings(competition), competition.final
-    standings = {row["player"]: dict(row) for row in final.standings()} if final else {}
-    left = {e.player_id: e.status for e in final.ordered_entries} if final else {}
+    """A row for each person, the best first. `final_status` says if the row's result stands."""
+    check_staff(by, competition)
+    board = LadderStandings(competition)
+    likenesses = {each.player: each for each in similarity.likenesses(board)}
     rows = []
-    for member in board.members:
-        row = _handed_in(member) | _on_the_ladder(board, member)
-        row["final_status"] = final.status if final else "not started"
-        if standing := standings.get(row["player"]):
-            row |= {column: standing[column] for column in FROM_THE_FINAL}
-            row["raw_score"] = standing.get("raw_score", standing["score"])
-        if (status := left.get(member.player_id or 0, EntryStatus.ACTIVE)) != EntryStatus.ACTIVE:
-            row["status"] = status
-        rows.append(row)
-    last = len(rows) + len(board.lines)
-    rows.sort(key=lambda r: (r.get("rank") or last, r.get("ladder_rank") or last, r["username"]))
-    return as_csv(COLUMNS, rows)
+    for row in best_first(roster_of(board)):
+        cells = _identity(row) | _handed_in(row.team) | _on_the_ladder(row.ladder) | _result(row)
+        if likeness := likenesses.get(cells["player"]):
+            cells |= {"plays_like": likeness.plays_like, "agreement": likeness.agreement}
+            cells["same_code_as"] = " ".join(likeness.same_code_as)
+        rows.append(cells)
+    against = [f"vs_{player}{part}" for player in board.baselines for part in AGAINST_A_BASELINE]
+    return as_csv([*COLUMNS, *against], rows)
 
 
 def sources_zip(by: Account, competition: Competition) -> Iterator[bytes]:
-    """A zip in pieces, so that memory holds one member's code at a time."""
-    check_own(by, competition)
-    return _zipped(by, list(competition.members.select_related("account").order_by("pk")))
+    """A zip in pieces, so that memory holds one team's code at a time."""
+    check_staff(by, competition)
+    return _zipped({row.team_name: row.team for row in roster_of(LadderStandings(competition))})
 
 
 class _StreamBuffer(RawIOBase):
@@ -63,42 +62,46 @@ class _StreamBuffer(RawIOBase):
         return taken.getvalue()
 
 
-def _zipped(by: Account, members: list[Member]) -> Iterator[bytes]:
+def _zipped(teams: dict[str, Team]) -> Iterator[bytes]:
     with ZipFile(outlet := _StreamBuffer(), "w", ZIP_DEFLATED) as archive:
-        for member in members:
-            archive.mkdir(str(member), 0o755)
-            if submission := _to_mark(member):
-                content = uploads.source_of(by, version := submission.version)
-                for name, file in files_of(version.file_name, content):
-                    archive.write(file, f"{member}/{name}")
+        for folder, team in teams.items():
+            archive.mkdir(folder, 0o755)
+            if (submission := _to_mark(team)) and not (version := submission.version).is_erased:
+                for name, file in files_of(version.file_name, uploads.source_of(version)):
+                    archive.write(file, f"{folder}/{name}")
             yield outlet.take()
     yield outlet.take()
 
 
-def _to_mark(member: Member) -> Submission | None:
+def _to_mark(team: Team) -> Submission | None:
     """The version that counts or, if none works, the last attempt."""
-    submissions = member.submissions.select_related("version__player")
+    submissions = team.submissions.select_related("version__player")
     return submissions.filter(status=VersionStatus.READY).first() or submissions.first()
 
 
-def _handed_in(member: Member) -> dict[str, Any]:
-    row = {
-        "username": str(member),
-        "real_name": member.real_name,
-        "player": member.player.name if member.player else None,
-        "status": "nothing",
-        "versions": member.submissions.count(),
+def _identity(row: RosterRow) -> dict[str, Any]:
+    return {
+        "username": str(row.member),
+        "real_name": row.member.real_name,
+        "student_id": row.member.student_id,
+        "duplicate_id": row.has_duplicate_id,
+        "team": row.team_name,
+        "player": row.team.player.name if row.team.player else None,
     }
-    if submission := _to_mark(member):
+
+
+def _handed_in(team: Team) -> dict[str, Any]:
+    cells: dict[str, Any] = {"status": "nothing", "versions": team.submissions.count()}
+    if submission := _to_mark(team):
         version = submission.version
-        row |= {"status": submission.status, "version": version.number, "digest": version.digest}
-        row["file_name"] = version.file_name
-        row["handed_in_at"] = f"{version.created_at:%Y-%m-%dT%H:%M:%SZ}"
-    return row
+        cells |= {"status": submission.status, "version": version.number, "digest": version.digest}
+        cells["file_name"] = version.file_name
+        cells["handed_in_at"] = f"{version.created_at:%Y-%m-%dT%H:%M:%SZ}"
+    return cells
 
 
-def _on_the_ladder(board: LadderStandings, member: Member) -> dict[str, Any]:
-    if not (line := board.line_of(member)) or not (estimate := line.entrant.estimate):
+def _on_the_ladder(line: LadderRow | None) -> dict[str, Any]:
+    if not (line and (estimate := line.entrant.estimate)):
         return {}
     return {
         "ladder_rank": line.rank,
@@ -107,3 +110,18 @@ def _on_the_ladder(board: LadderStandings, member: Member) -> dict[str, Any]:
         "ladder_high": estimate.high,
         "ladder_matches": line.entrant.matches,
     }
+
+
+def _result(row: RosterRow) -> dict[str, Any]:
+    result = row.result
+    cells: dict[str, Any] = {"rank": result.rank, "late": result.is_late}
+    cells["final_status"] = result.status
+    if standing := dict(result.standing or {}):
+        cells |= {column: standing[column] for column in FROM_THE_FINAL}
+        cells["raw_score"] = standing.get("raw_score", standing["score"])
+    if result.is_disqualified:
+        cells["status"] = EntryStatus.DISQUALIFIED
+    for name, score in result.baselines.items():
+        for part, field in AGAINST_A_BASELINE.items():
+            cells[f"vs_{name}{part}"] = getattr(score, field)
+    return cells

@@ -12,7 +12,9 @@ from uuid import UUID
 from django.db.models import Min, QuerySet
 from django.utils import timezone
 
-from games.models import Job, Match, Queue, WorkerTime
+from games.models import Job, Queue, WorkerTime
+from games.services import store
+from players.common.statements import lock_rows
 from players.models import Account
 from tournaments.models import (
     AuditAction,
@@ -34,14 +36,15 @@ MATCHES_A_DELETE = 500
 
 
 def finish(by: Account, competition_id: UUID) -> Competition:
-    """End the final now. If no round is complete yet, it ends after the first."""
+    """End the final and its evaluations now. One with no complete round ends after its first."""
     with locked(competition_id) as competition:
         check_manager(by, competition)
-        if not competition.final_id:
-            raise WrongStatus("The competition's final has not started.")
-        with access.locked(competition.final_id) as final:
-            access.check_status(final, TournamentStatus.RUNNING, TournamentStatus.PAUSED)
-            _shorten(final, by)
+        if not (unfinished := lock_rows(competition.tournaments.filter(ended_at=None))):
+            state = competition.status if competition.is_over else "not in its final yet"
+            raise WrongStatus(f"The competition is {state}.")
+        competition.ladder.log.create(actor=by, action=AuditAction.FINISH)
+        for pk in unfinished:
+            _shorten(access.get_tournament(pk))
     return get_competition(competition_id)
 
 
@@ -55,7 +58,9 @@ def sweep() -> None:
             _add_time(final, timezone.now())
             # The next sweep could come after the limit.
             if (left := final.time_left) is not None and left <= LONGEST_TICK:
-                _shorten(final, None)
+                logged_in = final.competition.ladder if final.is_final else final
+                logged_in.log.create(actor=None, action=AuditAction.FINISH)
+                _shorten(final)
 
 
 def _add_time(final: Tournament, now: datetime) -> None:
@@ -78,7 +83,7 @@ def _is_stalled(final: Tournament) -> bool:
     return Job.objects.filter(task=PLAY_BATCH, target=str(batch)).stalled().exists()
 
 
-def _shorten(final: Tournament, by: Account | None) -> None:
+def _shorten(final: Tournament) -> None:
     """Cut a locked final down to its complete rounds, but to no fewer than one."""
     batches.interrupt_batches(final)
     results.collect(final)
@@ -100,7 +105,6 @@ def _shorten(final: Tournament, by: Account | None) -> None:
         _close_if_played(final)
     results.store_state(final)
     final.save()
-    final.competition.ladder.log.create(actor=by, action=AuditAction.FINISH)
     if draws.open_leg or final.dropping:
         request_advance(final.pk)
     else:
@@ -123,5 +127,5 @@ def _discard(final: Tournament, rotations: QuerySet[Rotation]) -> None:
     final.state.subtract(totals)
     final.finished_matches -= len(match_ids)
     for first in range(0, len(match_ids), MATCHES_A_DELETE):
-        Match.objects.filter(pk__in=match_ids[first : first + MATCHES_A_DELETE]).only("pk").delete()
+        store.delete_ended(match_ids[first : first + MATCHES_A_DELETE])
     rotations.delete()

@@ -13,7 +13,7 @@ from games.rules import get_game
 from games.services import sandboxes
 from tournaments.formats.final import Final
 from tournaments.models import Competition
-from tournaments.services.competitions import closing
+from tournaments.services.competitions import finals
 from tournaments.services.competitions.standings import LadderRow
 
 SAMPLE_MATCHES, MOST_SAMPLE_MOVES = 10, 2000
@@ -25,10 +25,11 @@ class Forecast:
 
     competition: Competition
     bots: int
+    baselines: int = 0
 
     @cached_property
     def final(self) -> Final:
-        return closing.final_for(self.competition, self.bots)
+        return finals.final_for(self.competition, self.bots)
 
     @cached_property
     def workers(self) -> int:
@@ -46,7 +47,7 @@ class Forecast:
     @property
     def worst_seconds(self) -> float:
         """How long the whole schedule would take."""
-        return self._seconds_for(self.final)
+        return self._seconds_for(self.final) + self.baselines * self._worst_baseline_seconds
 
     @property
     def worst_round_seconds(self) -> float:
@@ -56,7 +57,9 @@ class Forecast:
     def fewest_matches_each(self) -> int:
         if not (minutes := self.competition.final_minutes):
             return self.final.matches_each
-        rounds = int(60 * minutes / self.worst_round_seconds)
+        # The final and the baselines share the time equally, until the baselines are played.
+        for_a_baseline = min(self._worst_baseline_seconds, 60 * minutes / (1 + self.baselines))
+        rounds = int((60 * minutes - self.baselines * for_a_baseline) / self.worst_round_seconds)
         return self.final.with_rotations(
             max(1, min(rounds, self.final.plan.rotations))
         ).matches_each
@@ -73,13 +76,20 @@ class Forecast:
 
         A bot that has finished no match may be one that is very slow, so the worst is assumed.
         """
-        each = self.final.matches_each / self.workers
+        matches = self.final.matches_each + self.baselines * self.competition.baseline_matches
+        each = matches / self.workers
         bots = (row.entrant for row in rows)
         paces = (
             (b.seconds / b.matches if b.matches else self.worst_match_seconds, b.player)
             for b in bots
         )
         return [(each * pace, name) for pace, name in sorted(paces, reverse=True)]
+
+    @property
+    def _worst_baseline_seconds(self) -> float:
+        """For all the matches against one baseline, if that is as slow as the bots."""
+        seats = self.bots * self.competition.baseline_matches * self.competition.ladder.seats
+        return seats * self.worst_match_seconds / self.workers
 
     def _seconds_for(self, final: Final) -> float:
         return final.matches * final.plan.seats * self.worst_match_seconds / self.workers

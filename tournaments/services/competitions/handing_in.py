@@ -11,8 +11,15 @@ from players.common.statements import lock_rows
 from players.models import Account, Player, Version
 from players.services import versions
 from players.services.players import create_player
-from tournaments.services.competitions import checking, members, submissions
-from tournaments.services.competitions.access import check_open, get_member, locked
+from tournaments.models import Team
+from tournaments.services.competitions import baselines, checking, members, organising, submissions
+from tournaments.services.competitions.access import (
+    check_open,
+    check_staff,
+    get_competition,
+    get_member,
+    locked,
+)
 
 
 def hand_in(
@@ -27,8 +34,8 @@ def hand_in(
 
     The player is created and entered if need be. A refusal leaves nothing behind.
     """
-    if existing := by.players.filter(name=player).first():
-        uploads.check_may_upload(by, existing)
+    if competition is None:
+        competition = _shared_through(by, player)
     validated = uploads.validate(by, file)
     if competition is None:
         with transaction.atomic():
@@ -37,32 +44,59 @@ def hand_in(
             checking.request_check(version)
         return version
     with locked(competition) as found:
-        member, its_game = get_member(found, by), found.ladder.game
-        check_open(found)
+        team, its_game = get_member(found, by).team, found.ladder.game
+        check_open(found, team)
         if game not in ("", its_game):
             raise Invalid({"game": [f"{found} is played in {its_game}, not {game}."]})
-        own = _locked(by, player)
-        if member.player != own:
-            member = members.enter(by, competition, player, with_versions=False)
-        version = uploads.store(
-            by, own, validated, note=note, game=its_game, competition_id=competition
-        )
-        submissions.submit(member, version, version.created_at)
-        checking.request_check(version)
-    return version
+        if team.player and team.player.name == player:
+            lock_rows(Player.objects.filter(pk=team.player.pk))
+        else:
+            own = _locked(by, player)
+            team = members.enter(by, competition, own.name, with_versions=False).team
+        return submissions.add_upload(team, by, validated, note=note)
+
+
+def hand_in_baseline(
+    by: Account, competition_id: UUID, player: str, file: "File[bytes]", note: str = ""
+) -> None:
+    """Store a version of one of the account's own players, and make that player a baseline."""
+    check_staff(by, get_competition(competition_id))
+    validated = uploads.validate(by, file)
+    with locked(competition_id) as competition:
+        own, game = _locked(by, player), competition.ladder.game
+        checking.request_check(uploads.store(by, own, validated, note=note, game=game))
+        names = [each.name for each in baselines.of(competition)]
+        organising.edit(by, competition_id, baselines=[*names, player])
 
 
 def use_version(by: Account, competition_id: UUID, number: int) -> None:
     """Go back to a version that is entered in this competition. No other competition changes."""
     with locked(competition_id) as competition:
-        member = get_member(competition, by)
-        check_open(competition)
-        if not (member.player and member.submissions.filter(version__number=number).exists()):
+        team = get_member(competition, by).team
+        check_open(competition, team)
+        if not (team.player and team.submissions.filter(version__number=number).exists()):
             raise Invalid({"version": [f"You have not handed in a version {number} here."]})
-        versions.activate(member.player, number, competition_id)
+        versions.activate(team.player, number, competition_id)
+
+
+def check_may_upload(by: Account, player: Player) -> None:
+    """Refuse all but the player's owner and the owner's teammates."""
+    if not player.teams.filter(members__account=by).exists():
+        uploads.check_may_upload(by, player)
+
+
+def _shared_through(by: Account, player: str) -> UUID | None:
+    """If the player is a teammate's, their competition. The upload is then for that one only."""
+    shared = Team.objects.filter(members__account=by, player__name=player).exclude(player__owner=by)
+    teams = [team for team in shared if team.is_open] or shared[:1]
+    if len(teams) > 1:
+        raise Invalid({"competition": [f"Your team has entered {player} in several. Name one."]})
+    return teams[0].competition_id if teams else None
 
 
 def _locked(by: Account, name: str) -> Player:
     """The account's player of this name, which is created if there is none."""
     own = by.players.filter(name=name)
-    return own.get() if lock_rows(own) else create_player(by, name, uploads=True)[0]
+    player = own.get() if lock_rows(own) else create_player(by, name, uploads=True)[0]
+    uploads.check_may_upload(by, player)
+    return player

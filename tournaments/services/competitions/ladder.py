@@ -12,18 +12,24 @@ from tournaments.formats.matchmaking import Batch, Contender, Matchmaker, Need
 from tournaments.models import Competition, Entry, Rotation, Stage, Tournament
 from tournaments.services.competitions.standings import LadderStandings
 from tournaments.services.queueing import PLAY_BATCH, request_batch
+from tournaments.standings.pairs import Meetings
+
+FEWEST_FOR_A_VERDICT = 100
+"""Meetings with a baseline. An earlier verdict is too often luck to be left standing."""
 
 
 def schedule(competition: Competition) -> None:
     """Add the batches that a locked, open competition needs now, and drop what it does not."""
     ladder, board = competition.ladder, _with_everyone_entered(competition)
+    unmet = _unmet_baselines(board)
     contenders = {
         line.player.name: Contender(
             entrant=line.entrant.position,
             estimate=line.entrant.estimate,
             matches=line.entrant.matches,
             seconds=line.entrant.seconds,
-            is_house_bot=line.player.is_house_bot,
+            is_house_bot=not line.team,
+            unmet_baseline=unmet.get(line.entrant.position),
         )
         for line in board.lines
         if line.entrant.position is not None
@@ -45,7 +51,7 @@ def schedule(competition: Competition) -> None:
 def _with_everyone_entered(competition: Competition) -> LadderStandings:
     board = LadderStandings(competition)
     new = [line for line in board.lines if line.entrant.position is None]
-    if not new or not any(line.version for line in board.lines):
+    if not new or not any(line.team for line in board.lines):
         return board
     Entry.objects.bulk_create(
         Entry(
@@ -57,6 +63,28 @@ def _with_everyone_entered(competition: Competition) -> LadderStandings:
         for line in sorted(new, key=lambda line: line.player.pk)
     )
     return LadderStandings(competition)
+
+
+def _unmet_baselines(board: LadderStandings) -> dict[int, int]:
+    """By entrant, the baseline that it has met least among those that it should meet more."""
+    competition = board.competition
+    entered = {n: line for line in board.lines if (n := line.entrant.position) is not None}
+    baselines = [n for n, line in entered.items() if line.is_baseline]
+    meetings, unmet = board.meetings(baselines), {}
+    for own in (n for n, line in entered.items() if line.team):
+        scores = {
+            other: meetings.get((own, other), Meetings()).as_score(competition.ladder.seats)
+            for other in baselines
+        }
+        too_few = {
+            other: score.matches
+            for other, score in scores.items()
+            if score.matches < competition.baseline_matches
+            and (score.verdict == "undecided" or score.matches < FEWEST_FOR_A_VERDICT)
+        }
+        if too_few:
+            unmet[own] = min(too_few, key=too_few.__getitem__)
+    return unmet
 
 
 def _trim(ladder: Tournament, contenders: set[int]) -> list[Rotation]:

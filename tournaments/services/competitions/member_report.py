@@ -9,10 +9,12 @@ from typing import Literal, NamedTuple
 from django.db.models import F, Q
 
 from games.models import BotFault, Match
-from games.services.faults import listed_for
 from players.models import VersionStatus
-from tournaments.models import Member, Submission
+from tournaments.models import Member, Submission, Team
+from tournaments.services import faults
+from tournaments.services.competitions.results import Results, TeamResult
 from tournaments.services.competitions.standings import LadderStandings, RatedBot
+from tournaments.standings.pairs import BaselineScore, Meetings
 
 VERSIONS, LOSSES, FAULTS = 30, 8, 5
 NEWEST_MATCHES = 200
@@ -47,29 +49,70 @@ class Opponent(NamedTuple):
         return (self.ahead + self.level / 2) / (self.ahead + self.level + self.behind)
 
 
+class BaselineRow(NamedTuple):
+    player: str
+    result: BaselineScore
+    is_final: bool
+
+
 @dataclass
 class MemberReport:
     board: LadderStandings
     member: Member
 
+    @property
+    def team(self) -> Team:
+        return self.member.team
+
+    @property
+    def team_code(self) -> str | None:
+        return self.team.code if self.board.competition.team_size > 1 else None
+
+    @cached_property
+    def teammates(self) -> list[Member]:
+        return list(self.team.members.exclude(pk=self.member.pk).select_related("account"))
+
+    @cached_property
+    def results(self) -> Results:
+        return Results(self.board.competition, [self.team])
+
+    @cached_property
+    def result(self) -> TeamResult:
+        return self.results.of(self.team)
+
+    @cached_property
+    def baselines(self) -> list[BaselineRow]:
+        """From the final once that has measured the bot, and until then from the ladder."""
+        positions = {e.player: n for e in self.board.lines if (n := e.entrant.position) is not None}
+        seats, rows = self.board.competition.ladder.seats, []
+        for player in self.board.baselines:
+            if final := self.result.baselines.get(player.name):
+                rows.append(BaselineRow(player.name, final, is_final=True))
+            else:
+                meetings = self._meetings.get(positions.get(player, -1), Meetings())
+                rows.append(BaselineRow(player.name, meetings.as_score(seats), is_final=False))
+        return rows
+
     @cached_property
     def versions(self) -> list[RatedSubmission]:
         """The latest first."""
-        found = self.member.submissions.select_related("version__player")[:VERSIONS]
+        found = self.team.submissions.select_related("version__player", "version__author")[
+            :VERSIONS
+        ]
         return [RatedSubmission(each, self._entrant_of(each)) for each in found]
 
     @cached_property
     def entrant(self) -> RatedBot | None:
-        """That of the version that counts."""
-        line = self.board.line_of(self.member)
-        return line.entrant if line else None
+        """That of the version that counts. A late one has none."""
+        line = self.board.line_of(self.team)
+        return line.entrant if line and line.version == self.team.version else None
 
     @property
     def comparison(self) -> Comparison | None:
         ready = [(each.version, entrant) for each, entrant in self.versions if entrant]
         # One that was replaced before it had played will never have a rating.
         rated = [(version, entrant) for version, entrant in ready[1:] if entrant.estimate]
-        if not rated:
+        if not (rated and self.entrant):
             return None
         (version, latest), (previous, before) = ready[0], rated[0]
         if version.fingerprint == previous.fingerprint:
@@ -86,16 +129,8 @@ class MemberReport:
     @cached_property
     def opponents(self) -> list[Opponent]:
         """The hardest first."""
-        if not self.entrant or (own := self.entrant.position) is None:
-            return []
         sums: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
-        ladder = self.board.competition.ladder
-        pair_results = ladder.pair_results.filter(second__lt=len(self.board.entrants))
-        for each in pair_results.filter(Q(first=own) | Q(second=own)):
-            counts = [each.ahead, each.level, each.behind]
-            other, counts = (
-                (each.second, counts) if each.first == own else (each.first, counts[::-1])
-            )
+        for other, counts in self._meetings.items():
             name = self.board.entrants[other].player
             sums[name] = [so_far + more for so_far, more in zip(sums[name], counts, strict=True)]
         found = (Opponent(name, *counts) for name, counts in sums.items())
@@ -121,29 +156,16 @@ class MemberReport:
     @cached_property
     def faults(self) -> list[BotFault]:
         """The newest, of any version, on the ladder or in the final."""
-        if not self.member.player:
-            return []
-        competition = self.board.competition
-        own = listed_for(self.member.account, self.member.player)
-        here = own.filter(
-            match__tournament_id__in=filter(None, [competition.pk, competition.final_id])
-        )
-        return list(here.order_by("-pk")[:FAULTS])
+        own = faults.in_competitions([self.board.competition.pk]).filter(player=self.team.player)
+        return list(own.order_by("-pk")[:FAULTS]) if self.team.player else []
 
     @cached_property
-    def matches_with_faults(self) -> int:
-        """In how many ladder matches the server has had to move for the version that counts."""
-        if not (self.entrant and self.member.player):
-            return 0
-        ladder = self.board.competition.ladder
-        in_seat = (
-            Q(seat=seat, **{f"match__versions__{seat}": self.entrant.version})
-            for seat in range(ladder.seats)
-        )
-        own = self.member.player.faults.filter(
-            Q(*in_seat, _connector=Q.OR), match__tournament_id=ladder.pk
-        )
-        return own.values("match").distinct().count()
+    def _meetings(self) -> dict[int, Meetings]:
+        """Those of the version that counts, by opponent."""
+        if not self.entrant or (own := self.entrant.position) is None:
+            return {}
+        found = self.board.meetings([own]).items()
+        return {other: meetings for (one, other), meetings in found if one == own}
 
     def _entrant_of(self, submission: Submission) -> RatedBot | None:
         version = submission.version

@@ -7,25 +7,35 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import Count
 from django.utils import timezone
 
 from games.engine.shuffle import new_seed
 from games.services import sandboxes
 from games.services.matches import check_setup
 from players.common.refusals import Invalid
+from players.common.statements import lock_rows
 from players.models import Account
 from tournaments.models import (
     AuditAction,
     Competition,
     CompetitionStatus,
+    Submission,
     Tournament,
     TournamentStatus,
 )
 from tournaments.models.competition import new_join_code
 from tournaments.refusals import WrongStatus
 from tournaments.services import changes, organising
-from tournaments.services.competitions import closing
-from tournaments.services.competitions.access import check_manager, check_open, check_own, locked
+from tournaments.services.competitions import baselines, closing
+from tournaments.services.competitions.access import (
+    check_manager,
+    check_open,
+    check_staff,
+    get_competition,
+    locked,
+)
+from tournaments.services.queueing import request_advance
 
 RULES = ("game", "seats", "options")
 """What cannot change once a bot is in, as its results would no longer be comparable."""
@@ -49,6 +59,7 @@ def with_time_of_day(deadline: Any) -> Any:
 def create_competition(organiser: Account, **fields: Any) -> Competition:
     organising.check_organiser(organiser)
     sandboxes.check_uploads_are_taken()
+    chosen = baselines.named(fields.pop("baselines", []))
     fields = {"options": {}, "bot_seconds": usual_seconds()} | fields
     ladder = Tournament(
         organiser=organiser, is_ladder=True, seed=new_seed(), status=TournamentStatus.RUNNING
@@ -59,18 +70,24 @@ def create_competition(organiser: Account, **fields: Any) -> Competition:
     with organising.room_for_a_tournament(organiser):
         organising.store_new(competition.ladder)
         competition.save(force_insert=True)
+        baselines.check(organiser, competition, chosen)
+        competition.baselines.set(chosen)
     return competition
 
 
 def edit(by: Account, competition_id: UUID, **fields: Any) -> Competition:
+    check_manager(by, get_competition(competition_id))
+    chosen = baselines.named(fields.pop("baselines")) if "baselines" in fields else None
     with locked(competition_id) as competition:
-        check_manager(by, competition)
         check_open(competition)
         changed = _apply(competition, fields)
-        # A removed member's submissions are gone, but the ratings from its matches are not.
-        has_had_bots = competition.submissions.exists() or competition.ladder.entries.exists()
-        if has_had_bots and (rules := changed.keys() & RULES):
+        if (rules := changed.keys() & RULES) and _has_had_bots(competition):
             raise Invalid({name: ["It is fixed, as bots have been handed in."] for name in rules})
+        if chosen is not None and chosen != (before := baselines.of(competition)):
+            baselines.check(by, competition, chosen)
+            competition.baselines.set(chosen)
+            changed["baselines"] = changes.sentence("Baselines", before, chosen)
+            request_advance(competition.pk)
         if changed:
             competition.ladder.save()
             competition.save()
@@ -81,7 +98,7 @@ def edit(by: Account, competition_id: UUID, **fields: Any) -> Competition:
 
 def replace_join_code(by: Account, competition_id: UUID) -> Competition:
     with locked(competition_id) as competition:
-        check_own(by, competition)
+        check_staff(by, competition)
         check_open(competition)
         competition.join_code = new_join_code()
         competition.save()
@@ -95,11 +112,22 @@ def cancel(by: Account, competition_id: UUID) -> Competition:
         check_manager(by, competition)
         if competition.is_over:
             raise WrongStatus(f"The competition is {competition.status}.")
-        if competition.final_id:
-            organising.cancel(by, competition.final_id, timezone.now())
+        cancel_tournaments(by, competition)
         closing.stop_ladder(competition, CompetitionStatus.CANCELLED)
         competition.ladder.log.create(actor=by, action=AuditAction.CANCEL)
     return competition
+
+
+def cancel_tournaments(by: Account | None, competition: Competition) -> None:
+    """Cancel what a locked competition is still playing: its final and its evaluations."""
+    for pk in lock_rows(competition.tournaments.filter(ended_at=None)):
+        organising.cancel(by, pk, timezone.now())
+
+
+def _has_had_bots(competition: Competition) -> bool:
+    """A removed member's submissions are gone, but what was learnt from their bot is not."""
+    traces = (competition.ladder.entries, competition.move_samples)
+    return any(rows.exists() for rows in (Submission.objects.entered_in(competition), *traces))
 
 
 def _apply(competition: Competition, fields: Mapping[str, Any]) -> dict[str, str]:
@@ -128,5 +156,8 @@ def _check_limits(competition: Competition, new: Mapping[str, Any]) -> None:
         faults["bot_seconds"] = [f"This server gives a bot {most:g} s at most."]
     if competition.max_members < (joined := competition.members.count()):
         faults["max_members"] = [f"It has {joined} members already."]
+    teams = competition.teams.annotate(size=Count("members"))
+    if "team_size" in new and teams.filter(size__gt=competition.team_size).exists():
+        faults["team_size"] = ["A team has more members than that already."]
     if faults:
         raise Invalid(faults)

@@ -1,13 +1,14 @@
-"""Telling a version's owner in which competitions it counts, and why not in the others."""
+"""Telling a member in which competitions a version counts, and why not in the others."""
 
 from collections import defaultdict
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from players.models import Account, Player, Version, VersionStatus
-from tournaments.models import Competition, CompetitionStatus, Member, Submission
+from tournaments.models import Competition, CompetitionStatus, Member, Submission, Team
+from tournaments.services.competitions.access import readable_versions, with_teams
 
 
 class Placement(NamedTuple):
@@ -17,23 +18,25 @@ class Placement(NamedTuple):
 
 
 def open_memberships(account: Account | None) -> list[Member]:
-    """The account's memberships of competitions that still take bots, the newest first."""
-    if account is None:
-        return []
-    members = _members().filter(account=account, competition__status=CompetitionStatus.OPEN)
-    return [member for member in members if member.competition.is_open]
+    """The account's memberships of competitions that still take its bots, the newest first."""
+    return [member for member in _memberships(account) if member.team.is_open] if account else []
 
 
 class Placements:
-    """For any version of one player, in two queries."""
+    """For one reader and any version of one player, in a few queries."""
 
-    def __init__(self, player: Player) -> None:
-        relevant = Q(player=player) | Q(competition__ended_at=None)
-        self.members = list(_members().filter(relevant, account=player.owner_id or 0))
+    def __init__(self, reader: Account, player: Player) -> None:
+        self.readable = set(readable_versions(reader, player).values_list("pk", flat=True))
+        """The ids of the versions whose code and report the reader may see."""
+        self.members = [
+            member
+            for member in _memberships(reader)
+            if member.team.player == player or not member.team.competition.is_over
+        ]
         self._statuses: defaultdict[int, dict[UUID, str]] = defaultdict(dict)
         submissions = Submission.objects.filter(version__player=player)
         for version, competition, status in submissions.values_list(
-            "version", "member__competition", "status"
+            "version", "team__competition", "status"
         ):
             self._statuses[version][competition] = status
 
@@ -41,36 +44,36 @@ class Placements:
         return list(self._statuses[version.pk])
 
     def of(self, version: Version) -> list[Placement]:
-        return [self._placement(member, version) for member in self.members]
+        return [self._placement(member.team, version) for member in self.members]
 
-    def _placement(self, member: Member, version: Version) -> Placement:
-        competition = member.competition
+    def _placement(self, team: Team, version: Version) -> Placement:
+        competition = team.competition
         status = self._statuses[version.pk].get(competition.pk)
         if competition.status == CompetitionStatus.CANCELLED:
             why = "that competition was cancelled"
-        elif status and member.version == version.number:
+        elif status and team.version == version.number:
             return Placement(competition, True, f"It counts in {competition}.")
         elif status == VersionStatus.CHECKING:
             return Placement(competition, False, f"It is being checked for {competition}.")
         elif status == VersionStatus.FAILED:
             why = "it failed its check there"
-        elif status and competition.is_open:
-            why = f"you chose version {member.version} later"
+        elif status and team.is_open:
+            why = f"you chose version {team.version} later"
         elif status:
-            why = f"version {member.version} was your choice when the competition closed"
+            why = f"version {team.version} was your choice when the competition closed"
         else:
-            why = _why_not_entered(member, version)
+            why = _why_not_entered(team, version)
         return Placement(competition, False, f"It does not count in {competition}, because {why}.")
 
 
-def _why_not_entered(member: Member, version: Version) -> str:
-    competition = member.competition
-    if competition.closes_at and version.created_at >= competition.closes_at:
+def _why_not_entered(team: Team, version: Version) -> str:
+    competition = team.competition
+    if team.deadline and version.created_at >= team.deadline:
         return "it was handed in after the competition closed"
-    if member.player is None:
+    if team.player is None:
         return "it was not handed in for that competition"
-    if member.player != version.player:
-        return f"your bot there is {member.player}"
+    if team.player != version.player:
+        return f"your bot there is {team.player}"
     if version.competition_id not in (None, competition.pk):
         return "it was handed in for another competition"
     if version.game not in ("", competition.ladder.game):
@@ -78,6 +81,5 @@ def _why_not_entered(member: Member, version: Version) -> str:
     return "it was handed in before you entered this bot"
 
 
-def _members() -> QuerySet[Member]:
-    members = Member.objects.with_versions().select_related("competition__ladder", "player")
-    return members.order_by("-pk")
+def _memberships(account: Account) -> QuerySet[Member]:
+    return with_teams(account.memberships.order_by("-pk"))

@@ -55,7 +55,7 @@ def rebuild(competition_id: UUID) -> int:
         board = LadderStandings(competition)
         competition.ladder.pair_results.all().delete()
         for entrant in board.entrants:
-            entrant.matches, entrant.seconds = 0, 0
+            entrant.matches = entrant.seconds = entrant.faulty_matches = 0
         _add(board, *early)
         _add(board, *_sums_of(counted.filter(pk__gte=unsettled["pk"])))
     while not refit(competition_id):
@@ -63,21 +63,25 @@ def rebuild(competition_id: UUID) -> int:
     return competition.ladder.finished_matches
 
 
-def _sums_of(rotations: Iterable[Rotation]) -> tuple[PairCounts, Counter[int]]:
-    """The pairs' results, and each entrant's milliseconds."""
-    counts, milliseconds = PairCounts(), Counter[int]()
+def _sums_of(rotations: Iterable[Rotation]) -> tuple[PairCounts, Counter[int], Counter[int]]:
+    """The pairs' results, and each entrant's milliseconds and matches with a forced move."""
+    counts, milliseconds, faulty = PairCounts(), Counter[int](), Counter[int]()
     for row in rotations:
         rotation, outcomes = row.result()
         for lineup, outcome in zip(rotation.lineups(), outcomes, strict=True):
             counts.add(lineup, outcome.places)
+            faulty.update({e for e, forced in zip(lineup, outcome.forced, strict=True) if forced})
         milliseconds.update(dict(zip(dict.fromkeys(row.entrants), row.milliseconds, strict=True)))
-    return counts, milliseconds
+    return counts, milliseconds, faulty
 
 
-def _add(board: LadderStandings, counts: PairCounts, milliseconds: Counter[int]) -> None:
+def _add(
+    board: LadderStandings, counts: PairCounts, milliseconds: Counter[int], faulty: Counter[int]
+) -> None:
     for position, matches in counts.matches.items():
         board.entrants[position].matches += matches
         board.entrants[position].seconds += milliseconds[position] / 1000
+        board.entrants[position].faulty_matches += faulty[position]
     board.store()
     _add_to_pair_results(board.competition.ladder, counts)
 
@@ -104,7 +108,8 @@ def _estimates(board: LadderStandings) -> list[Estimate | None]:
     if (anchor := board.entrant_for(ANCHOR).position) is None:
         return [None] * len(board.entrants)
     competition, size = board.competition, len(board.entrants)
-    present = {member.player.name for member in board.members if member.player}
+    present = {team.player.name for team in board.teams if team.player}
+    present.update(player.name for player in board.baselines)
     present.update(Player.objects.filter(owner=None).values_list("name", flat=True))
     gone = [n for n, entrant in enumerate(board.entrants) if entrant.player not in present]
     pair_results = competition.ladder.pair_results.filter(second__lt=size).order_by(

@@ -1,15 +1,128 @@
-"""Where a player stands in a competition: in its final once that has begun, and on its ladder."""
+"""A competition's results: from its final, its baselines and its late entries."""
 
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from django.core.cache import caches
+from django.db.models import F, Q
 
 from players.models import Player
-from tournaments.models import Competition, Scoreboard
+from tournaments.formats import BASELINE, LATE_ENTRY
+from tournaments.models import Competition, EntryStatus, Team, Tournament, TournamentStatus
 from tournaments.services.competitions.standings import LadderRow, LadderStandings
+from tournaments.standings.pairs import BaselineScore
 from tournaments.standings.shapes import Standing
 
 MOST_COMPETITIONS = 5
+
+
+class TeamResult(NamedTuple):
+    """How the version that counts for a team has done after the deadline."""
+
+    tournament: Tournament | None
+    """The final or, for a late entry, its evaluation against the finalists."""
+    standing: Standing | None
+    is_late: bool
+    is_disqualified: bool
+    baselines: dict[str, BaselineScore]
+    status: str
+    """That of its tournaments, or `not started`."""
+
+    @property
+    def rank(self) -> int | None:
+        """A late entry has none, as it would change the ranks of the others."""
+        return self.standing["rank"] if self.standing and not self.is_late else None
+
+
+class _Table(NamedTuple):
+    """What is needed of one tournament."""
+
+    first: str
+    """The baseline or the late entry, in an evaluation."""
+    versions: dict[str, int]
+    rows: dict[str, Standing]
+    disqualified: list[str]
+
+
+class Results:
+    """With `teams`, it reads no other team's late entry."""
+
+    def __init__(self, competition: Competition, teams: Sequence[Team] | None = None) -> None:
+        self.competition, self._teams = competition, teams
+
+    @cached_property
+    def final_standings(self) -> dict[str, Standing]:
+        """By player, the best first. Empty until the final has begun."""
+        return next((table.rows for each, table in self._tables.items() if each.is_final), {})
+
+    def of(self, team: Team) -> TeamResult:
+        name = team.player.name if team.player else ""
+        own = {
+            each: table
+            for each, table in self._tables.items()
+            if each.late_team_id in (None, team.pk) and name in table.versions
+        }
+        counted = {each: t for each, t in own.items() if t.versions[name] == team.version}
+        ranking = next((each for each in counted if each.format != BASELINE), None)
+        is_late = team.version != team.ladder_version or any(each.late_team_id for each in counted)
+        is_disqualified = any(name in own[each].disqualified for each in own)
+        standing = counted[ranking].rows.get(name) if ranking and not is_disqualified else None
+        if standing and ranking and ranking.format == LATE_ENTRY:
+            standing = self._comparable(standing, counted[ranking])
+        baselines = {
+            table.first: BaselineScore(row["matches"], row["score"], row["low"], row["high"])
+            for each, table in counted.items()
+            if each.format == BASELINE and not is_disqualified and (row := table.rows.get(name))
+        }
+        status = _status(list(counted) if is_late else self._on_time)
+        return TeamResult(ranking, standing, is_late, is_disqualified, baselines, status)
+
+    def _comparable(self, row: Standing, late_entry: _Table) -> Standing:
+        """A late entry's row, with the score that an equal finalist would have.
+
+        A finalist meets all finalists but itself, against which it would score a half.
+        """
+        size = len(late_entry.rows) - 1
+        row = {**row, "raw_score": row["score"]}
+        for name in ("score", "low", "high"):
+            value = row[name]
+            if value is not None and size > 1 and row["player"] not in self.final_standings:
+                row[name] = min(1.0, max(0.0, (size * value - 0.5) / (size - 1)))
+        return row
+
+    @cached_property
+    def _on_time(self) -> list[Tournament]:
+        return [each for each in self._tables if not each.late_team_id]
+
+    @cached_property
+    def _tables(self) -> dict[Tournament, _Table]:
+        """A whole class reads them often, so they are cached until their scoreboards change."""
+        found = self.competition.tournaments.annotate(revision=F("scoreboard__revision"))
+        if self._teams is not None:
+            found = found.filter(Q(late_team=None) | Q(late_team__in=self._teams))
+        tables: dict[Tournament, _Table] = {}
+        for each in found.order_by("created_at"):
+            key, cache = f"table:{each.pk}:{each.revision}", caches["template_fragments"]
+            if (table := cache.get(key)) is None:
+                cache.set(key, table := _table_of(each))
+            tables[each] = table
+        return tables
+
+
+def _table_of(tournament: Tournament) -> _Table:
+    return _Table(
+        tournament.players[0].name,
+        tournament.versions,
+        {row["player"]: row for row in tournament.standings()},
+        tournament.names_of(EntryStatus.DISQUALIFIED),
+    )
+
+
+def _status(tournaments: list[Tournament]) -> str:
+    """`finished` only if all of them are."""
+    statuses = [each.status for each in tournaments] or ["not started"]
+    return next((each for each in statuses if each != TournamentStatus.FINISHED), statuses[0])
 
 
 class PlayerResult(NamedTuple):
@@ -18,23 +131,14 @@ class PlayerResult(NamedTuple):
     ladder: LadderRow | None
 
 
-def final_standings(competition: Competition) -> dict[str, Standing]:
-    """By player, the best first. Empty until the final has begun. A whole class reads it often."""
-    if (final := competition.final) is None:
-        return {}
-    revision = Scoreboard.objects.values_list("revision", flat=True).get(tournament=final)
-    rows = caches["template_fragments"].get_or_set(f"final:{final.pk}:{revision}", final.standings)
-    return {row["player"]: row for row in rows or ()}
-
-
 def results_of(player: Player) -> list[PlayerResult]:
     """In the newest competitions that the player is entered in."""
-    entered = Competition.objects.filter(members__player=player).order_by("-created_at")
+    teams = player.teams.select_related("competition__ladder").order_by("-competition__created_at")
     return [
         PlayerResult(
-            competition,
-            final_standings(competition).get(player.name),
-            next((row for row in LadderStandings(competition).lines if row.player == player), None),
+            team.competition,
+            Results(team.competition, teams=[]).final_standings.get(player.name),
+            LadderStandings(team.competition).line_of(team),
         )
-        for competition in entered[:MOST_COMPETITIONS]
+        for team in teams[:MOST_COMPETITIONS]
     ]

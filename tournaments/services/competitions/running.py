@@ -4,7 +4,15 @@ from uuid import UUID
 
 from games.services.leases import Lease
 from tournaments.models import CompetitionStatus
-from tournaments.services.competitions import closing, ladder, ratings
+from tournaments.services.competitions import (
+    closing,
+    extensions,
+    finals,
+    ladder,
+    organising,
+    ratings,
+    similarity,
+)
 from tournaments.services.competitions.access import locked
 from tournaments.services.queueing import request_advance
 
@@ -19,7 +27,11 @@ def advance(competition_id: str, lease: Lease) -> None:
     with locked(pk) as competition:
         if not is_rated:
             request_advance(competition.pk)
+        elif competition.status == CompetitionStatus.CANCELLED:
+            organising.cancel_tournaments(None, competition)
         elif competition.status == CompetitionStatus.OPEN:
             ladder.schedule(competition)
         else:
-            closing.start_final(competition)
+            finals.start(competition)
+            extensions.start_late_entries(competition)
+        similarity.request_samples(competition)

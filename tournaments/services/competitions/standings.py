@@ -1,13 +1,19 @@
 """A ladder's entrants with their ratings, and the leaderboard that follows from them."""
 
+import math
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from games.engine.ranking import places
 from players.models import Player
 from tournaments.formats.estimate import ANCHOR, ANCHOR_RATING, Estimate
-from tournaments.models import Competition, Member
+from tournaments.models import Competition, Team
+from tournaments.services.competitions import baselines
+from tournaments.standings.pairs import Meetings
 
 
 @dataclass(slots=True)
@@ -23,6 +29,8 @@ class RatedBot:
     seconds: float = 0
     """How long it has thought in them."""
     estimate: Estimate | None = None
+    faulty_matches: int = 0
+    """In how many of them the server had to move for it."""
 
 
 class LadderRow(NamedTuple):
@@ -33,6 +41,9 @@ class LadderRow(NamedTuple):
     version: int | None
     fingerprint: str
     entrant: RatedBot
+    team: Team | None = None
+    """None for a house bot or a baseline."""
+    is_baseline: bool = False
 
 
 class LadderStandings:
@@ -46,8 +57,8 @@ class LadderStandings:
             RatedBot(n, player, version) for n, (player, _, version) in enumerate(rows)
         ]
         self._by_code = dict(zip((row[:2] for row in rows), self.entrants, strict=True))
-        for entrant, (matches, seconds, estimate) in zip(self.entrants, saved, strict=False):
-            entrant.matches, entrant.seconds = matches, seconds
+        for entrant, row in zip(self.entrants, saved, strict=False):
+            entrant.matches, entrant.seconds, estimate, entrant.faulty_matches = row
             entrant.estimate = estimate and Estimate(*estimate)
 
     def entrant_for(
@@ -56,42 +67,25 @@ class LadderStandings:
         return self._by_code.get((player, fingerprint)) or RatedBot(None, player, version)
 
     @cached_property
-    def members(self) -> list[Member]:
-        members = self.competition.members.with_versions().select_related("player", "account")
-        return list(members.order_by("pk"))
+    def teams(self) -> list[Team]:
+        return list(self.competition.teams.with_versions().select_related("player").order_by("pk"))
+
+    @cached_property
+    def baselines(self) -> list[Player]:
+        return baselines.of(self.competition)
 
     @cached_property
     def lines(self) -> list[LadderRow]:
-        """The versions that count and the house bots: the best first, and the unrated last."""
-        found = [(player, None, "") for player in self.house_bots]
-        lines = [
-            LadderRow(
-                None,
-                player,
-                version,
-                fingerprint,
-                self.entrant_for(player.name, fingerprint, version),
-            )
-            for player, version, fingerprint in (
-                *found,
-                *(
-                    (m.player, m.version, m.fingerprint)
-                    for m in self.members
-                    if m.player and m.fingerprint
-                ),
-            )
-        ]
-        lines.sort(key=lambda line: line.player.name)
+        """The bots that play now: the best first, and the unrated last. Baselines have no rank."""
+        lines = sorted(self._unranked_lines(), key=lambda line: line.player.name)
         for line in lines:
             if line.player.name == ANCHOR and not line.entrant.estimate:
                 line.entrant.estimate = Estimate(ANCHOR_RATING, 0, 0)
-        rated = [(-e.rating, line) for line in lines if (e := line.entrant.estimate)]
-        rated.sort(key=lambda each: each[0])
-        ranks = places([key for key, _ in rated])
-        return [
-            *(line._replace(rank=rank) for rank, (_, line) in zip(ranks, rated, strict=True)),
-            *(line for line in lines if not line.entrant.estimate),
-        ]
+        keys = {line.player: -e.rating for line in lines if (e := line.entrant.estimate)}
+        ranked = {player: key for player, key in keys.items() if player not in self.baselines}
+        ranks = dict(zip(ranked, places(list(ranked.values())), strict=True))
+        lines.sort(key=lambda line: keys.get(line.player, math.inf))
+        return [line._replace(rank=ranks.get(line.player)) for line in lines]
 
     @cached_property
     def house_bots(self) -> list[Player]:
@@ -100,12 +94,46 @@ class LadderStandings:
         house = Player.objects.filter(owner=None)
         return [player for player in house if player.name in entered or not entered]
 
-    def line_of(self, member: Member) -> LadderRow | None:
-        return next((line for line in self.lines if line.player.pk == member.player_id), None)
+    def line_of(self, team: Team) -> LadderRow | None:
+        return self._lines_by_team.get(team)
+
+    def meetings(self, positions: Collection[int]) -> dict[tuple[int, int], Meetings]:
+        """By each of these entrants and its opponent, how the entrant has fared."""
+        results = self.competition.ladder.pair_results.filter(second__lt=len(self.entrants))
+        found = {}
+        for each in results.filter(Q(first__in=positions) | Q(second__in=positions)):
+            found[each.first, each.second] = Meetings(each.ahead, each.level, each.behind)
+            found[each.second, each.first] = Meetings(each.behind, each.level, each.ahead)
+        return found
 
     def store(self) -> None:
         """Write the entrants' figures for a locked competition."""
         scoreboard = self.competition.ladder.scoreboard
-        rows = [[each.matches, round(each.seconds, 3), each.estimate] for each in self.entrants]
+        rows = [
+            [each.matches, round(each.seconds, 3), each.estimate, each.faulty_matches]
+            for each in self.entrants
+        ]
         scoreboard.state, scoreboard.revision = {"entrants": rows}, scoreboard.revision + 1
         scoreboard.save(update_fields=["state", "revision"])
+
+    @cached_property
+    def _lines_by_team(self) -> dict[Team, LadderRow]:
+        return {line.team: line for line in self.lines if line.team}
+
+    def _unranked_lines(self) -> Iterator[LadderRow]:
+        for player in self.house_bots:
+            if player not in self.baselines:
+                yield self._line(player)
+        for player in self.baselines:
+            if baselines.can_play(self.competition, player):
+                active = player.versions.filter(number=player.version or 0)
+                code = active.values_list("number", "fingerprint").first() or (None, "")
+                yield self._line(player, *code)._replace(is_baseline=True)
+        for team in self.teams:
+            if team.player and team.fingerprint:
+                line = self._line(team.player, team.ladder_version, team.fingerprint)
+                yield line._replace(team=team)
+
+    def _line(self, player: Player, version: int | None = None, fingerprint: str = "") -> LadderRow:
+        entrant = self.entrant_for(player.name, fingerprint, version)
+        return LadderRow(None, player, version, fingerprint, entrant)

@@ -3,12 +3,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.models import BotFault
-from games.services import faults
 from players.api.endpoint import Endpoint
 from players.common.api.pagination import PageQuery
 from players.common.api.schema import operation
 from players.common.refusals import Forbidden, NotFound
 from players.services.players import get_player
+from tournaments.services import faults
 
 
 class FaultSerializer(serializers.Serializer[BotFault]):
@@ -19,7 +19,7 @@ class FaultSerializer(serializers.Serializer[BotFault]):
     created_at = serializers.DateTimeField()
 
     def get_reason(self, fault: BotFault) -> str:
-        return faults.reason_for(self.context["caller"].account, fault)
+        return str(self.context["reason_of"](fault))
 
 
 class Faults(Endpoint):
@@ -28,6 +28,10 @@ class Faults(Endpoint):
 
     @operation("list_faults", returns=FaultSerializer(many=True), refuses=[Forbidden, NotFound])
     def get(self, request: Request, name: str) -> Response:
-        """Why your hosted player's moves were forced, in matches whose record is open."""
-        listed = faults.listed_for(self.caller.manager(), get_player(name))
-        return self.page(FaultSerializer, listed.order_by("-id"))
+        """Why your hosted player's moves were forced, in matches whose record is open.
+
+        Teammates, an organiser and staff get the faults from their own competitions.
+        """
+        listed = faults.listed_for(by := self.caller.manager(), get_player(name))
+        listed = listed.select_related("match").order_by("-id")
+        return self.page(FaultSerializer, listed, reason_of=faults.ReasonReader(by))

@@ -1,0 +1,69 @@
+"""Baselines: the fixed opponents against which a competition measures every bot."""
+
+from collections.abc import Sequence
+
+from games.services import bots
+from players.common.refusals import Invalid
+from players.models import Account, Player, VersionStatus
+from players.services.players import find_players
+from tournaments.models import Competition, CompetitionStatus
+from tournaments.models.competition import MOST_BASELINES
+from tournaments.services.queueing import request_advance
+
+
+def named(names: Sequence[str]) -> list[Player]:
+    """The players that are named as `baselines`. It may read bots' files, so hold no lock."""
+    players = find_players(names, field="baselines").values()
+    for player in players:
+        if not player.takes_uploads:
+            bots.check_playable(player)
+    return sorted(players, key=lambda player: player.name)
+
+
+def of(competition: Competition) -> list[Player]:
+    return sorted(competition.baselines.all(), key=lambda player: player.name)
+
+
+def offered_to(account: Account, competition: Competition | None) -> list[Player]:
+    """The house bots, and the hosted players of the account and of the organiser."""
+    owners = {account.pk, competition.ladder.organiser_id} if competition else {account.pk}
+    own = Player.objects.filter(owner__in=owners, teams=None).order_by("name")
+    house = Player.objects.filter(owner=None).order_by("pk")
+    chosen = of(competition) if competition else []
+    return list(dict.fromkeys([*house, *(each for each in own if each.is_hosted), *chosen]))
+
+
+def check(by: Account, competition: Competition, players: Sequence[Player]) -> None:
+    """Refuse unless the account may make these the locked competition's baselines."""
+    if len(players) > MOST_BASELINES:
+        raise Invalid({"baselines": [f"A competition has at most {MOST_BASELINES} baselines."]})
+    new = [player for player in players if player not in of(competition)]
+    if faults := [fault for player in new if (fault := _fault(by, competition, player))]:
+        raise Invalid({"baselines": faults})
+
+
+def can_play(competition: Competition, baseline: Player) -> bool:
+    """False for an upload whose active version, if it has one, has not played this game."""
+    if not baseline.takes_uploads:
+        return True
+    active = baseline.versions.filter(number=baseline.version or 0).first()
+    return active is not None and competition.ladder.game in active.games_played
+
+
+def follow(player: Player) -> None:
+    """Have the open competitions in which this player is a baseline use its active version."""
+    for competition in player.baseline_in.filter(status=CompetitionStatus.OPEN).order_by("pk"):
+        request_advance(competition.pk)
+
+
+def _fault(by: Account, competition: Competition, player: Player) -> str | None:
+    if player.owner_id not in (None, by.pk, competition.ladder.organiser_id):
+        return f"{player} is somebody else's player."
+    if not player.is_hosted:
+        return f"{player} is a remote player, and a baseline must run on the server."
+    if competition.teams.filter(player=player).exists():
+        return f"{player} is a member's bot in this competition."
+    is_being_checked = player.versions.filter(status=VersionStatus.CHECKING).exists()
+    if not (is_being_checked or can_play(competition, player)):
+        return f"{player} has no version that plays {competition.ladder.get_game_display()}."
+    return None
