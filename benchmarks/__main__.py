@@ -16,6 +16,7 @@ PARTS = [
     "files",
     "sandbox",
     "competition",
+    "deletion",
     "scale",
 ]
 

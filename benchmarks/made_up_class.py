@@ -38,11 +38,14 @@ def made_up(members: int, versions: int) -> Competition:
     for name in (f"s{members}-{number}" for number in range(members)):
         account = Account.objects.create(username=name)
         player = account.players.create(name=name, kind=PlayerKind.UPLOADED, version=versions)
-        member = competition.members.create(account=account, player=player)
+        team = competition.teams.create(player=player)
+        team.members.create(competition=competition, account=account)
         for number in range(1, versions + 1):
             fields = {"player": player, "fingerprint": str(number)}
-            version = Version.objects.create(number=number, size=0, status="ready", **fields)
-            member.submissions.create(
+            version = Version.objects.create(
+                number=number, author=account, size=0, status="ready", **fields
+            )
+            team.submissions.create(
                 version=version,
                 first_at=version.created_at,
                 at=version.created_at,

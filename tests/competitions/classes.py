@@ -1,5 +1,6 @@
 """What the tests of competitions share."""
 
+import copy
 import csv
 import io
 import zipfile
@@ -47,6 +48,31 @@ class Class:
         if code:
             ok(student.upload(name, code), 201)
         return student
+
+    def copy(self, by=None, **fields):
+        new = copy.copy(self)
+        new.made = ok((by or self.organiser).post(self.path("copy/"), name="Two", **fields), 201)
+        new.id, new.code = new.made["id"], new.made["join_code"]
+        return new
+
+    def team_up(self, student, teammate, **fields):
+        """Join the competition, and then the teammate's team."""
+        ok(student.post(self.path("members/"), join_code=self.code, **fields), 201)
+        ok(student.post(self.path("team/"), team_code=self.review(teammate)["team_code"]))
+        return student
+
+    def edit(self, **fields):
+        return ok(self.organiser.patch(self.path(), **fields))
+
+    def extend(self, name, closes_at="2099-01-01T00:00Z"):
+        return ok(self.organiser.patch(self.path(f"members/{name}/"), closes_at=closes_at))
+
+    def members(self):
+        found = ok(self.organiser.get(self.path("members/")))["results"]
+        return {member["username"]: member for member in found}
+
+    def evaluations(self):
+        return [self.organiser.tournament({"id": pk}) for pk in self.now()["evaluations"]]
 
     def lines(self):
         found = ok(self.organiser.get(self.path("leaderboard/"), limit=500))["results"]

@@ -44,6 +44,7 @@ def test_an_upload_counts_by_when_it_arrived_and_not_by_its_check(course, studen
         "at": 0,
         "actor": None,
         "action": "close",
+        "member": None,
         "player": None,
         "detail": "",
     }

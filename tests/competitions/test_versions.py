@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from games.models import BotFault, Job, Match
+from games.models import Job
 from players.models import Player, Version
 from tests.competitions.classes import BROKEN, PLAYS, QUITS, Class
 from tests.competitions.test_pages import DASHBOARD, FORM
@@ -203,10 +203,8 @@ def test_the_page_shows_crashes_first_and_offers_a_way_back(course, student):
     work()
     state = Scoreboard.objects.get(tournament=course.id).state
     state["entrants"][-1][2][0] = -2000  # The new version's rating.
+    state["entrants"][-1][3] = 1  # Its matches with a fault.
     Scoreboard.objects.filter(tournament=course.id).update(state=state)
-    match = Match.objects.filter(versions__0=2).first()
-    for turn in (0, 2):
-        BotFault.objects.create(match=match, player=match.players[0], seat=0, turn=turn)
 
     text = read(client, path).text
     assert "Your bot Reports and code Version 2 crashed or was too slow in 1 ladder match." in text
@@ -222,7 +220,7 @@ def test_an_old_edit_form_undoes_nothing(course):
     client, path = signed_in("organiser"), f"{DASHBOARD}{course.id}/edit/"
     ok(course.organiser.patch(course.path(), closes_at="2099-01-01T12:00Z", description="a\nb"))
     form = client.get(path).context["form"]
-    fields = [*form, *form.options["lama"]]
+    fields = [field for field in (*form, *form.options["lama"]) if field.value() != []]
     opened = {
         name: "" if field.value() is None else field.value()
         for field in fields

@@ -33,7 +33,7 @@ def test_organisers_and_admins_can_sign_in(db, client, role):
 
 
 def test_a_member_cannot(db, client):
-    assert "The dashboard is for organisers and admins." in sign_in(client).text
+    assert "The dashboard is for organisers, their staff and admins." in sign_in(client).text
 
 
 def test_every_page_sends_visitors_and_members_to_sign_in(owner):

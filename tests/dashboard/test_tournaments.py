@@ -89,7 +89,7 @@ def test_each_button_does_its_work_and_is_logged(as_organiser, organiser):
         assert organiser.tournament(cup)["status"] == status
     assert organiser.tournament(cup)["disqualified"] == ["greedy"]
     log = read(as_organiser, listing(AuditEntry), tournament__id__exact=cup["id"])
-    assert "organiser Disqualify greedy Cup" in log
+    assert "organiser Disqualify - greedy Cup" in log
 
 
 def test_an_old_answer_to_remove_disqualifies_nobody(as_organiser, organiser):

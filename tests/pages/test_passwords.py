@@ -2,6 +2,7 @@
 
 import pytest
 from click.testing import CliRunner
+from django.test import Client
 
 from config.cli import account as cli
 from players.models import Account
@@ -75,3 +76,19 @@ def test_a_link_that_is_old_altered_or_for_an_inactive_account_does_not_work(bro
 def test_sign_in_says_whom_to_ask(browsing, settings, path):
     settings.CONTACT = "Ms Berg, in room 12,"
     assert "Ask Ms Berg, in room 12, for a link" in read(browsing(), path).text
+
+
+@pytest.mark.parametrize(
+    ("password", "cause"),
+    [
+        ("password1", "too common"),
+        ("80417365902", "numeric"),
+        ("lovelace1", "too similar"),
+    ],
+)
+def test_forms_refuse_a_weak_password_that_the_api_still_takes(anyone, settings, password, cause):
+    settings.OPEN_SIGNUP, fields = True, {"username": "lovelace", "password": password}
+    assert cause in send(Client(), "/sign-up/", **fields, again=password).text
+    assert anyone.post("accounts/", **fields).status_code == 201
+    (client := Client()).login(**fields)
+    assert cause in send(client, "/account/password/", **fields, old=password, again=password).text
