@@ -125,7 +125,7 @@ PAGES = {
     "GET games/{game}/play/{played}/": ACCOUNTS,
     **{f"GET {x}/": READERS for x in ("matches", "tournaments", "competitions")},
     "GET matches/{match}/": READERS,
-    "POST matches/{waiting}/join/": (ACCOUNTS, {"new_player": "new"}),
+    "POST matches/{waiting}/join/": (ACCOUNTS, {"player": "remote"}),
     "POST matches/{match}/leave/": ADA,
     "POST matches/{match}/resign/": ADA,
     "POST matches/{match}/cancel/": ADA | ADMIN,
