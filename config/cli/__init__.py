@@ -1,10 +1,14 @@
 """The `kortbord` command. Each subcommand is imported on use, and Django only if it needs it."""
 
+import io
 import os
+import sys
 from importlib import import_module
 from typing import NamedTuple
 
 import click
+
+from players.common.platforms import IS_WINDOWS
 
 
 class Subcommand(NamedTuple):
@@ -42,6 +46,10 @@ class Kortbord(click.Group):
         if cmd_name not in SUBCOMMANDS:
             return None
         entry = SUBCOMMANDS[cmd_name]
+        if IS_WINDOWS and (entry.needs_django or cmd_name == "tournament"):
+            raise click.ClickException(
+                f"kortbord {cmd_name} needs a server, which does not run on Windows. Use WSL."
+            )
         if entry.needs_django:
             os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
             import_module("config.cli.startup").load_django()
@@ -53,3 +61,5 @@ class Kortbord(click.Group):
 @click.version_option(package_name="kortbord")
 def main() -> None:
     """A REST and tournament backend for the card games LAMA and Idiot."""
+    if IS_WINDOWS and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Redirected output is not in Unicode.

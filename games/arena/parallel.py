@@ -1,12 +1,13 @@
 """Spreading numbered jobs over processes that each keep something open, such as their bots."""
 
-import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
+
+from players.common.platforms import STOP_SIGNALS, worker_context
 
 T = TypeVar("T")
 
@@ -26,10 +27,10 @@ def in_parallel(
     """The results of jobs 0 to `count` - 1, in order. `work` yields one for each job of a share.
 
     A `Pool` would wait for ever for a worker that was killed, and an executor cannot stop one.
+    On Windows, `work` is pickled.
     """
     processes = min(processes, count)
-    # Fork, as a fresh interpreter would import from the working folder, among the user's files.
-    context = multiprocessing.get_context("fork")
+    context = worker_context()
     with ExitStack() as stack:
         readers: list[Connection] = []
         for first in range(processes):
@@ -47,7 +48,7 @@ def in_parallel(
 def _serve(
     work: Callable[[range], Iterator[T]], share: range, out: Connection, readers: list[Connection]
 ) -> None:
-    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for stop in STOP_SIGNALS:
         signal.signal(stop, lambda *_: None)  # These are the parent's to deal with.
     for reader in readers:
         reader.close()  # So that the parent's death breaks the pipe, which ends this process.

@@ -63,6 +63,10 @@ class SeatContext:
     """Called now and then while the bot's process keeps its caller waiting."""
     seconds: float = 0
     """The wall time of the bot's moves under this context, with any loading."""
+    loading_seconds: float = 0
+    """The wall time in which the bot's processes started and loaded under this context."""
+    move_times: list[float] = field(default_factory=list)
+    """The wall time of each move, without any loading."""
     move_seconds: float | None = None
     """The time for the next move, if the caller sets it and not the bot's settings."""
     match_seconds: float | None = None
@@ -129,7 +133,7 @@ Bot = PlainBot | StatefulBot
 
 def ask(bot: Bot, view: View, legal_moves: list[str], seed: int, context: SeatContext) -> str:
     """The bot's move, not yet checked. Raises `BotFailure` if it gives none."""
-    started = perf_counter()
+    started, loaded = perf_counter(), context.loading_seconds
     try:
         if isinstance(bot, StatefulBot):
             return bot(view, legal_moves, seed, context)
@@ -140,7 +144,9 @@ def ask(bot: Bot, view: View, legal_moves: list[str], seed: int, context: SeatCo
         except Exception:
             raise BotFailure(traceback.format_exc()) from None
     finally:
-        context.seconds += perf_counter() - started
+        seconds = perf_counter() - started
+        context.seconds += seconds
+        context.move_times.append(seconds - (context.loading_seconds - loaded))
 
 
 def context_id(match: str, seat: int) -> str:

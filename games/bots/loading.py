@@ -1,8 +1,10 @@
 """The `BOT` argument of the commands: a built-in's name, or a file, a folder or a zip."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from games.bots.bot import BadBot, Bot
@@ -14,17 +16,32 @@ from games.engine.errors import BadOptions
 
 
 def load_bot(spec: str, settings: BotSettings) -> Bot:
-    """The bot that `spec` names. Write ./search for a file that has a built-in's name."""
+    """The bot that `spec` names, with any parameters after a colon.
+
+    Write ./search for a file that has a built-in's name.
+    """
     name, _, params = spec.partition(":")
     if built_in := built_in_called(name.strip(), file_exists=os.path.lexists(spec)):
         try:
             return built_in.build(parse_settings(params.split(",") if params else []))
         except BadOptions as error:
             raise BadBot(f"Bad parameter for {name}. {error}") from None
-    path = Path(os.path.expanduser(spec))  # noqa: PTH111 (Path's raises for an unknown user)
-    with suppress(OSError):
-        if spec and (path.is_file() or path.is_dir()):
-            return file_bot(path, settings)
+    path, params = _split_after_path(spec)
+    try:
+        return file_bot(path, replace(settings, params=parse_params(params)))
+    except BadOptions as error:
+        raise BadBot(f"Bad parameter for {path.name}. {error}") from None
+
+
+def _split_after_path(spec: str) -> tuple[Path, str]:
+    """The longest path that exists, and the text after its colon. Both may contain colons."""
+    name = spec
+    while name:
+        path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for an unknown user)
+        with suppress(OSError):
+            if path.is_file() or path.is_dir():
+                return path, spec[len(name) + 1 :]
+        name = name.rpartition(":")[0]
     raise BadBot(f"{spec!r} is neither a file nor a built-in bot ({', '.join(BUILT_INS)}).")
 
 
@@ -41,10 +58,19 @@ def running_bot(spec: str | Bot, settings: BotSettings) -> Iterator[Bot]:
 
 
 def parse_settings(pairs: Iterable[str]) -> dict[str, object]:
-    """Read `name=value` pairs as they are typed on a command line."""
+    """Read `name=value` pairs as they are typed on a command line, in any letter case."""
+    return _parse_pairs(map(str.lower, pairs))
+
+
+def parse_params(text: str) -> dict[str, object]:
+    """Read a bot file's parameters, such as `depth=3,fast=true`. Text keeps its letter case."""
+    return _parse_pairs(text.split(",") if text else [])
+
+
+def _parse_pairs(pairs: Iterable[str]) -> dict[str, object]:
     settings: dict[str, object] = {}
     for pair in pairs:
-        name, equals, value = (part.strip() for part in pair.lower().partition("="))
+        name, equals, value = (part.strip() for part in pair.partition("="))
         if not (name and equals):
             raise BadOptions({repr(pair): "Write it as name=value."})
         if name in settings:
@@ -56,4 +82,7 @@ def parse_settings(pairs: Iterable[str]) -> dict[str, object]:
 def _typed(value: str) -> object:
     with suppress(ValueError):
         return int(value)
-    return {"true": True, "false": False}.get(value, value)
+    with suppress(ValueError):
+        if math.isfinite(number := float(value)):
+            return number
+    return {"true": True, "false": False}.get(value.lower(), value)

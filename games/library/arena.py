@@ -12,6 +12,7 @@ from games.bots.process.settings import BotSettings
 from games.engine.record import Record, history_of
 from games.engine.scoring import ScoreRow
 from games.library.bots import AnyBot, FunctionBot, as_player, label_of
+from players.common.platforms import IS_WINDOWS
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,8 @@ def arena(
     """Play bots against each other, one in each seat: the matches of `kortbord arena`.
 
     A bot is what that command takes, or any function with `choose`'s arguments. A dict names them.
-    Each bot's first failure is shown as a warning. With more `jobs`, forked processes play.
-    `match_seconds` is each seat's time bank for a match.
+    Each bot's first failure is shown as a warning. With more `jobs`, forked processes play, except
+    on Windows. `match_seconds` is each seat's time bank for a match.
 
     >>> quitter = lambda view, legal_moves, rng: "quit"
     >>> result = arena("lama", {"quitter": quitter, "careful": "careful"}, matches=20, seed=1)
@@ -79,7 +80,9 @@ def _playing(setup: Arena, jobs: int) -> AbstractContextManager[Iterator[ArenaMa
     if setup.duplicate and any(isinstance(bot, FunctionBot) for bot in setup.bots.values()):
         # A function could remember a deal, so no process may play two matches of a rotation.
         jobs = max(jobs, len(setup.bots))
-    return setup.run(jobs) if jobs > 1 else closing(setup.play(range(setup.matches)))
+    if jobs > 1 and not IS_WINDOWS:  # Without fork, a worker would run the caller's script again.
+        return setup.run(jobs)
+    return closing(setup.play(range(setup.matches)))
 
 
 def _warn_of_first_faults(setup: Arena, totals: ArenaTotals, played: ArenaMatch) -> None:

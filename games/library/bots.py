@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from os import PathLike, fspath
+from pathlib import Path
 from random import Random
 from typing import Any, Self
 
@@ -94,7 +95,7 @@ def bot(spec: str | PathLike[str], *, python: str | None = None) -> BotFunction:
 def as_spec(spec: str | PathLike[str]) -> str:
     """A path is always a file's, even if a built-in has that name."""
     text = fspath(spec)
-    return text if isinstance(spec, str) or "/" in text else f"./{text}"
+    return f"./{text}" if not isinstance(spec, str) and Path(text).name == text else text
 
 
 class FunctionBot(StatefulBot):

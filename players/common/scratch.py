@@ -9,8 +9,7 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory, mkdtemp
 
-# Removes a folder when its input closes, which is when this process and its forks have ended.
-CLEANUP_COMMAND = ("/bin/sh", "-c", 'read line; rm -rf -- "$0"')
+from players.common.platforms import DETACHED, REMOVE_FOLDER
 
 
 @contextmanager
@@ -24,9 +23,8 @@ def scratch_folder() -> Iterator[Path]:
 @cache
 def _root() -> Path:
     root = mkdtemp(prefix="kortbord-")
-    cleaner = Popen(
-        [*CLEANUP_COMMAND, root], stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
-    )
+    # Its input closes when this process and its forks have ended.
+    cleaner = Popen([*REMOVE_FOLDER, root], stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, **DETACHED)
     atexit.register(_clean_up, cleaner, root)
     return Path(root)
 

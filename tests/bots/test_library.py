@@ -179,3 +179,14 @@ def test_changing_an_event_changes_no_history():
     match.play("quit")
     match.play("quit")["round_end"]["hands"].clear()
     assert len(match.history[1]["round_end"]["hands"]) == 2
+
+
+@pytest.mark.parametrize("own", ["games.py", "games/engine.py", "players/common.py"])
+def test_a_bot_with_the_librarys_names_can_use_its_late_imports(tmp_path, own):
+    source = f"""import kortbord, {own.removesuffix(".py").replace("/", ".")} as own
+learned = kortbord.bot(own.NAME)
+def choose(view, legal_moves, rng):
+    return learned(view, legal_moves, rng, [])
+"""
+    folder = write_files(tmp_path, {"bot.py": source, own: "NAME = 'learned'"})
+    assert kortbord.arena("lama", [folder, "greedy"], matches=2).faults == {}

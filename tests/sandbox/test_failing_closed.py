@@ -62,7 +62,7 @@ def test_the_proof_finds_data_that_lies_among_what_a_bot_may_read(sandbox):
 def test_another_system_has_no_sandbox(monkeypatch):
     monkeypatch.setattr(supervisor, "sys", SimpleNamespace(platform="darwin"))
     monkeypatch.setattr(self_test, "_held_for", set())
-    assert self_test.obstacle() == "The sandbox needs Linux."
+    assert self_test.obstacle() == "The sandbox needs Linux. On Windows, use WSL."
 
 
 def test_the_arena_refuses(sabotage, tmp_path):

@@ -2,6 +2,7 @@
 
 Processor time is read from the kernel. Sleep is sampled while the answer is awaited, so a delay in
 this process is never taken for the bot's sleep. Systems other than Linux count wall time.
+That comes from `perf_counter`, because `monotonic` advances in steps of 16 ms on Windows.
 """
 
 import math
@@ -47,8 +48,8 @@ def own_seconds() -> float:
     """A monotonic clock that stands still while the calling thread waits for a processor."""
     with suppress(OSError):
         waited = int(Path("/proc/thread-self/schedstat").read_bytes().split()[1])
-        return time.monotonic() - waited / 1e9
-    return time.monotonic()
+        return time.perf_counter() - waited / 1e9
+    return time.perf_counter()
 
 
 class BankDeadline(Deadline):
@@ -69,7 +70,7 @@ class BankDeadline(Deadline):
         self._at_start = self._at_count = self._processor
         # This lets a sandboxed process run, and holds it to its limits on memory and threads.
         self._others = process.deadline(math.inf, "answer", context.on_wait)
-        self._sampled = self._counted = time.monotonic()
+        self._sampled = self._counted = time.perf_counter()
 
     def charge_to(self, context: SeatContext, requests: int = 1) -> None:
         """Set the seat whose answer comes next, of `requests` that were sent together."""
@@ -83,8 +84,8 @@ class BankDeadline(Deadline):
         self._left = self._bank + OVERDRAFT_SECONDS - self._charged_before
 
     def seconds_left(self) -> float:
-        if time.monotonic() - self._sampled >= self._interval:
-            self._was_asleep, self._sampled = self._is_asleep(), time.monotonic()
+        if time.perf_counter() - self._sampled >= self._interval:
+            self._was_asleep, self._sampled = self._is_asleep(), time.perf_counter()
             self.charge(has_sampled=True)
             self._check_limit()
         return min(super().seconds_left(), self._others.seconds_left(), self._interval)
@@ -96,7 +97,7 @@ class BankDeadline(Deadline):
 
     def charge(self, *, has_sampled: bool = False) -> None:
         """Count the time since the last call, and bring the seat's bank up to date."""
-        now, longest = time.monotonic(), 2 * self._interval
+        now, longest = time.perf_counter(), 2 * self._interval
         self._read_processor()
         if self._was_asleep:
             passed, ran = now - self._counted, self._processor - self._at_count
@@ -136,9 +137,9 @@ class BankDeadline(Deadline):
 
     def _call_back(self) -> None:
         """Call `on_wait`, and leave out the time that it takes."""
-        began = time.monotonic()
+        began = time.perf_counter()
         self._others.on_wait()
-        self._counted += time.monotonic() - began
+        self._counted += time.perf_counter() - began
 
     def _read_processor(self) -> None:
         if IS_LINUX:

@@ -1,5 +1,6 @@
 """A bot in a file, a folder or a zip, played in child processes."""
 
+import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -91,6 +92,11 @@ class FileBot(StatefulBot):
         return is_python and self._package.manifest.interleave
 
     @property
+    def notes(self) -> list[str]:
+        """Likely mistakes that were found when the bot was loaded."""
+        return next((protocol.notes for protocol in self._protocols.values()), [])
+
+    @property
     def pids(self) -> list[int]:
         return [protocol.process.pid for protocol in self._protocols.values()]
 
@@ -150,14 +156,14 @@ class FileBot(StatefulBot):
         ):
             return running
         self._stop(context.process_index)
-        began = time.monotonic()
+        began = time.perf_counter()
         program, process = self._spawn()
         protocol = self._protocols[context.process_index] = (
             JsonLinesProtocol(process, self.settings, program.history)
             if program.source is None
             else PythonProtocol(process, self.settings)
         )
-        protocol.start_seconds = time.monotonic() - began
+        protocol.count_start(time.perf_counter() - began, context)
         if isinstance(protocol, PythonProtocol) and program.source is not None:
             with self._loading(protocol, context, "could not be loaded"):
                 # The child is sent the bytes that were checked, as the file may change meanwhile.
@@ -254,5 +260,5 @@ class FileBot(StatefulBot):
             reason += f"\nThe last that it printed:\n{printed}"
         remarks = protocol.process.remarks_on(reason)
         if (package := self._package) and package.root and package.home != package.folder:
-            reason = reason.replace(f"{package.root}/", "")  # a folder that nobody can look in
+            reason = reason.replace(f"{package.root}{os.sep}", "")  # Nobody can look in there.
         return shortened(printable(reason + remarks), LONGEST_REASON)

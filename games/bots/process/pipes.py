@@ -1,24 +1,21 @@
 """Trading lines with a bot's process, in a way that the bot cannot block."""
 
 import os
-import select
-import selectors
 import signal
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from subprocess import PIPE
 from typing import Any
 
 from games.bots.process.deadlines import Deadline
 from games.bots.process.settings import Echo
+from players.common.platforms import SYSTEM_VARIABLES, InputPipe, PipeSelector, read_pipe
 from players.common.processes import child_process
 
-INHERITED = ("HOME", "LANG", "LC_ALL", "PATH", "TMPDIR")
 LONGEST_LINE = 1 << 20
 TAIL_LENGTH = 3000  # Java and Node say what went wrong at the top of a long trace.
-PIPE_BYTES = 1 << 16
 EXIT_CHECK_SECONDS = 0.05
 READ_CHECK_SECONDS = 0.01
 
@@ -45,30 +42,15 @@ class BotProcess:
         """The end of what it has printed beside its answers."""
         self._echo = echo
         self._lines: deque[str] = deque()
-        self._partial, self._unsent = b"", bytearray()
+        self._partial = b""
         with ExitStack() as stack:
-            # This process keeps the bot's end of its input too, to see what it has not read.
-            reader, self._stdin = os.pipe()
-            stack.callback(os.close, reader)
-            stack.callback(os.close, self._stdin)
-            self._unread = select.poll()
-            self._unread.register(reader, select.POLLIN)
-            options = {
-                "env": _environment(),
-                "stdin": reader,
-                "stdout": PIPE,
-                "stderr": PIPE,
-            } | options
-            self._process = process = stack.enter_context(
-                child_process(command, cwd=folder, **options)
-            )
-            assert process.stdout
-            assert process.stderr
-            for fd in (self._stdin, process.stdout.fileno(), process.stderr.fileno()):
-                os.set_blocking(fd, False)
-            self._selector = stack.enter_context(selectors.PollSelector())
-            self._selector.register(process.stdout, selectors.EVENT_READ, self._read_answers)
-            self._selector.register(process.stderr, selectors.EVENT_READ, self._read_prints)
+            self._selector = stack.enter_context(PipeSelector())
+            self._input = stack.enter_context(closing(InputPipe(self._selector)))
+            streams = {"stdin": self._input.child_end, "stdout": PIPE, "stderr": PIPE}
+            options = {"env": _environment()} | streams | options
+            self._process = stack.enter_context(child_process(command, cwd=folder, **options))
+            self._selector.watch(self._process.stdout, self._read_answers)
+            self._selector.watch(self._process.stderr, self._read_prints)
             self._cleanup = stack.pop_all()
 
     @property
@@ -81,7 +63,7 @@ class BotProcess:
 
     @property
     def has_unread_input(self) -> bool:
-        return bool(self._unsent or self._unread.poll(0))
+        return self._input.has_unread
 
     def close(self) -> None:
         self._cleanup.close()
@@ -99,10 +81,7 @@ class BotProcess:
 
     def send(self, line: str, end: bytes = b"\n") -> None:
         """Queue a line. What the pipe has no room for is written during `receive`."""
-        if not self._unsent:
-            self._selector.register(self._stdin, selectors.EVENT_WRITE, self._write)
-        self._unsent += line.encode() + end
-        self._write(self._stdin)
+        self._input.send(line.encode() + end)
 
     def receive(self, deadline: Deadline) -> str:
         """The next line of standard output. Raises `TooSlow` or `Exited`."""
@@ -126,7 +105,7 @@ class BotProcess:
             try:
                 self._wait(deadline, READ_CHECK_SECONDS)
             except Exited:
-                if self._unread.poll(0):
+                if self.has_unread_input:
                     raise
         deadline.check_use()
 
@@ -161,14 +140,6 @@ class BotProcess:
             key.data(key.fd)
         return bool(ready)
 
-    def _write(self, fd: int) -> None:
-        try:
-            del self._unsent[: os.write(fd, self._unsent)]
-        except BlockingIOError:
-            return
-        if not self._unsent:
-            self._selector.unregister(fd)
-
     def _read_answers(self, fd: int) -> None:
         if (data := self._read(fd)) is None:
             data = b"\n" if self._partial else b""  # The end of the stream also ends a line.
@@ -182,7 +153,7 @@ class BotProcess:
     def _read(self, fd: int) -> bytes | None:
         """None at the end of the stream."""
         try:
-            if data := os.read(fd, PIPE_BYTES):
+            if data := read_pipe(fd):
                 return data
         except BlockingIOError:
             return b""  # The bot has read its own output.
@@ -195,7 +166,7 @@ def _environment() -> dict[str, str]:
 
     The hash seed is fixed, so that a bot that loops over a set makes the same moves every time.
     """
-    inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    inherited = {name: os.environ[name] for name in SYSTEM_VARIABLES if name in os.environ}
     return inherited | {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
 
 

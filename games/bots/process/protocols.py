@@ -10,6 +10,7 @@ from typing import Any
 
 from games.bots.bot import BotFailure, MoveRequest, SeatContext
 from games.bots.process.bank import SHARED_SECONDS, BankDeadline
+from games.bots.process.choose_function import TAKES_NO_PARAMS
 from games.bots.process.deadlines import Deadline, TooSlow
 from games.bots.process.history import HistoryTracker
 from games.bots.process.pipes import BotProcess
@@ -17,10 +18,11 @@ from games.bots.process.settings import BotSettings
 from games.engine.errors import MalformedMove
 from games.engine.game import View
 from games.rules import GAMES
-from players.common.text import shortened
+from players.common.text import one_line, shortened
 
 LONGEST_MOVE = 200
 FEW_EVENTS = 10
+MOST_NOTES = 5
 FIRST_MOVE_SECONDS = 2.0
 """Added to a program's first move, as it may go on loading after it has read the request."""
 SECONDS_AHEAD, SHARE_AHEAD = 0.02, 0.02
@@ -44,7 +46,9 @@ class BotProtocol:
         """The id of the context of its latest answer."""
         self.start_seconds = 0.0
         """How long the process took to launch and to load."""
-        self._settings = settings
+        self.notes: list[str] = []
+        """Likely mistakes that were found when the bot was loaded."""
+        self._settings, self._wants_params = settings, bool(settings.params)
         self._history = HistoryTracker()
 
     @property
@@ -56,12 +60,18 @@ class BotProtocol:
         """A legal move. Raises `BotFailure`, `TooSlow` or `Exited`."""
         raise NotImplementedError
 
+    def count_start(self, seconds: float, context: SeatContext) -> None:
+        self.start_seconds += seconds
+        context.loading_seconds += seconds
+
     def _request(
         self, view: View, legal: list[str], seed: int, context: SeatContext
     ) -> dict[str, Any]:
         news = self._history.unsent(context) if self.wants_history else {}
         if self.wants_clock:
             news["clock"] = context.clock(self._settings.seconds)
+        if self._wants_params:
+            news["params"] = dict(self._settings.params)
         if not news:
             return {"view": view, "legal_moves": legal, "rng_seed": seed}
         turn = {"legal_moves": legal, "rng_seed": seed}
@@ -72,11 +82,11 @@ class BotProtocol:
 
     @contextmanager
     def _loading(self, context: SeatContext) -> Iterator[Deadline]:
-        began = time.monotonic()
+        began = time.perf_counter()
         try:
             yield self.process.deadline(self._settings.load_seconds, "load", context.on_wait)
         finally:
-            self.start_seconds += time.monotonic() - began
+            self.count_start(time.perf_counter() - began, context)
 
     def _to_answer(self, context: SeatContext, extra: float = 0) -> Deadline:
         seconds = self._settings.seconds
@@ -116,6 +126,11 @@ class PythonProtocol(BotProtocol):
             reply = self._read(self.process.receive(deadline))
         self.wants_history = bool(reply.get("history"))
         self.wants_clock = bool(reply.get("clock"))
+        self._wants_params = bool(reply.get("params"))
+        if isinstance(notes := reply.get("notes"), list):
+            self.notes = [one_line(str(note)) for note in notes[:MOST_NOTES]]
+        if self._settings.params and not self._wants_params:
+            raise BotFailure(TAKES_NO_PARAMS)
 
     def send_ahead(self, move_requests: Sequence[MoveRequest]) -> None:
         """Send them in one line. They share one move's limit, so no bot can save up time.

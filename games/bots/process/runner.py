@@ -2,7 +2,7 @@
 
 It imports none of Kortbord's packages, so the bot is free to have a `config.py` or `games.py`.
 The first line in is the bot's source and each later one a request. Each line out is an object
-with `error`, `move` or, for a bot that has loaded, whether it takes `history` and `clock`.
+with `error`, `move` or, for a bot that has loaded, which `EXTRAS` it takes and any `notes`.
 
 A line in may also hold many requests. The last answer to those is such an object, and any before it
 are bare legal moves. Requests that are left unanswered come again, without their events.
@@ -25,9 +25,15 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
-    from games.bots.process.choose_function import BINDS_CHOOSE, Choose, takes
+    from games.bots.process.choose_function import (
+        BINDS_CHOOSE,
+        EXTRAS,
+        Choose,
+        notes_on_defaults,
+        takes,
+    )
 else:  # A script imports from its own folder. The name is then freed for the bot's own use.
-    from choose_function import BINDS_CHOOSE, Choose, takes
+    from choose_function import BINDS_CHOOSE, EXTRAS, Choose, notes_on_defaults, takes
 
     del sys.modules["choose_function"]
 
@@ -48,7 +54,7 @@ def main(path: Path) -> None:
         return reply(error=describe(error) + hidden_modules(path.parent))
     if not callable(choose):
         return reply(error="It defines no function choose(view, legal_moves, rng).")
-    reply(history=takes(choose, "history"), clock=takes(choose, "clock"))
+    reply(notes=notes_on_defaults(choose), **{name: takes(choose, name) for name in EXTRAS})
     histories: dict[str, list[Any]] = {}
     for line in requests:
         seconds, asked = read(line)
@@ -102,12 +108,19 @@ def load(path: Path, source: bytes) -> Any:
 
 
 def import_kortbord_apart(folder: Path) -> None:
-    """Let a bot with its own `games` or `players` import `kortbord`, which has those names too."""
+    """Let a bot with its own `games` or `players` import `kortbord`, which has those names too.
+
+    Only the modules that the bot has too are forgotten. The library's later imports need the rest.
+    """
     if any(PathFinder.find_spec(name, [str(folder)]) for name in KORTBORD_PACKAGES):
         with suppress(ImportError):
             importlib.import_module("kortbord")
-        for name in [name for name in sys.modules if name.split(".")[0] in KORTBORD_PACKAGES]:
-            del sys.modules[name]
+            importlib.import_module("games.learning")
+        for name in list(sys.modules):
+            *parents, last = parts = name.split(".")
+            place = [str(folder.joinpath(*parents))]
+            if parts[0] in KORTBORD_PACKAGES and PathFinder.find_spec(last, place):
+                del sys.modules[name]
 
 
 class ShadowingGuard:
@@ -117,6 +130,8 @@ class ShadowingGuard:
         self.folder, self.source, self.path = folder, source, list(sys.path)
 
     def find_spec(self, name: str, _path: object = None, _target: object = None) -> Any:
+        if name in KORTBORD_PACKAGES:  # Kortbord's would win over a folder with no __init__.py.
+            return PathFinder.find_spec(name, [str(self.folder)])
         file = self.folder / f"{name}.py"
         if name in PROVIDED and file.is_file() and BINDS_CHOOSE.search(file.read_bytes()):
             borrows = rf"\b{name}\.choose\b|from {name} import .*\bchoose\b"
@@ -150,6 +165,8 @@ def answer(choose: Choose, request: dict[str, Any], extra: dict[str, Any]) -> di
     rng = random.Random(request["rng_seed"])
     if "clock" in request:
         extra["clock"] = request["clock"]
+    if "params" in request:
+        extra["params"] = request["params"]
     try:
         move = choose(request["view"], request["legal_moves"], rng, **extra)
     except BaseException as error:

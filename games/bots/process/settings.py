@@ -3,13 +3,14 @@
 import math
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 from games.bots.bot import BadBot
+from players.common.platforms import VENV_PYTHON
 
 Echo = Callable[[str], None]
 """Is shown what a bot prints, as it arrives."""
@@ -22,6 +23,8 @@ class BotSettings:
     load_seconds: float = 60
     python: str | None = None
     """The interpreter for Python bots, in place of Kortbord's and of any that a bot names."""
+    params: Mapping[str, object] = field(default_factory=dict, hash=False)
+    """The parameters that the bot is given with each request."""
     echo: Echo | None = None
     sandbox: bool = False
     memory_mb: int = 512
@@ -62,7 +65,7 @@ class BotSettings:
 def find_python(name: str, folder: Path) -> str:
     """An interpreter, from its path, its name on the PATH or its environment's folder."""
     path = folder.absolute() / os.path.expanduser(name)  # noqa: PTH111 (Path's can raise)
-    for candidate in (str(path), str(path / "bin/python"), *([] if "/" in name else [name])):
+    for candidate in (str(path), str(path / VENV_PYTHON), *([] if "/" in name else [name])):
         if found := shutil.which(candidate):
             return found  # with its links, as following them would leave its environment
     raise BadBot(f"There is no Python at {name!r}. Give the path of its program.")

@@ -1,10 +1,13 @@
 """Answering the calls that a bot's filter holds back. seccomp_unotify(2) has the layouts."""
 
-import fcntl
 import select
 import struct
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+
+if sys.platform != "win32":  # `import kortbord` imports this module everywhere.
+    import fcntl
 
 RECEIVE, SEND = 0xC0502100, 0xC0182101
 REQUEST = struct.Struct("=Q8xi60x")  # its id, and the number of the call

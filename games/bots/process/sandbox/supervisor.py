@@ -37,7 +37,7 @@ class SandboxedProcess(BotProcess):
     ) -> None:
         """Raises `BadBot` or `SandboxFault` unless the command is running in the sandbox."""
         if sys.platform != "linux":
-            raise SandboxFault("The sandbox needs Linux.")
+            raise SandboxFault("The sandbox needs Linux. On Windows, use WSL.")
         self._is_stopped = self._has_too_many_threads = False
         self._printed, self._next_call_back = 0, 0.0
         self._exec_call: int | None = None
