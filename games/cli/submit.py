@@ -82,7 +82,7 @@ def _packed(bot: Path) -> tuple[str, bytes]:
         return bot.name, bot.read_bytes()
     refuse_links(bot)
     with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name in (file.relative_to(bot) for file in files_in(bot)):
+        for name in (file.relative_to(bot) for file in files_in(bot) if not file.is_symlink()):
             if not any(part.startswith(".env") for part in name.parts):
                 archive.write(bot / name, printable(str(name)))
     return f"{bot.resolve().name}.zip", packed.getvalue()

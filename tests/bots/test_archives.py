@@ -51,11 +51,28 @@ def test_nothing_lands_outside(tmp_path, name):
     assert [file.name for file in tmp_path.rglob("*.*")] == ["bot.zip"]
 
 
+def link(name):
+    member = zipfile.ZipInfo(name)
+    member.external_attr = (stat.S_IFLNK | 0o777) << 16
+    return member
+
+
+@pytest.mark.parametrize(
+    "extras",
+    [
+        pytest.param({"/": ""}, id="dropbox"),
+        pytest.param({link("node_modules/.bin/tsc"): "../typescript/bin/tsc"}, id="npm"),
+        pytest.param({"pyvenv.cfg": "", link("lib64"): "lib", "bin/pip": ""}, id="environment"),
+    ],
+)
+def test_what_tools_add_is_left_out(tmp_path, extras):
+    folder = unpack(write_zip(tmp_path / "bot.zip", extras | {"bot.py": DRAWS}))
+    assert [file.name for file in folder.iterdir()] == ["bot.py"]
+
+
 def test_a_link_is_refused(tmp_path):
-    link = zipfile.ZipInfo("data")
-    link.external_attr = (stat.S_IFLNK | 0o777) << 16
     with pytest.raises(BadBot, match="'data' in the zip is a link"):
-        unpack(write_zip(tmp_path / "bot.zip", {link: "..", "data/out.txt": ""}))
+        unpack(write_zip(tmp_path / "bot.zip", {link("data"): "..", "data/out.txt": ""}))
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,43 @@ DRAWING = {
         "bot.py": "import players, kortbord\nchoose = players.choose",
         "players.py": DRAWS,
     },
+    "src alone": {"src/main.py": "from src.plan import choose", "src/plan.py": DRAWS},
+    "src beside data": {
+        "my project/src/main.py": "open('data/w.txt')\nfrom src.plan import choose",
+        "my project/src/plan.py": DRAWS,
+        "my project/data/w.txt": "",
+        "my project/tests/main.py": QUITS,
+    },
+    "src beside tools": {
+        "setup.py": "#!/usr/bin/env python",
+        "train.py": "print('training')",
+        "old/bot.py": QUITS,
+        "src/ola/__init__.py": "",
+        "src/ola/agent.py": "import ola.a\nfrom . import a\nassert a is ola.a\n" + DRAWS,
+        "src/ola/a.py": "",
+    },
+    "relative": {"bot.py": "from .plan import choose", "plan.py": DRAWS},
+    "relative to __init__": {"bot.py": "from . import choose", "__init__.py": DRAWS},
+    "relative to a parent": {"src/a/bot.py": "from ..b.c import choose", "src/b/c.py": DRAWS},
+    "relative in Python's name": {"json/bot.py": "from .a import choose", "json/a.py": DRAWS},
+    "package with its module's name": {
+        "bot/__init__.py": "",
+        "bot/bot.py": "from bot.plan import choose",
+        "bot/plan.py": DRAWS,
+    },
+    "module": {
+        "kortbord.toml": "command = 'python -m src.a'",
+        "src/a.py": "import statistics, kortbord\nfrom games import choose",
+        "statistics.py": "1 / 0",
+        "games.py": DRAWS,
+    },
+    "beside its helper": {"agent.py": DRAWS, "cards.py": "", "test_agent.py": "import choose"},
+    "before an old bot": {"agent.py": DRAWS, "old/bot.py": QUITS},
+    "in an environment": {
+        "mine/bot.py": DRAWS,
+        "mine/pyvenv.cfg": "",
+        "mine/Lib/site-packages/pip/main.py": QUITS,
+    },
 }
 
 
@@ -68,10 +105,12 @@ def test_the_entry_point_is_found(tmp_path, files, packing):
         ({"a.py": DRAWS, "b.js": ""}, "several files that could be the bot: a.py, b.js"),
         ({"bot.py": DRAWS, "bot.js": "", "c.py": ""}, r"could be the bot: bot.js, bot.py\."),
         ({"v1/bot.py": DRAWS, "v2/bot.py": DRAWS}, "It has: v1/bot.py, v2/bot.py"),
+        ({"old/bot.py": DRAWS, "new/a.py": DRAWS}, "It has: new/a.py, old/bot.py"),
         ({"bot.py.txt": DRAWS}, "It has: bot.py.txt"),
         ({".DS_Store": ""}, "is empty"),
-        ({"my bot.c": "", "lib/a.h": ""}, "cc -O2 -static -o bot 'my bot.c'"),
-        ({"src/main.rs": "", "Cargo.toml": ""}, "main.rs must be built first"),
+        ({"my bot.c": "", "a.h": ""}, "cc -O2 -static -o bot 'my bot.c'"),
+        ({"a.go": "", "main.go": "", "b/b.go": ""}, "-o bot a.go main.go`"),
+        ({"src/a.rs": "", "src/main.rs": "", "Cargo.toml": ""}, "-o bot main.rs`"),
         ({"bot.rar": ""}, "not a zip"),
         ({"bot.zip": "plain text"}, "bot.zip is not a zip, or is damaged"),
         ({"kortbord.toml": "comand = 'x'"}, "kortbord.toml: Unknown key 'comand'"),
@@ -112,6 +151,60 @@ def test_java_runs_from_several_sources_as_an_ide_leaves_them(tmp_path):
         "src/no/uio/BotTest.java": "import org.junit.Test;",
     }
     assert moves_of(write_files(tmp_path, files)) == ["draw"]
+
+
+RESOURCE_READER = """package no.uio;
+public class App { public static void main(String[] arguments) throws Exception {
+  var start = App.class.getResourceAsStream("/start.txt").readAllBytes();
+  var end = ClassLoader.getSystemResourceAsStream("no/uio/end.txt").readAllBytes();
+  new java.io.FileReader("README.md").close();
+  new java.util.Scanner(System.in).nextLine();
+  System.out.println(no.uio.text.Text.of(start) + no.uio.text.Text.of(end));
+} }"""
+
+
+@pytest.mark.slow
+@needs("javac")
+@pytest.mark.parametrize(
+    ("prefix", "others"),
+    [
+        pytest.param(
+            "", {"pom.xml": "", "src/main/java/module-info.java": "module a {}"}, id="maven"
+        ),
+        pytest.param(
+            "app/",
+            {"gradlew": "#!/bin/sh", "gradle/wrapper/a.jar": {}, "app/build/start.txt": "quit"},
+            id="gradle",
+        ),
+    ],
+)
+def test_a_java_project_runs_with_its_resources_and_without_its_tests(tmp_path, prefix, others):
+    sources = {
+        "main/java/no/uio/App.java": RESOURCE_READER,
+        "main/java/no/uio/text/Text.java": "package no.uio.text; public class Text { "
+        "public static String of(byte[] bytes) { return new String(bytes); } }",
+        "main/java/no/uio/end.txt": "aw",
+        "main/resources/start.txt": "dr",
+        "test/java/no/uio/Main.java": "import org.junit.Test; class Main { void main() {} }",
+    }
+    files = {f"{prefix}src/{name}": text for name, text in sources.items()} | {"README.md": ""}
+    assert moves_of(write_files(tmp_path, files | others)) == ["draw"]
+
+
+@pytest.mark.slow
+@needs("c++")
+def test_the_advice_for_a_cpp_project_builds_it(tmp_path):
+    files = {
+        "src/main.cpp": '#include <cstdio>\n#include "ai/plan.hpp"\n'
+        "int main() { getchar(); puts(plan()); }",
+        "src/ai/plan.cc": 'const char *plan() { return "draw"; }',
+        "include/ai/plan.hpp": "const char *plan();",
+        "tests/check.cpp": "int main() {}",
+    }
+    with pytest.raises(BotFailure, match=r"main\.cpp must be built first") as refusal:
+        moves_of(write_files(tmp_path, files))
+    subprocess.run(str(refusal.value).split("`")[1], shell=True, cwd=tmp_path, check=True)
+    assert moves_of(tmp_path) == ["draw"]
 
 
 @pytest.mark.slow

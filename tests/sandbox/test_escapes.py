@@ -210,6 +210,13 @@ def test_nor_through_a_link_or_an_interpreter_of_its_own(start, targets):
         bot.start()
 
 
+def test_npms_links_are_left_out_of_its_copy(start, targets):
+    bot = start(doing("assert not os.path.lexists('node_modules/.bin/tool')"))
+    (bot.path / "node_modules/.bin").mkdir(parents=True)
+    (link := bot.path / "node_modules/.bin/tool").symlink_to(targets.rival)
+    assert (reasons_in_a_match(bot), link.is_symlink()) == ([], True)
+
+
 def test_a_lone_file_is_taken_away_from_its_classmates(sandbox, tmp_path):
     write_files(tmp_path, {"mine.py": "from theirs import choose", "theirs.py": FIRST})
     with file_bot(tmp_path / "mine.py", BotSettings()) as bot:

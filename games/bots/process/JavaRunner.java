@@ -3,6 +3,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -42,6 +43,12 @@ public class JavaRunner extends ClassLoader {
             public boolean isNameCompatible(String name, Kind kind) { return !name.equals("module-info"); }
         };
         JavaFileManager memory = new ForwardingJavaFileManager<>(disk) {
+            // A project that declares a module is compiled without it, as everything is on the class path.
+            public JavaFileObject getJavaFileForInput(Location from, String name, JavaFileObject.Kind kind) throws IOException {
+                boolean isOwnModule = from == StandardLocation.SOURCE_PATH && name.equals("module-info");
+                return isOwnModule ? null : super.getJavaFileForInput(from, name, kind);
+            }
+
             public JavaFileObject getJavaFileForOutput(Location to, String name, JavaFileObject.Kind kind, FileObject from) {
                 if (from == source) entryClasses.add(name);
                 return new SimpleJavaFileObject(URI.create("memory:///class"), kind) {
@@ -69,20 +76,36 @@ public class JavaRunner extends ClassLoader {
     }
 
     private void run(Path entry, String[] arguments) throws Throwable {
-        for (String name : entryClasses) {
-            try {
-                Method main = loadClass(name).getDeclaredMethod("main", String[].class);
-                main.setAccessible(true);
-                main.invoke(null, (Object) arguments);
-                return;
-            } catch (NoSuchMethodException missing) {
-                continue;
-            } catch (InvocationTargetException thrown) {
-                throw thrown.getCause();
-            }
+        Thread.currentThread().setContextClassLoader(this);
+        try {
+            if (callMain(new Class<?>[] {String[].class}, (Object) arguments) || callMain(new Class<?>[0])) return;
+        } catch (InvocationTargetException thrown) {
+            throw thrown.getCause();
         }
         System.err.println(entry.getFileName() + " has no public static void main(String[] args).");
         System.exit(1);
+    }
+
+    /** Calls the first `main` with these parameters, if there is one. Since Java 25 it need not be static. */
+    private boolean callMain(Class<?>[] parameters, Object... arguments) throws ReflectiveOperationException {
+        for (String name : entryClasses) {
+            Class<?> type = loadClass(name);
+            try {
+                Method main = type.getDeclaredMethod("main", parameters);
+                main.setAccessible(true);
+                main.invoke(Modifier.isStatic(main.getModifiers()) ? null : instanceOf(type), arguments);
+                return true;
+            } catch (NoSuchMethodException missing) {
+                continue;
+            }
+        }
+        return false;
+    }
+
+    private static Object instanceOf(Class<?> type) throws ReflectiveOperationException {
+        var constructor = type.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return constructor.newInstance();
     }
 
     /** What was compiled goes before any older class file in the bot's folder. */

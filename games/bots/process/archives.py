@@ -12,7 +12,12 @@ from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from games.bots.bot import BadBot
-from games.bots.process.ignored import ENVIRONMENT_MARK, is_ignored
+from games.bots.process.ignored import (
+    ENVIRONMENT_MARK,
+    is_environment_part,
+    is_ignored,
+    is_npm_command,
+)
 from games.bots.process.kinds import mark_if_program
 
 MEGABYTE = 1 << 20
@@ -84,7 +89,8 @@ def _open(file: BufferedReader) -> ZipFile:
 
 def _members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
     """The files that are not ignored, by where they go."""
-    named = {_path_of(member): member for member in archive.infolist()}
+    # Dropbox starts a zip with an entry for the folder itself, which it calls "/".
+    named = {_path_of(member): member for member in archive.infolist() if member.filename != "/"}
     environments = {path.parent for path in named if path.name == ENVIRONMENT_MARK}
     members = {
         path: member
@@ -92,7 +98,11 @@ def _members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
         if path.parts
         and not member.filename.endswith(("/", "\\"))
         and not any(map(is_ignored, path.parts))
-        and environments.isdisjoint(path.parents[:-1])
+        and not (_is_link(member) and is_npm_command(path))
+        and not any(
+            part.parent in environments and is_environment_part(part.name)
+            for part in (path, *path.parents)
+        )
     }
     for path, member in members.items():
         _check(str(path), member)
@@ -109,10 +119,14 @@ def _path_of(member: ZipInfo) -> PurePosixPath:
     return path
 
 
+def _is_link(member: ZipInfo) -> bool:
+    return stat.S_ISLNK(member.external_attr >> 16)
+
+
 def _check(name: str, member: ZipInfo) -> None:
     if len(name.encode()) > 255:
         raise BadBot(f"The path {name[:100]!r} in the zip is too long.")
-    if stat.S_ISLNK(member.external_attr >> 16):
+    if _is_link(member):
         raise BadBot(f"{name!r} in the zip is a link. Put the file itself in its place.")
     if member.flag_bits & 1:
         raise BadBot("The zip needs a password. Make it again without one.")

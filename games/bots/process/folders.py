@@ -8,14 +8,21 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from games.bots.bot import BadBot
-from games.bots.process.ignored import ENVIRONMENT_MARK, is_ignored
+from games.bots.process.ignored import (
+    ENVIRONMENT_MARK,
+    is_environment_part,
+    is_ignored,
+    is_npm_command,
+)
 from games.bots.process.kinds import mark_if_program
 
 
 def kept_in(folder: Path) -> list[Path]:
     """What is directly in it, but for ignored files and Python's environments of any name."""
-    paths = (path for path in sorted(folder.iterdir()) if not is_ignored(path.name))
-    return [path for path in paths if not (path.is_dir() and (path / ENVIRONMENT_MARK).exists())]
+    paths = [path for path in sorted(folder.iterdir()) if not is_ignored(path.name)]
+    if _is_environment(folder):
+        paths = [path for path in paths if not is_environment_part(path.name)]
+    return [path for path in paths if not _is_environment(path) or _holds_a_project(path)]
 
 
 def files_in(folder: Path) -> Iterator[Path]:
@@ -27,9 +34,15 @@ def files_in(folder: Path) -> Iterator[Path]:
             yield from files_in(path)
 
 
+def links_in(folder: Path) -> list[Path]:
+    return [file for file in files_in(folder) if file.is_symlink()]
+
+
 def refuse_links(folder: Path) -> None:
-    if link := next(filter(Path.is_symlink, files_in(folder)), None):
-        raise BadBot(f"{link.relative_to(folder)} is a link. Put the file itself in its place.")
+    """Raise `BadBot` for any link but npm's, which the caller must leave out."""
+    for link in links_in(folder):
+        if not is_npm_command(link):
+            raise BadBot(f"{link.relative_to(folder)} is a link. Put the file itself in its place.")
 
 
 def digest_of(path: Path) -> str:
@@ -55,6 +68,14 @@ def copy_folder(folder: Path, target: Path) -> None:
         else:
             shutil.copy(file, copy)
             mark_if_program(copy)
+
+
+def _is_environment(path: Path) -> bool:
+    return path.is_dir() and (path / ENVIRONMENT_MARK).exists()
+
+
+def _holds_a_project(environment: Path) -> bool:
+    return not environment.is_symlink() and bool(kept_in(environment))
 
 
 def _name(file: Path, folder: Path) -> str:

@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+from pathlib import PurePath
 
 PATTERNS = (
     *("__MACOSX", ".DS_Store", "._*", "Icon\r", "Thumbs.db", "desktop.ini"),
@@ -9,8 +10,23 @@ PATTERNS = (
     *(".git", ".hg", ".svn", ".venv", "venv", "__pycache__", ".*_cache"),
 )
 ENVIRONMENT_MARK = "pyvenv.cfg"
+"""The file that makes a folder one of Python's virtual environments."""
+_ENVIRONMENT_PARTS = {
+    *(ENVIRONMENT_MARK, ".gitignore", ".lock", "cachedir.tag"),
+    *("bin", "scripts", "lib", "lib64", "include", "etc", "man", "share"),
+}
 _ANY = re.compile("|".join(map(fnmatch.translate, PATTERNS)), re.IGNORECASE)
 
 
 def is_ignored(name: str) -> bool:
     return bool(_ANY.match(name))
+
+
+def is_environment_part(name: str) -> bool:
+    """Whether a virtual environment has this at its top. Anything else there is its user's."""
+    return name.lower() in _ENVIRONMENT_PARTS
+
+
+def is_npm_command(link: PurePath) -> bool:
+    """Whether it is one of the links that npm makes to its packages' commands."""
+    return link.parts[-3:-1] == ("node_modules", ".bin")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from games.bots.bot import BadBot, MissingRuntime
 from games.bots.process.choose_function import BINDS_CHOOSE
 from games.bots.process.folders import files_in
-from games.bots.process.kinds import RUN_BY_EXTENSION, advice_on, is_program
+from games.bots.process.kinds import JAVASCRIPT, RUN_BY_EXTENSION, advice_on, is_program
 from games.bots.process.packages import Package
 from games.bots.process.settings import find_python
 
@@ -42,7 +42,10 @@ def _program(package: Package, python: str | None) -> Program:
         return _file(package, package.entry, (), python)
     first, *arguments = package.manifest.command
     if first in ("python", "python3", "py") and arguments:
-        script = _own(package, arguments[0])
+        is_module = arguments[0] == "-m" and len(arguments) > 1
+        script = _own(
+            package, arguments[1].replace(".", "/") + ".py" if is_module else arguments[0]
+        )
         if script.is_file() and BINDS_CHOOSE.search(source := script.read_bytes()):
             return _choose_file(package, script, source, python)
         return Program([_python(package, python), "-B", *arguments])
@@ -69,7 +72,7 @@ def _file(package: Package, file: Path, arguments: Sequence[str], python: str | 
         command = [_python(package, python), "-B", str(file)]
     elif interpreter and not (package.is_confined and extension in RUN_BY_EXTENSION):
         command = [*_checked(interpreter, file), str(file)]
-    elif extension in (".js", ".mjs", ".cjs"):
+    elif extension in JAVASCRIPT:
         command = [_installed("node", file.name), str(file)]
     elif extension in (".java", ".jar"):
         command = [_installed("java", file.name), *JAVA_FLAGS, *_java_arguments(package, file)]
@@ -82,8 +85,15 @@ def _file(package: Package, file: Path, arguments: Sequence[str], python: str | 
 def _choose_file(package: Package, file: Path, source: bytes, python: str | None) -> Program:
     if package.is_confined and len(source) > LONGEST_SOURCE:
         raise BadBot(f"{file.name} is too large to load. Keep data in files of its own.")
+    arguments = map(str, (RUNNER, file, _folders_around(package, file)[-1]))
     # -B leaves no __pycache__ in the bot's folder.
-    return Program([_python(package, python), "-B", str(RUNNER), str(file)], source)
+    return Program([_python(package, python), "-B", *arguments], source)
+
+
+def _folders_around(package: Package, file: Path) -> list[Path]:
+    """The file's folder, and then each one above it that is the bot's own."""
+    above = file.parents[1:]
+    return [file.parent, *(up for up in above if package.root and up.is_relative_to(package.root))]
 
 
 def _python(package: Package, python: str | None) -> str:
@@ -98,7 +108,10 @@ def _java_arguments(package: Package, file: Path) -> list[str]:
     _installed("javac", file.name)  # Java with no compiler cannot run a source.
     own = list(files_in(package.folder)) if package.root else []
     jars = [str(each) for each in own if each.suffix.lower() == ".jar"]
-    class_path = os.pathsep.join([*jars, "."])
+    # Maven and Gradle keep resources in a folder of that name, and Eclipse among the sources.
+    folders = _folders_around(package, file) if package.root else []
+    resources = [str(each / "resources") for each in folders if (each / "resources").is_dir()]
+    class_path = os.pathsep.join([*resources, *jars, ".", *map(str, folders)])
     return ["-cp", class_path, str(JAVA_RUNNER), str(file), "package" if package.root else "file"]
 
 

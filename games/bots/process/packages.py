@@ -8,12 +8,18 @@ from pathlib import Path
 
 from games.bots.bot import BadBot, BotFailure
 from games.bots.process.archives import Unpacker
-from games.bots.process.folders import copy_folder, digest_of, files_in, kept_in, refuse_links
-from games.bots.process.kinds import advice_on, is_runnable, is_zip, mark_if_program
+from games.bots.process.folders import copy_folder, digest_of, files_in, links_in, refuse_links
+from games.bots.process.kinds import advice_on, is_runnable, is_zip, mark_if_program, named_as_entry
 from games.bots.process.manifest import MANIFEST, Manifest, manifest_beside, read_manifest
+from games.bots.process.projects import (
+    contents_of,
+    entry_below,
+    likely_entries,
+    project_around,
+    sources_in,
+)
 from players.common.scratch import scratch_folder
 
-ENTRY_NAMES = ("bot", "main")
 DEEPEST = 8
 MOST_LISTED = 12
 
@@ -74,6 +80,8 @@ def confined(path: Path, digest: str | None = None) -> Iterator[Package]:
         refuse_links(path)
     if is_package(path):
         with opened(path, digest or digest_of(path)) as package:
+            for link in links_in(package.root or package.folder):
+                link.unlink()
             yield replace(package, is_confined=True)
         return
     with scratch_folder() as folder:
@@ -92,30 +100,26 @@ def _search(name: str, place: Path, stack: ExitStack) -> Package:
             root = stack.enter_context(scratch_folder())
             unpacker.unpack(place, root)
             place = root
-        manifest, contents = read_manifest(place), _contents(place)
+        manifest, contents = read_manifest(place), contents_of(place)
+        if manifest.command:
+            return Package(folder=place, manifest=manifest, root=root)
         runnable = [path for path in contents if is_runnable(path)]
         inner = [path for path in contents if is_package(path) and not path.is_symlink()]
-        if manifest.command or runnable:
-            entry = None if manifest.command else _entry_among(name, runnable)
-            return Package(folder=place, entry=entry, manifest=manifest, root=root)
-        unbuilt = any(path.stem.lower() in ENTRY_NAMES and advice_on(path) for path in contents)
-        if len(inner) != 1 or unbuilt:
+        unbuilt = any(map(advice_on, named_as_entry(contents)))
+        if len(inner) == 1 and not (runnable or unbuilt):
+            place = inner[0]
+            continue
+        entries, top = likely_entries(runnable), project_around(place, root)
+        if not (entries or unbuilt) and (entry := entry_below(top)):
+            return Package(folder=top, entry=entry, manifest=read_manifest(top), root=root)
+        if not runnable:
             break
-        place = inner[0]
+        entry = _only_one(name, entries or runnable)
+        return Package(folder=place, entry=entry, manifest=manifest, root=root)
     raise BadBot(_nothing_to_run(name, root if place.is_dir() else place))
 
 
-def _contents(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in kept_in(folder)
-        if not (path.name.startswith(".") or path.name == "node_modules")
-    ]
-
-
-def _entry_among(name: str, runnable: Sequence[Path]) -> Path:
-    named = ([file for file in runnable if file.stem.lower() == stem] for stem in ENTRY_NAMES)
-    candidates = next(filter(None, named), runnable)
+def _only_one(name: str, candidates: Sequence[Path]) -> Path:
     if len(candidates) > 1:
         names = _listed(file.name for file in candidates)
         raise BadBot(
@@ -130,7 +134,10 @@ def _nothing_to_run(name: str, place: Path) -> str:
     if not files:
         return f"{name} is empty." if place.is_dir() else f"{name} has too many zips within zips."
     runnable = [file for file in files if is_runnable(file) or is_zip(file)]
-    if advice := None if runnable else next(filter(None, map(advice_on, files)), None):
+    sources = list(sources_in(place))
+    unbuilt = [file for file in sources or files if advice_on(file)]
+    main = next(iter(named_as_entry(unbuilt) or unbuilt), None)
+    if main and not runnable and (advice := advice_on(main, sources)):
         return advice
     return (
         f"{name} has no bot.py, bot.js, Bot.java or other program at its top. It has: "

@@ -19,7 +19,8 @@ import sys
 import time
 import traceback
 from contextlib import suppress
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TextIO
@@ -42,14 +43,15 @@ PROVIDED = {*getattr(sys, "stdlib_module_names", ()), "kortbord", "numpy"}
 KORTBORD_PACKAGES = ("games", "players")
 
 
-def main(path: Path) -> None:
+def main(path: Path, root: Path) -> None:
+    """Play the file at `path`. It may import from the folders between it and `root`."""
     requests, replies = take_over_streams()
 
     def reply(**fields: object) -> None:
         print(json.dumps(fields), file=replies, flush=True)
 
     try:
-        choose = load(path, bytes.fromhex(requests.readline()))
+        choose = load(path, root, bytes.fromhex(requests.readline()))
     except BaseException as error:
         return reply(error=describe(error) + hidden_modules(path.parent))
     if not callable(choose):
@@ -89,36 +91,81 @@ def take_over_streams() -> tuple[TextIO, TextIO]:
     return requests, replies
 
 
-def load(path: Path, source: bytes) -> Any:
+def load(path: Path, root: Path, source: bytes) -> Any:
     sys.argv = [str(path)]
     with suppress(ValueError):
         sys.path.remove(str(Path(__file__).resolve().parent))
-    import_kortbord_apart(path.parent)
+    folders = [folder for folder in path.parents if root in (folder, *folder.parents)]
+    import_kortbord_apart(folders)
     sys.meta_path.insert(0, ShadowingGuard(path.parent, source))
+    after_standard_library = sys.path.index(os.path.dirname(random.__file__)) + 1  # noqa: PTH120
+    sys.path[after_standard_library:after_standard_library] = map(str, folders[1:])
     sys.path.insert(0, str(path.parent))
     # The file is the main module, as when its author ran it, so that pickles and child processes
     # find what it defines. Its name is the one that multiprocessing gives it, so its `if __name__`
     # block does not run.
     module = ModuleType("__mp_main__")
-    module.__file__ = str(path)
+    module.__file__, module.__package__ = str(path), package_name(path.parent, root)
     sys.modules.update(__runner__=sys.modules["__main__"])
     sys.modules.update(dict.fromkeys(("__main__", "__mp_main__", "__bot__"), module))
     exec(compile(source, path, "exec"), vars(module))
     return getattr(module, "choose", None)
 
 
-def import_kortbord_apart(folder: Path) -> None:
+def package_name(folder: Path, root: Path) -> str:
+    """The name under which relative imports find the folder.
+
+    If possible it is the one that absolute imports use, so that no module is loaded twice.
+    """
+    top = folder
+    while top != root and top.name != "src":
+        if not is_package(top.parent) and (is_package(top) or top.parent == root):
+            break
+        top = top.parent
+    if top != root and is_package(top) and (folder / f"{top.name}.py").exists():
+        sys.path.insert(0, str(top.parent))  # or agent/agent.py would hide the package `agent`
+    name = top.name
+    spec = name.isidentifier() and name not in sys.modules and find_spec(name)
+    if not spec or str(top) not in (spec.submodule_search_locations or ()):
+        sys.meta_path.append(PackageAlias(top))
+        name = PackageAlias.NAME
+    return ".".join([name, *folder.relative_to(top).parts])
+
+
+def is_package(folder: Path) -> bool:
+    return (folder / "__init__.py").is_file()
+
+
+class PackageAlias:
+    """Makes a package of a folder that cannot be imported under its own name."""
+
+    NAME = "__bot_package__"
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def find_spec(self, name: str, _path: object = None, _target: object = None) -> Any:
+        if name != self.NAME:
+            return None
+        if is_package(self.folder):
+            return spec_from_file_location(name, self.folder / "__init__.py")
+        spec = ModuleSpec(name, None)
+        spec.submodule_search_locations = [str(self.folder)]
+        return spec
+
+
+def import_kortbord_apart(folders: list[Path]) -> None:
     """Let a bot with its own `games` or `players` import `kortbord`, which has those names too.
 
     Only the modules that the bot has too are forgotten. The library's later imports need the rest.
     """
-    if any(PathFinder.find_spec(name, [str(folder)]) for name in KORTBORD_PACKAGES):
+    if any(PathFinder.find_spec(name, [*map(str, folders)]) for name in KORTBORD_PACKAGES):
         with suppress(ImportError):
             importlib.import_module("kortbord")
             importlib.import_module("games.learning")
         for name in list(sys.modules):
             *parents, last = parts = name.split(".")
-            place = [str(folder.joinpath(*parents))]
+            place = [str(folder.joinpath(*parents)) for folder in folders]
             if parts[0] in KORTBORD_PACKAGES and PathFinder.find_spec(last, place):
                 del sys.modules[name]
 
@@ -190,4 +237,4 @@ def shorten(text: str) -> str:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))
