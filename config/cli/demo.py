@@ -63,7 +63,9 @@ def _invitation(url: str) -> str:
         .last()
     )
     if not competition or not competition.is_open:
-        if obstacle := self_test.obstacle(settings.BOT_SETTINGS.private):
+        if obstacle := self_test.obstacle(
+            settings.BOT_SETTINGS.private, settings.BOT_SETTINGS.packages
+        ):
             return f"None, as uploads cannot run here. {obstacle}"
         game = next(iter(GAMES.values()))
         try:

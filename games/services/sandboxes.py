@@ -11,6 +11,7 @@ from games.arena.parallel import cores
 from games.bots.process.launch import RUNTIMES
 from games.bots.process.sandbox import self_test
 from games.bots.process.sandbox.bot import StoredBot
+from games.bots.process.sandbox.limits import SandboxFault
 from games.models import SandboxSelfTest
 from players.models import Player, Version
 from players.refusals import NoSandbox, UploadsOff
@@ -27,8 +28,12 @@ def run_self_test(bulk_workers: int | None = None) -> None:
 
     The same test also runs before a bot starts, so a wrong record cannot let a bot run.
     """
-    if obstacle := self_test.obstacle(settings.BOT_SETTINGS.private):
+    if obstacle := self_test.obstacle(
+        settings.BOT_SETTINGS.private, settings.BOT_SETTINGS.packages
+    ):
         logger.error("This worker will run no untrusted code. %s", obstacle)
+    elif bulk_workers:  # One of a machine's two pools is enough.
+        _try_runtimes()
     found: dict[str, object] = {
         "obstacle": obstacle or "",
         "programs": [name for name in RUNTIMES if shutil.which(name) or offers(name)],
@@ -36,6 +41,14 @@ def run_self_test(bulk_workers: int | None = None) -> None:
     if bulk_workers:
         found["workers"] = min(bulk_workers, cores())
     SandboxSelfTest.objects.update_or_create(host=socket.gethostname(), defaults=found)
+
+
+def _try_runtimes() -> None:
+    for name in RUNTIMES:
+        try:
+            self_test.check_runtime(name, settings.BOT_SETTINGS)
+        except SandboxFault as fault:
+            logger.error("Bots that need %s will wait until it works. %s", name, fault)
 
 
 def check_uploads_are_taken() -> None:

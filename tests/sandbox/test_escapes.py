@@ -1,13 +1,16 @@
 """Each attempt works outside the sandbox and fails in it. All that they aim at is made here."""
 
+import fcntl
 import os
 import re
 import select
 import socket
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from games.bots.bot import BadBot, BotFailure, SeatContext
@@ -53,7 +56,6 @@ ATTEMPTS = {
     "change a mode": "os.chmod('{env}', 0o600)",
     "change an owner": "os.chown('{env}', -1, -1)",
     "change a time": "os.utime('{env}', (0, 0))",
-    "lock a file": "fcntl.lockf(open('data.txt'), fcntl.LOCK_SH)",
     "fork": "os.fork() or os._exit(0)",
     "run a program": "subprocess.run([sys.executable, '-c', ''], check=True)",
     "spawn a program": "os.posix_spawn(sys.executable, [sys.executable, '-c', ''], {{}})",
@@ -123,6 +125,26 @@ def test_an_attempt_is_stopped(start, targets, attempt):
     assert all(re.search(r"(Permission|OS|ModuleNotFound)Error", reason) for reason in reasons)
     check_untouched(targets, before)
     assert reasons_in_a_match(start(files, sandbox=False)) == []
+
+
+@pytest.mark.parametrize("lock", ["lockf", "flock"])
+def test_no_other_process_sees_its_lock(start, lock):
+    def is_seen(bot):
+        assert reasons_in_a_match(bot) == []
+        file = (Path(psutil.Process(*bot.pids).cwd()) / "data.txt").open("r+")
+        with file, suppress(BlockingIOError):
+            getattr(fcntl, lock)(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return False
+        return True
+
+    code = f"sys.kept = open('data.txt'); fcntl.{lock}(sys.kept, fcntl.LOCK_SH)"
+    files = {"bot.py": doing(code), "data.txt": "x"}
+    assert (is_seen(start(files)), is_seen(start(files, sandbox=False))) == (False, True)
+
+
+def test_the_clock_of_another_process_s_thread_is_closed(start, targets):
+    reasons = reasons_in_a_match(start(doing(f"time.clock_gettime(~{targets.pid} << 3 | 6)")))
+    assert "Invalid argument" in reasons[0]
 
 
 def test_it_cannot_become_another_program(start):

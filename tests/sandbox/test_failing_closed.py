@@ -39,6 +39,21 @@ NO_FILTER = (
     "from games.bots.process.sandbox import calls; calls.allow_only_what_is_harmless = lambda: None"
 )
 
+OLD_KERNEL = """
+import platform; platform.release = lambda: "6.1.21+"
+old = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+old.add_rule(pyseccomp.ERRNO(38), "landlock_create_ruleset"); old.load()
+"""
+# As under WSL, a process that ran earlier has installed the listener, and that is still open.
+OTHER_LISTENER = """
+import os, sys
+from games.bots.process.sandbox import launcher
+other = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+other.add_rule(pyseccomp.NOTIFY, "bind"); other.load()
+os.set_inheritable(launcher._listener(), True)
+os.execv(sys.executable, [sys.executable, "-m", launcher.__name__, *sys.argv[1:]])
+"""
+
 
 @pytest.mark.parametrize(
     ("code", "told"),
@@ -46,6 +61,8 @@ NO_FILTER = (
         (NO_LANDLOCK, "a bot could read another's file"),
         (NO_FILTER, "does not hold.*(open a socket|32 threads)"),
         ("raise OSError(38, 'No Landlock here')", "did not start: OSError: .Errno 38. No Landlock"),
+        (OLD_KERNEL, "did not start: Landlock is missing.*RHEL 9.6"),
+        (OTHER_LISTENER, "did not start: .*WSL, mirrored networking"),
         ("landlock.Ruleset.apply = None", "did not start: TypeError"),
     ],
 )
@@ -57,6 +74,11 @@ def test_the_proof_finds_what_is_missing(sabotage, code, told):
 def test_the_proof_finds_data_that_lies_among_what_a_bot_may_read(sandbox):
     assert self_test.obstacle((ROOT / "Makefile", ROOT / "docs")) is None
     assert self_test.obstacle((ROOT / "games/static",)).endswith(f"could read {ROOT}/games/static.")
+
+
+def test_or_among_the_offered_packages(sandbox, tmp_path):
+    data = write_files(tmp_path / "data", {"secret": ""})
+    assert self_test.obstacle((data,), packages=tmp_path).endswith(f"could read {data}.")
 
 
 def test_another_system_has_no_sandbox(monkeypatch):

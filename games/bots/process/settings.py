@@ -29,6 +29,8 @@ class BotSettings:
     sandbox: bool = False
     memory_mb: int = 512
     """The limit in the sandbox."""
+    packages: Path | None = None
+    """A folder of Python packages that bots can import in the sandbox."""
     private: tuple[Path, ...] = ()
     """The sandbox is used only once it has been seen to keep a bot from these."""
 
@@ -49,6 +51,7 @@ class BotSettings:
             echo=echo,
             sandbox=sandbox,
             memory_mb=math.ceil(_positive("KORTBORD_BOT_MEMORY_MB", cls.memory_mb, "megabytes")),
+            packages=_folder("KORTBORD_SANDBOX_PACKAGES"),
         )
 
     def as_environment(self) -> dict[str, str]:
@@ -59,6 +62,7 @@ class BotSettings:
             "KORTBORD_BOT_PYTHON": self.python or "",
             "KORTBORD_BOT_MEMORY_MB": str(self.memory_mb),
             "KORTBORD_SANDBOX_FILES": str(self.sandbox),
+            "KORTBORD_SANDBOX_PACKAGES": str(self.packages or ""),
         }
 
 
@@ -69,6 +73,15 @@ def find_python(name: str, folder: Path) -> str:
         if found := shutil.which(candidate):
             return found  # with its links, as following them would leave its environment
     raise BadBot(f"There is no Python at {name!r}. Give the path of its program.")
+
+
+def _folder(variable: str) -> Path | None:
+    if not (text := os.environ.get(variable, "").strip()):
+        return None
+    folder = Path(os.path.expanduser(text)).resolve()  # noqa: PTH111 (Path's can raise)
+    if not folder.is_dir():
+        raise BadBot(f"{variable} is {folder}, which is not a folder.")
+    return folder
 
 
 def _positive(variable: str, default: float, unit: str) -> float:

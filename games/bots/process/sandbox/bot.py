@@ -46,13 +46,13 @@ class SandboxedBot(FileBot):
             raise NotLaunched(str(error)) from None
 
     def _open(self, stack: ExitStack) -> Package:
-        if obstacle := self_test.obstacle(self.settings.private):
+        if obstacle := self_test.obstacle(self.settings.private, self.settings.packages):
             raise SandboxFault(obstacle)
         return stack.enter_context(packages.confined(self.path, self.digest))
 
     def _process(self, command: Sequence[str], package: Package) -> BotProcess:
         assert package.root
-        self_test.check_runtime(command[0], self.settings)
+        self_test.check_runtime_of(command, self.settings)
         return SandboxedProcess(command, package.root, package.folder, self.settings)
 
 

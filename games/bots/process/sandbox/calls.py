@@ -54,6 +54,8 @@ WAITS_AND_WAKES = (0, 1, 3, 4, 5, 9, 10)
 PR_SET_NAME, PR_GET_NAME = 15, 16
 CLOCKS = range(8)
 """The system's clocks and its own. Other numbers stand for other processes."""
+THREAD_CLOCK = 4
+"""The bit that marks a thread's clock. The kernel shows those only within their own process."""
 
 
 def ask_before_threads_and_programs() -> None:
@@ -74,6 +76,8 @@ def allow_only_what_is_harmless() -> None:
     for call in PLAINLY_REFUSED.split():
         allowing.add_rule(seccomp.ERRNO(errno.EPERM), call)
     allowing.add_rule(seccomp.ERRNO(errno.EPERM), "clone", Arg(0, MASKED_EQ, CLONE_THREAD, 0))
+    for call, tests in _locks():
+        allowing.add_rule(seccomp.ERRNO(0), call, *tests)
     allowing.load()
 
 
@@ -84,7 +88,7 @@ def _files() -> Iterator[Rule]:
         yield call, [Arg(flags, MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY)]
         for mode in (os.O_WRONLY, os.O_RDWR):
             yield call, [Arg(flags, MASKED_EQ, os.O_ACCMODE, mode)]
-    # No locks, which other processes could see, and no owner, which would be sent signals.
+    # No real locks, which other processes could see, and no owner, which would be sent signals.
     for name in ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL"):
         yield "fcntl", [Arg(1, EQ, getattr(fcntl, name))]
     for name in ("TCGETS", "TIOCGWINSZ", "FIONREAD", "FIONBIO", "FIOCLEX", "FIONCLEX"):
@@ -95,6 +99,13 @@ def _files() -> Iterator[Rule]:
     yield "sendto", [Arg(4, EQ, 0)]
     yield "recvfrom", []
     yield "getsockname", []
+
+
+def _locks() -> Iterator[Rule]:
+    """These report success and do nothing. SQLite reads no file that it cannot lock."""
+    for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+        yield "fcntl", [Arg(1, EQ, command)]
+    yield "flock", []
 
 
 def _memory() -> Iterator[Rule]:
@@ -126,3 +137,5 @@ def _itself() -> Iterator[Rule]:
     for clock in CLOCKS:
         for call in ("clock_gettime", "clock_getres", "clock_nanosleep"):
             yield call, [Arg(0, EQ, clock)]
+    for call in ("clock_gettime", "clock_getres"):
+        yield call, [Arg(0, MASKED_EQ, THREAD_CLOCK, THREAD_CLOCK)]

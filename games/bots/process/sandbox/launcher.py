@@ -12,13 +12,21 @@ import socket
 import sys
 from pathlib import Path
 
-from landlock import FSAccess, Ruleset
+from landlock import FSAccess, Ruleset, landlock_abi_version
 
 from games.bots.process.sandbox import calls, limits
 from games.bots.process.sandbox.spec import CANNOT_RUN, LISTENER, LaunchSpec
 
 PR_SET_THP_DISABLE = 41
 CAPABILITY_VERSION = 0x20080522
+NO_LANDLOCK = (
+    "Landlock is missing or turned off. It needs Linux 5.13 or RHEL 9.6 or newer, "
+    "with landlock listed in /sys/kernel/security/lsm."
+)
+NO_LISTENER = (
+    "The kernel refused a seccomp listener, as it does if another program already has one. Under "
+    "WSL, mirrored networking has one: set networkingMode=nat in .wslconfig and restart WSL."
+)
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -30,7 +38,10 @@ def main(spec: LaunchSpec, channel: socket.socket) -> None:
     # Without huge pages, memory fills slowly enough to be watched.
     _check(_libc.prctl(PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0))))
     files = _file_rules(spec)
-    calls.ask_before_threads_and_programs()
+    try:
+        calls.ask_before_threads_and_programs()
+    except OSError:  # libseccomp does not pass on the kernel's error.
+        sys.exit(NO_LISTENER)
     socket.send_fds(channel, [LISTENER], [listener := _listener()])
     os.close(listener)
     _drop_capabilities()
@@ -44,6 +55,10 @@ def main(spec: LaunchSpec, channel: socket.socket) -> None:
 
 
 def _file_rules(spec: LaunchSpec) -> Ruleset:
+    try:
+        landlock_abi_version()
+    except (OSError, ValueError):  # The library's own message fails on a + in the kernel's name.
+        sys.exit(NO_LANDLOCK)
     rules = Ruleset()
     for path in map(Path, spec.readable):
         listing = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,7 @@ from games.bots.bot import BadBot
 from games.bots.process.launch import JAVA_RUNNER
 from games.bots.process.sandbox.limits import MEGABYTE, SandboxFault
 from games.bots.process.sandbox.spec import LaunchSpec
+from games.bots.process.settings import BotSettings
 
 LONGEST_COMMAND = 50_000
 """The launcher is given it in one argument, which Linux holds to 128 kB."""
@@ -28,10 +30,19 @@ ENVIRONMENT = {
     # Runtimes would otherwise start a thread, or set aside memory, for each core.
     "GOMAXPROCS": "2",
     "MALLOC_ARENA_MAX": "2",
+    "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",  # or scikit-learn would warn that it cannot start processes
     "OPENSSL_CONF": os.devnull,
     "UV_USE_IO_URING": "0",
 }
+SYSTEM_FILES = (
+    *("/etc/ld.so.cache", "/dev/random", "/dev/urandom"),
+    *("/usr/lib/locale", "/usr/share/zoneinfo"),
+)
+JAVA_POLICY = Path("/etc/crypto-policies/back-ends/java.config")
+"""Red Hat's and Fedora's JDKs read this with their own security settings."""
+PRINT_MAPS = "fs.readFileSync('/proc/self/maps', 'latin1')"
 
 
 class Runtime(NamedTuple):
@@ -39,17 +50,19 @@ class Runtime(NamedTuple):
     """Takes the place of the first word of the bot's."""
     readable: Iterable[Path] = ()
     listable: Iterable[Path] = ()
+    reserved: int = 0
+    """Bytes that count towards the kernel's limit on memory although they are not in use."""
 
 
 def spec_for(
-    command: Sequence[str], root: Path, folder: Path, memory_mb: int, spare: Path
+    command: Sequence[str], root: Path, folder: Path, settings: BotSettings, spare: Path
 ) -> LaunchSpec:
     """How to run a command whose own files are below `root`. `spare` is an empty folder."""
     if len(json.dumps(command)) > LONGEST_COMMAND:
         raise BadBot("The command that runs the bot is too long. Has it very many .jar files?")
-    program = command[0]
+    program, memory_mb = command[0], settings.memory_mb
     if program == sys.executable:
-        runtime = _python(spare)
+        runtime = _python(spare, settings.packages)
     elif program == shutil.which("node"):
         runtime = _node(Path(program).resolve(), memory_mb)
     elif program == shutil.which("java"):
@@ -65,25 +78,34 @@ def spec_for(
     return LaunchSpec(
         command=[*map(str, runtime.command), *command[1:]],
         folder=str(folder),
-        environment=ENVIRONMENT | {"HOME": str(folder), "PYTHONPATH": str(spare)},
-        memory=memory_mb * MEGABYTE,
+        environment=ENVIRONMENT | {"HOME": str(folder)},
+        memory=memory_mb * MEGABYTE + runtime.reserved,
         readable=[str(path) for path in readable if path.exists()],
         listable=[str(path) for path in runtime.listable],
     )
 
 
-def _python(spare: Path) -> Runtime:
-    """Python with no environment and no installed package. `spare` gets links to those it may use.
+def _python(spare: Path, packages: Path | None) -> Runtime:
+    """Python in a virtual environment at `spare`, which has links to the packages that it may use.
 
-    The folder that they are in stays shut, as it may be a checkout with a server's data.
+    The folder that Kortbord's own are in stays shut, as it may be a checkout with a server's data.
     """
-    for module in _modules():
-        (spare / module.name).symlink_to(module)
     python = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+    (spare / "pyvenv.cfg").write_text(
+        f"home = {python.parent}\ninclude-system-site-packages = false"
+    )
+    (spare / "bin").mkdir()
+    (spare / "bin/python").symlink_to(python)
+    (site := Path(sysconfig.get_path("purelib", "venv", {"base": str(spare)}))).mkdir(parents=True)
+    # The operator's numpy replaces Kortbord's, as the other packages were chosen to work with it.
+    importable = [*_modules(), *(packages.iterdir() if packages else ())]
+    for name, path in {path.name: path for path in importable}.items():
+        (site / name).symlink_to(path)
     standard = Path(sysconfig.get_path("stdlib"))
     own = [path for path in standard.iterdir() if not path.name.endswith("-packages")]
-    libraries = list(standard.parent.glob("lib*.so*"))
-    return Runtime([python, "-S"], [python, spare, *own, *libraries, *_modules()], [standard])
+    libraries = standard.parent.glob("lib*.so*")
+    readable = [python, spare, *own, *libraries, *_modules(), *filter(None, [packages])]
+    return Runtime([spare / "bin/python"], readable, [standard])
 
 
 @cache
@@ -101,7 +123,18 @@ def _modules() -> list[Path]:
 def _node(node: Path, memory_mb: int) -> Runtime:
     # Debian keeps parts of Node apart from the program, and conda its libraries beside it.
     parts = [Path("/usr/share/nodejs"), *node.parent.parent.glob("lib/lib*.so*")]
-    return Runtime([node, f"--max-old-space-size={memory_mb * 3 // 4}"], [node, *parts])
+    flag = f"--max-old-space-size={memory_mb * 3 // 4}"
+    return Runtime([node, flag], [node, *parts], reserved=_code_range(node))
+
+
+@cache
+def _code_range(node: Path) -> int:
+    """The bytes that this Node reserves for compiled code. Node 24 always takes 512 MB."""
+    run = subprocess.run([node, "--print", PRINT_MAPS], env=ENVIRONMENT, capture_output=True)
+    if run.returncode:
+        raise SandboxFault(f"{node} does not start. {run.stderr.decode(errors='replace')}")
+    ranges = re.findall(rb"(?m)^(\w+)-(\w+) rwxp", run.stdout)
+    return sum(int(end, 16) - int(start, 16) for start, end in ranges)
 
 
 def _java(java: Path, memory_mb: int) -> Runtime:
@@ -113,25 +146,36 @@ def _java(java: Path, memory_mb: int) -> Runtime:
         "-XX:ActiveProcessorCount=1",
         "-XX:+DisableAttachMechanism",
     ]
-    return Runtime([java, *flags], [home, JAVA_RUNNER, *_linked_files(home)])
+    libraries = home.parent.glob("lib*.so*")  # where conda keeps them
+    return Runtime([java, *flags], [home, JAVA_RUNNER, JAVA_POLICY, *libraries, *_linked(home)])
 
 
 @cache
-def _linked_files(home: Path) -> list[Path]:
-    """The files that a folder has links to, as Debian keeps Java's settings in /etc."""
-    return [path.resolve() for path in home.rglob("*") if path.is_symlink() and path.is_file()]
+def _linked(home: Path) -> set[Path]:
+    """The files and folders outside a JDK to which its libraries and settings are links.
+
+    Debian links single files into /etc. Red Hat and Arch link folders, which have links again.
+    """
+    found: set[Path] = set()
+    waiting = [home / "conf", home / "lib"]
+    while waiting:
+        place = waiting.pop()
+        for link in filter(Path.is_symlink, [place, *place.rglob("*")]):
+            target = Path(os.path.realpath(link))
+            if not (target in found or target.is_relative_to(home) or home.is_relative_to(target)):
+                found.add(target)
+                waiting.append(target)
+    return found
 
 
 @cache
 def _system() -> list[Path]:
-    return [
-        *set(_library_folders()),
-        *map(Path, ("/etc/ld.so.cache", "/dev/random", "/dev/urandom")),
-    ]
+    return [*set(_library_folders()), *map(Path, SYSTEM_FILES)]
 
 
 def _library_folders() -> Iterator[Path]:
     """Where the system's shared libraries are: with this process's C library and loader."""
     maps = Path("/proc/self/maps").read_text(errors="replace")
-    for library in re.findall(r"(?m)/\S*/(?:libc[.-]|ld-)[^/\s]*$", maps):
+    # An upgrade replaces the files of a process that is running.
+    for library in re.findall(r"(?m)(/\S*/(?:libc[.-]|ld-)[^/\s]*)(?: \(deleted\))?$", maps):
         yield Path(library).parent

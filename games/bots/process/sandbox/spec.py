@@ -11,6 +11,7 @@ class LaunchSpec(NamedTuple):
     folder: str
     environment: dict[str, str]
     memory: int
+    """The bot's limit, plus what its runtime reserves and does not use."""
     readable: list[str]
     """Files, and folders with all that is in them."""
     listable: list[str]

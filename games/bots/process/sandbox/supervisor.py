@@ -19,6 +19,7 @@ from games.bots.process.bank import threads_of
 from games.bots.process.deadlines import Deadline
 from games.bots.process.pipes import BotProcess
 from games.bots.process.sandbox import limits, listener
+from games.bots.process.sandbox.hints import hints_on
 from games.bots.process.sandbox.limits import MEGABYTE, OverLimit, SandboxFault
 from games.bots.process.sandbox.monitor import LOOK_SECONDS, ProcessorDeadline, ResourceMonitor
 from games.bots.process.sandbox.runtimes import spec_for
@@ -38,13 +39,14 @@ class SandboxedProcess(BotProcess):
         """Raises `BadBot` or `SandboxFault` unless the command is running in the sandbox."""
         if sys.platform != "linux":
             raise SandboxFault("The sandbox needs Linux. On Windows, use WSL.")
+        self._root, self._folder = root, folder
         self._is_stopped = self._has_too_many_threads = False
         self._printed, self._next_call_back = 0, 0.0
         self._exec_call: int | None = None
         try:
             with ExitStack() as stack:
                 spare = stack.enter_context(scratch_folder())
-                spec = spec_for(command, root, folder, settings.memory_mb, spare)
+                spec = spec_for(command, root, folder, settings, spare)
                 if refusal := self._launch(spec, settings, stack):
                     raise _cannot_run(Path(spec.command[0]), root, refusal)
                 self._everything = stack.pop_all()
@@ -67,10 +69,10 @@ class SandboxedProcess(BotProcess):
         self._signal(signal.SIGSTOP)
 
     def remarks_on(self, reason: str) -> str:
-        remarks = limits.note_on(reason, self._monitor.settings.memory_mb)
+        hints = hints_on(reason, self._root, self._folder, self._monitor.settings)
         if self._has_too_many_threads:
-            remarks += f"\nA bot may have {limits.THREADS} threads in the sandbox."
-        return remarks
+            hints.append(f"A bot may have {limits.THREADS} threads in the sandbox.")
+        return "".join(f"\n{hint}" for hint in hints)
 
     def _launch(self, spec: LaunchSpec, settings: BotSettings, stack: ExitStack) -> int:
         """The errno with which the system refused to run the command, or 0."""
