@@ -1,6 +1,5 @@
 """The PettingZoo environment, in which the caller plays every seat."""
 
-import json
 from collections.abc import Mapping
 from random import Random
 from typing import Any
@@ -16,6 +15,7 @@ from games.engine.game import AnyGame
 from games.engine.record import Record, record
 from games.engine.referee import Referee
 from games.learning.encoded_match import EncodedMatch
+from games.learning.rendering import RENDER_MODES, checked_mode, render
 
 Observation = dict[str, NDArray[Any]]
 
@@ -23,15 +23,15 @@ Observation = dict[str, NDArray[Any]]
 class AllSeatsEnv(AECEnv):  # type: ignore[misc]
     """Its agents are `seat_0`, `seat_1` and so on. An illegal action raises `BadMove`."""
 
-    render_mode = "ansi"
-
-    def __init__(self, game: AnyGame, seats: int, options: Mapping[str, object]) -> None:
+    def __init__(
+        self, game: AnyGame, seats: int, options: Mapping[str, object], render_mode: str | None
+    ) -> None:
         super().__init__()
         self._match = EncodedMatch(Referee.start(game, seats, options, ""))
         self._seeds = Random()
         self.metadata = {
             "name": f"{game.name}_v{VERSION}",
-            "render_modes": [self.render_mode],
+            "render_modes": RENDER_MODES,
             "is_parallelizable": False,
         }
         self.possible_agents = [f"seat_{seat}" for seat in range(seats)]
@@ -45,7 +45,9 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self._seats
         }
+        self.render_mode: str | None = None
         self.reset()
+        self.render_mode = checked_mode(render_mode)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -75,7 +77,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
     def step(self, action: int | None) -> None:
         if not self.agents:
             raise ResetNeeded("The match is over. Call reset first.")
-        if self.terminations[self.agent_selection]:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
         else:
             self._match.referee.play(self._match.move_for(action))
@@ -85,14 +87,15 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         """The match so far, as `kortbord replay` takes it in JSON."""
         return record(self._match.referee.copy(), "environment", self.possible_agents)
 
-    def render(self) -> str:
-        """The table as a spectator sees it."""
-        return json.dumps(self._match.referee.view(None))
+    def render(self) -> str | None:
+        return render(self._match.referee, self.render_mode)
 
     def close(self) -> None:
         """Do nothing, as there are no resources to release."""
 
     def _pass_turn(self) -> None:
+        if self.render_mode == "human":
+            self.render()
         if (seat := self._match.referee.to_move) is not None:
             self.agent_selection: str = self.possible_agents[seat]
             return

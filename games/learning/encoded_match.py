@@ -1,6 +1,7 @@
 """A match as a learner sees it: in observations, actions and scores."""
 
 from numbers import Integral
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,9 @@ class EncodedMatch:
     def __init__(self, referee: Referee) -> None:
         self.referee, self.encoding = referee, referee.game.require_encoding()
         self._history: list[Event] = []
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Referee]]:
+        return type(self), (self.referee,)
 
     def numbers(self, seat: int) -> bytes:
         """A seat's observation before scaling. It uses only the view and the public events."""

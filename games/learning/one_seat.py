@@ -1,6 +1,6 @@
 """The Gymnasium environment, in which the caller plays one seat and bots the others."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from typing import Any
 
@@ -17,6 +17,7 @@ from games.engine.game import AnyGame
 from games.engine.record import Record, record
 from games.engine.referee import Referee
 from games.learning.encoded_match import EncodedMatch
+from games.learning.rendering import RENDER_MODES, checked_mode, render
 
 LEARNER = "learner"
 
@@ -31,24 +32,34 @@ class OneSeatEnv(Env[Observation, np.int64]):
     three in a row forfeit. Gymnasium requires that every action in the space can be taken.
     """
 
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}
+
     def __init__(
         self,
         game: AnyGame,
-        opponents: Mapping[str, str | Bot],
+        opponents: Mapping[str, Callable[[], str | Bot]],
         options: Mapping[str, object],
         settings: BotSettings,
+        render_mode: str | None,
     ) -> None:
+        """Each opponent is given as a function that makes it, so that a copy can make its own."""
+        self.render_mode = checked_mode(render_mode)
         self._match = EncodedMatch(Referee.start(game, 1 + len(opponents), options, ""))
         self.observation_space = spaces.Box(0, 1, (len(self._match.encoding.limits),), np.float32)
         self.action_space = spaces.Discrete(len(self._match.encoding.moves))
-        with ExitStack() as stack:
-            self._players: dict[str, Bot | None] = {LEARNER: None} | {
-                name: stack.enter_context(running_bot(spec, settings))
-                for name, spec in opponents.items()
-            }
-            self._running = stack.pop_all()
+        self._opponents, self._settings = opponents, settings
+        self._start_opponents()
         self._seat, self._seated = 0, list(self._players)
         self._contexts: list[SeatContext] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out the running opponents. A copy starts its own, and sends them the history."""
+        return vars(self) | {"_players": None, "_running": None, "_contexts": bool(self._contexts)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._contexts = seat_contexts(self._match.referee) if state["_contexts"] else []
+        self._start_opponents()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -57,12 +68,15 @@ class OneSeatEnv(Env[Observation, np.int64]):
         self._deal()
         while self._match.referee.to_move is None:  # The others finished before its first turn.
             self._deal()
-        return self._match.observation(self._seat), self._info(forced=False)
+        return self._observe(), self._info(forced=False)
 
-    def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, Info]:
+    def step(self, action: np.int64 | int | None) -> tuple[Observation, float, bool, bool, Info]:
+        """Play a move. None, as sent after a wrapper's truncation, changes nothing."""
         referee = self._match.referee
         if not self._contexts or referee.to_move is None:
             raise ResetNeeded("No match is under way. Call reset first.")
+        if action is None:
+            return self._observe(), 0.0, False, True, self._info(forced=False)
         move = self._match.move_for(action)
         if forced := move not in referee.legal_moves():
             referee.force()
@@ -72,7 +86,7 @@ class OneSeatEnv(Env[Observation, np.int64]):
         self._let_opponents_play()
         is_over = referee.to_move is None
         reward = self._match.rewards()[self._seat] if is_over else 0.0
-        return self._match.observation(self._seat), reward, is_over, False, self._info(forced)
+        return self._observe(), reward, is_over, False, self._info(forced)
 
     def action_masks(self) -> NDArray[np.bool]:
         """Which actions are legal, under the name that sb3-contrib looks for."""
@@ -82,8 +96,24 @@ class OneSeatEnv(Env[Observation, np.int64]):
         """The match so far, as `kortbord replay` takes it in JSON."""
         return record(self._match.referee.copy(), "environment", self._seated)
 
+    def render(self) -> Any:
+        return render(self._match.referee, self.render_mode)
+
     def close(self) -> None:
         self._running.close()
+
+    def _start_opponents(self) -> None:
+        with ExitStack() as stack:
+            self._players: dict[str, Bot | None] = {LEARNER: None} | {
+                name: stack.enter_context(running_bot(make(), self._settings))
+                for name, make in self._opponents.items()
+            }
+            self._running = stack.pop_all()
+
+    def _observe(self) -> Observation:
+        if self.render_mode == "human":
+            self.render()
+        return self._match.observation(self._seat)
 
     def _deal(self) -> None:
         last, names = self._match.referee, list(self._players)

@@ -46,6 +46,9 @@ class BotFunction:
             weakref.finalize(self, self._bot.close)
             self._bot.start()
 
+    def __reduce__(self) -> tuple[type[Self], tuple[str, BotSettings]]:
+        return type(self), (self.spec, self.settings)
+
     def __repr__(self) -> str:
         return f"<bot {self.spec}>"
 

@@ -1,6 +1,7 @@
 """Games in numbers. Each call imports what it needs, so that `import kortbord` stays light."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -21,7 +22,13 @@ if TYPE_CHECKING:
     from games.learning.one_seat import OneSeatEnv
 
 
-def env(game: str, seats: int = 2, options: Mapping[str, object] | None = None) -> "AllSeatsEnv":
+def env(
+    game: str,
+    seats: int = 2,
+    options: Mapping[str, object] | None = None,
+    *,
+    render_mode: str | None = "ansi",
+) -> "AllSeatsEnv":
     """A PettingZoo `AECEnv`, with an agent for each seat. It needs the extra `learn`.
 
     >>> table = env("lama", seats=3)
@@ -35,11 +42,15 @@ def env(game: str, seats: int = 2, options: Mapping[str, object] | None = None) 
 
     rules = get_game(str(game))
     rules.check_seats(seats)
-    return AllSeatsEnv(rules, int(seats), options or {})
+    return AllSeatsEnv(rules, int(seats), options or {}, render_mode)
 
 
 def gym_env(
-    game: str, opponents: Sequence[AnyBot], options: Mapping[str, object] | None = None
+    game: str,
+    opponents: Sequence[AnyBot],
+    options: Mapping[str, object] | None = None,
+    *,
+    render_mode: str | None = None,
 ) -> "OneSeatEnv":
     """A Gymnasium `Env` for one seat, against bots as `arena` takes them. It needs `learn` too.
 
@@ -55,8 +66,9 @@ def gym_env(
     if isinstance(opponents, str | Mapping) or not isinstance(opponents, Sequence):
         raise TypeError("opponents must be a list, with a bot for each other seat.")
     _own, *names = distinct_names([LEARNER, *map(label_of, opponents)])
-    bots = dict(zip(names, map(as_player, opponents), strict=True))
-    return OneSeatEnv(get_game(str(game)), bots, options or {}, BotSettings.from_environment())
+    bots = {name: partial(as_player, each) for name, each in zip(names, opponents, strict=True)}
+    settings = BotSettings.from_environment()
+    return OneSeatEnv(get_game(str(game)), bots, options or {}, settings, render_mode)
 
 
 def encode(

@@ -1,6 +1,8 @@
 """`kortbord.env` and `kortbord.gym_env`."""
 
+import copy
 import json
+import pickle
 import sys
 from functools import partial
 
@@ -9,6 +11,7 @@ import psutil
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
+from gymnasium.wrappers import TimeLimit
 from pettingzoo.test import api_test, seed_test
 
 import kortbord
@@ -114,6 +117,77 @@ def test_the_learner_takes_every_seat_against_any_kind_of_bot(tmp_path):
             seats.add(seat)
     assert seats == {0, 1, 2, 3}
     assert set(psutil.Process().children()) <= others
+
+
+COPIERS = [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))]
+COUNTING = "def choose(view, moves, rng, history):\n    return moves[-(len(history) % 5 == 0)]"
+
+
+def first_move(view, legal_moves, rng, history):
+    return legal_moves[0]
+
+
+@pytest.mark.parametrize("copied", COPIERS, ids=["deepcopy", "pickle"])
+@pytest.mark.parametrize("game", GAMES)
+def test_a_copy_of_every_seat_goes_on_by_itself(game, copied):
+    def play(env, steps):
+        for _ in env.agent_iter(steps):
+            seen, _, is_over, _, _ = env.last()
+            env.step(None if is_over else seen["action_mask"].argmax())
+        return env.record(), env.observe("seat_0")["observation"].tolist()
+
+    env = kortbord.env(game)
+    env.reset(seed=1)
+    before, other = play(env, 9), copied(env)
+    after = play(other, 20)
+    assert play(env, 0) == before != after
+    assert play(env, 20) == after
+
+
+@pytest.mark.parametrize("copied", COPIERS, ids=["deepcopy", "pickle"])
+def test_a_copy_of_one_seat_has_opponents_of_its_own(tmp_path, copied):
+    def play(env, steps):
+        for _ in range(steps):
+            env.step(env.action_masks().argmax())
+        return env.record()
+
+    file = write_files(tmp_path, {"counting.py": COUNTING}) / "counting.py"
+    with kortbord.gym_env("lama", [file, kortbord.bot("learned"), first_move, "random"]) as env:
+        with copied(env) as unused, pytest.raises(ResetNeeded):
+            unused.step(0)
+        env.reset(seed=1)
+        before = play(env, 3)
+        with copied(env) as other:
+            after, next_match = play(other, 6), other.reset()[0]
+        assert play(env, 0) == before != after
+        assert play(env, 6) == after
+        assert np.array_equal(env.reset()[0], next_match)
+
+
+@pytest.mark.parametrize("make", [kortbord.env, partial(kortbord.gym_env, opponents=["greedy"])])
+def test_the_table_is_returned_or_printed(make, capsys):
+    text, printing = make("lama", render_mode="ansi"), make("lama", render_mode="human")
+    for env in (text, printing):
+        env.reset(seed=1)
+    assert capsys.readouterr().out == text.render() + "\n"
+    assert (json.loads(text.render())["hand"], printing.render_mode) == (None, "human")
+    with pytest.raises(ValueError, match="'ansi', 'human' or None, not 'rgb_array'"):
+        make("lama", render_mode="rgb_array")
+
+
+def test_truncated_agents_leave_with_no_action():
+    env = kortbord.env("lama", 3)
+    env.truncations = dict.fromkeys(env.agents, True)
+    for _ in env.agent_iter(3):
+        env.step(None)
+    assert (env.agents, env.record()["moves"]) == ([], [])
+
+
+def test_a_truncated_learner_may_send_no_action_too():
+    env = TimeLimit(kortbord.gym_env("lama", ["greedy"]), 1)
+    last, *_, is_truncated, _ = env.step(env.reset(seed=1)[1]["action_mask"].argmax())
+    seen, *outcome, _ = env.step(None)
+    assert (is_truncated, outcome, seen.tolist()) == (True, [0, False, True], last.tolist())
 
 
 def test_three_illegal_actions_in_a_row_lose_the_match():

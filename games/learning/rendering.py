@@ -1,0 +1,23 @@
+"""The `render_mode` of both environments."""
+
+import json
+import sys
+
+from games.engine.referee import Referee
+
+RENDER_MODES = ["ansi", "human"]
+
+
+def checked_mode(mode: str | None) -> str | None:
+    if mode not in (None, *RENDER_MODES):
+        raise ValueError(f"render_mode must be 'ansi', 'human' or None, not {mode!r}.")
+    return mode
+
+
+def render(referee: Referee, mode: str | None) -> str | None:
+    """The table as a spectator sees it, in JSON. The mode `human` prints it instead."""
+    text = json.dumps(referee.view(None))
+    if mode != "human":
+        return text
+    sys.stdout.write(f"{text}\n")
+    return None
