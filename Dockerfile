@@ -4,6 +4,11 @@ COPY . .
 # As constraints, the pins fix the versions but bring in none of the development tools.
 RUN python -m venv /opt/kortbord \
  && /opt/kortbord/bin/pip install --no-cache-dir --constraint requirements.txt .
+ARG EXTRA_PYTHON_PACKAGES=
+RUN mkdir /opt/kortbord/sandbox-packages \
+ && if [ -n "$EXTRA_PYTHON_PACKAGES" ]; then \
+      pip install --no-cache-dir --target /opt/kortbord/sandbox-packages $EXTRA_PYTHON_PACKAGES; \
+    fi
 
 FROM python:3.11-slim
 # Node is for JavaScript bots and libseccomp for the sandbox. docs/reference/deploying.md adds Java.
@@ -14,6 +19,7 @@ RUN apt-get update \
 RUN useradd --create-home --uid 10001 kortbord
 COPY --from=build /opt/kortbord /opt/kortbord
 ENV PATH=/opt/kortbord/bin:$PATH PYTHONUNBUFFERED=1
+ENV KORTBORD_SANDBOX_PACKAGES=/opt/kortbord/sandbox-packages
 USER 10001
 WORKDIR /home/kortbord
 EXPOSE 8000

@@ -2,7 +2,10 @@
 name: kortbord
 
 x-kortbord: &kortbord
-  build: .
+  build:
+    context: .
+    args:
+      EXTRA_PYTHON_PACKAGES: ${EXTRA_PYTHON_PACKAGES:-}
   init: true
   restart: unless-stopped
   cap_drop: [ALL]

@@ -72,6 +72,13 @@ def test_any_setting_in_the_env_file_reaches_every_role(services):
         assert services[role]["environment"]["KORTBORD_TLS"] == "false"
 
 
+def test_the_env_file_names_the_packages_that_the_image_installs(tmp_path):
+    config = compose_config(tmp_path, **SECRETS, EXTRA_PYTHON_PACKAGES="scipy onnxruntime")
+    [(name, value)] = json.loads(config.stdout)["services"]["worker"]["build"]["args"].items()
+    assert value == "scipy onnxruntime"
+    assert f"ARG {name}=" in (ROOT / "Dockerfile").read_text()
+
+
 def on_this_machine(server, text):
     """Swaps the containers' addresses and paths for the test's own."""
     swaps = {

@@ -115,6 +115,11 @@ def test_a_file_that_is_simply_missing_gets_no_hint(start):
     assert error.endswith("No such file or directory: 'new.txt'")
 
 
+def test_nor_does_a_warning_that_was_printed_before_the_error(start):
+    source = "import time; print('Permission denied'); time.sleep(0.1); 1 / 0"
+    assert "In the sandbox" not in load_error(start(source))
+
+
 def test_offered_packages_are_imported_and_listed(start, tmp_path):
     files = {
         "cards.py": "",

@@ -46,6 +46,9 @@ _HINTS = {
 
 def hints_on(reason: str, root: Path, folder: Path, settings: BotSettings) -> list[str]:
     """The hints for a failure of a bot that has the files below `root` and runs in `folder`."""
+    error = reason.partition("\nThe last that it printed:")[0]
+    if "Traceback" in error:
+        reason = error  # What it printed before may be a package's harmless warnings.
     hints = [hint for pattern, hint in _HINTS.items() if re.search(pattern, reason)]
     if _OUT_OF_MEMORY.search(reason):
         hints.append(f"A bot may use {settings.memory_mb} MB of memory in the sandbox.")
