@@ -90,7 +90,9 @@ class TournamentForm(ScheduleForm):
     match_seconds = match_seconds_field()
     deals = forms.ChoiceField(
         choices=Deals.choices,
-        help_text="Duplicate deals the same cards in each match of a rotation.",
+        help_text="Duplicate deals the same cards in each match of a rotation. "
+        "An uploaded bot could then cheat, by passing the cards between its own seats. "
+        "Choose fresh deals if you do not trust every author.",
     )
     seed = forms.CharField(
         required=False,
