@@ -124,8 +124,8 @@ MIDDLEWARE = [
     "config.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "config.web.bodies.admit_large_bodies",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "config.web.bodies.admit_large_bodies",
     "config.middleware.explain_sign_in",
 ]
 

@@ -8,7 +8,8 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.urls import Resolver404, resolve
 
 from config.errors import page_response
@@ -21,7 +22,8 @@ from players.services.caller import Caller
 from players.services.keys import find_key
 
 SCOPE_KEY = "kortbord.large_body"
-UPLOAD_ROUTES = ("hand-in", "competition-hand-in", "versions-api")
+UPLOAD_FORMS = ("hand-in", "competition-hand-in")
+UPLOAD_ROUTES = (*UPLOAD_FORMS, "versions-api")
 MOST_CONCURRENT_UPLOADS = 2
 """How many large bodies an account may send to one web process at the same time."""
 
@@ -55,6 +57,9 @@ def admit_large_bodies(
         try:
             check.account = _uploader(request, check.length).pk
         except Refusal as refusal:
+            if isinstance(refusal, BodyTooLarge) and _is_from_an_upload_form(request):
+                messages.error(request, f"Nothing was handed in. {refusal.detail}")
+                return HttpResponseRedirect(request.get_full_path())
             return page_response(request, refusal)
         return HttpResponse()
 
@@ -74,6 +79,10 @@ def _uploader(request: HttpRequest, length: int) -> Account:
     if length > most_upload_bytes():
         raise uploads.too_large()
     return account
+
+
+def _is_from_an_upload_form(request: HttpRequest) -> bool:
+    return _route(request) in UPLOAD_FORMS and "text/html" in request.headers.get("Accept", "")
 
 
 def _route(request: HttpRequest) -> str | None:

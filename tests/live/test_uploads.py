@@ -95,6 +95,10 @@ def test_an_account_holds_only_two_at_once_and_none_without_end(server, name):
     )
 
 
+def lines_of(text):
+    return text.evaluate("text => new Set([...text.getClientRects()].map(box => box.top)).size")
+
+
 def test_a_student_pastes_a_first_bot_on_a_phone(server, visit, name, tmp_path):
     server.account(name, "--password", "long enough")
     page = visit("/hand-in/", viewport=PHONE)
@@ -106,6 +110,9 @@ def test_a_student_pastes_a_first_bot_on_a_phone(server, visit, name, tmp_path):
     page.get_by_role("button", name="Hand it in").dblclick()
     expect(page.locator(".report")).to_contain_text("IndexError")
     assert fits(page)
+    assert page.locator(".report").evaluate("report => report.scrollWidth > report.clientWidth")
+    assert lines_of(page.locator(".report span", has_text="return legal").first) == 1
+    assert lines_of(page.locator(".report span", has_text="IndexError").first) == 2
 
     page.go_back()
     mended = page.get_by_label("Paste Python").input_value().replace("9", "0")
@@ -120,6 +127,12 @@ def test_a_student_pastes_a_first_bot_on_a_phone(server, visit, name, tmp_path):
 
     large = {"bot.py": FIRST, "weights": os.urandom(2 * MEGABYTE)}
     page.get_by_role("link", name="Hand in another").click()
+    page.get_by_text("How to lay out a zip").click()
+    assert fits(page)
+    too_large = write_files(tmp_path, {"b.zip": bytes(30 * MEGABYTE)}) / "b.zip"
+    page.get_by_label("Or choose").set_input_files(too_large)
+    page.get_by_role("button", name="Hand it in").click()
+    expect(page.get_by_role("status")).to_contain_text("An upload may have 20 MB at most")
     page.get_by_label("Or choose").set_input_files(
         write_files(tmp_path, {"a.zip": large}) / "a.zip"
     )
