@@ -3,15 +3,7 @@
 from collections.abc import Mapping
 from random import Random
 
-from games.engine.record import Record
-
-
-def has_lost(record: Record, player: str) -> bool:
-    """Whether somebody was placed ahead of one of the player's seats."""
-    places = record["result"]["places"] if record["result"] else ()
-    return any(
-        name == player and at > 1 for name, at in zip(record["players"], places, strict=False)
-    )
+from games.engine.record import Record, has_lost
 
 
 class Selection:

@@ -11,9 +11,9 @@ from django.template import Context, Engine
 from config.replay.assets import APPS, write_assets
 from config.replay.payload import ReplayedBot, packed
 from config.replay.reading import Overview
-from config.replay.selection import Selection, has_lost
+from config.replay.selection import Selection
 from games.engine.game import Result
-from games.engine.record import Record
+from games.engine.record import Record, has_lost
 from games.engine.referee import Forfeit
 from games.learning.review import can_review
 from games.pages.drawings import drawing_of

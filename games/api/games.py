@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,10 +12,13 @@ from games.engine.game import AnyGame
 from games.engine.options import options_schema
 from games.rules import GAMES, get_game
 from games.services import bots
-from players.api.endpoint import Endpoint
+from games.services.kits import starter_kit
+from players.api.endpoint import Download, Endpoint
 from players.common.api.pagination import PageQuery
 from players.common.api.schema import operation
 from players.common.refusals import NotFound
+
+BYTES = "application/octet-stream"
 
 
 class BotSerializer(serializers.Serializer[Any]):
@@ -53,7 +58,20 @@ class GameDetail(Endpoint):
     @operation("get_game", returns=GameSerializer, refuses=[NotFound])
     def get(self, request: Request, game: str) -> Response:
         """A game's seat counts, its options, and the bots that can be hosted."""
-        try:
-            return self.show(GameSerializer, get_game(game))
-        except UnknownGame as error:
-            raise NotFound(str(error)) from None
+        return self.show(GameSerializer, _game_called(game))
+
+
+class GameKit(Download):
+    @operation("get_game_kit", returns=OpenApiTypes.BINARY, media_types=[BYTES], refuses=[NotFound])
+    def get(self, request: Request, game: str) -> HttpResponse:
+        """The starter kit, with the game's default settings. It needs only Python 3.11 or newer."""
+        found = _game_called(game)
+        headers = self.saved_as(f"{found.name}-kit.zip")
+        return HttpResponse(starter_kit(found), BYTES, headers=headers)
+
+
+def _game_called(name: str) -> AnyGame:
+    try:
+        return get_game(name)
+    except UnknownGame as error:
+        raise NotFound(str(error)) from None

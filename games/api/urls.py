@@ -7,6 +7,7 @@ urlpatterns = [
     path("turns/", polls.Turns.as_view()),
     path("games/", games.Games.as_view()),
     path("games/<slug:game>/", games.GameDetail.as_view()),
+    path("games/<slug:game>/kit.zip/", games.GameKit.as_view(), name="game-kit"),
     path("games/<slug:game>/leaderboard/", ratings.GameLeaderboard.as_view()),
     path("matches/", matches.Matches.as_view()),
     path("matches/<uuid:id>/", matches.MatchDetail.as_view()),

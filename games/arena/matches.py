@@ -6,9 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple, Self
 
 from games.arena.parallel import in_parallel
+from games.arena.timing import Timing, TimingRow
 from games.bots.autoplay import BotMatch, Fault, seat_contexts
 from games.bots.bot import Bot
 from games.bots.interleaving import play_all
@@ -19,8 +21,9 @@ from games.engine.game import AnyGame
 from games.engine.options import Options, clean_options
 from games.engine.record import Record, record
 from games.engine.referee import Referee
-from games.engine.scoring import ScoreRow, Tally, standings
+from games.engine.scoring import ScoreRow, Tally, score, standings
 from games.engine.seating import match_seed, seatings
+from games.engine.sequential import SequentialTest
 from games.rules import get_game
 from players.common.text import printable
 
@@ -28,6 +31,8 @@ from players.common.text import printable
 class ArenaMatch(NamedTuple):
     record: Record
     faults: list[Fault]
+    timings: Sequence[Timing] = ()
+    """By seat."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,7 +96,8 @@ class Arena:
             played = play_all(self._deal(number, bots) for number in numbers)
             for number, match in zip(numbers, played, strict=True):
                 name, players = f"arena-{number + 1}", self._players(number)
-                yield ArenaMatch(record(match.referee, name, players), match.faults)
+                timings = [Timing.of_match(context.move_times) for context in match.contexts]
+                yield ArenaMatch(record(match.referee, name, players), match.faults, timings)
 
     def _deal(self, number: int, bots: dict[str, Bot]) -> BotMatch:
         rotation, match = divmod(number, len(bots))
@@ -114,6 +120,7 @@ class ArenaTotals:
     def __init__(self) -> None:
         self.matches = self.moves = 0
         self.faults: Counter[str] = Counter()
+        self.timings: dict[str, Timing] = defaultdict(Timing)
         self._tallies: dict[str, Tally] = defaultdict(Tally)
         self._rotation: dict[str, list[tuple[list[int], int]]] = defaultdict(list)
 
@@ -123,6 +130,8 @@ class ArenaTotals:
         self.matches += 1
         self.moves += len(played.record["moves"])
         self.faults.update(players[fault.seat] for fault in played.faults)
+        for name, timing in zip(players, played.timings, strict=False):
+            self.timings[name] = self.timings[name].plus(timing)
         for seat, name in enumerate(players):
             self._rotation[name].append((result["places"], seat))
             if len(self._rotation[name]) >= len(players):
@@ -134,12 +143,29 @@ class ArenaTotals:
             own = [fault for fault in played.faults if fault.seat == seat]
             yield from ((name, fault) for fault in own[: max(0, most - self.faults[name])])
 
+    def timing_rows(self) -> dict[str, TimingRow]:
+        return {name: timing.row() for name, timing in self.timings.items()}
+
     def standings(self) -> list[ScoreRow]:
         """Of all that has been added. A rotation that is not whole ends here."""
         while self._rotation:
             name, results = self._rotation.popitem()
             self._tallies[name].add_rotation(results)
         return standings(self._tallies)
+
+
+def until_decided(
+    matches: Iterator[ArenaMatch], challenger: str, test: SequentialTest
+) -> Iterator[ArenaMatch]:
+    """The matches of two bots, up to the end of the rotation that gives the test its verdict."""
+    while test.verdict == "undecided" and (rotation := list(islice(matches, 2))):
+        test.add(sum(_score_of(challenger, played.record) for played in rotation) / 2)
+        yield from rotation
+
+
+def _score_of(player: str, finished: Record) -> float:
+    assert finished["result"]
+    return float(score(finished["result"]["places"], finished["players"].index(player)))
 
 
 def distinct_names(labels: Sequence[str]) -> list[str]:

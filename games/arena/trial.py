@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from games.arena.faults import describe_fault_in
+from games.arena.timing import Timing
 from games.bots.autoplay import autoplay, seat_contexts
 from games.bots.bot import BadBot, Bot, MissingRuntime, SeatContext
 from games.bots.house.careful import careful_bot
@@ -26,6 +27,7 @@ class Trial(NamedTuple):
     moves: int = 0
     missing_runtime: str = ""
     """The program, such as node, without which this machine could not start the bot."""
+    timing: Timing = Timing()
 
 
 def try_out(
@@ -43,19 +45,22 @@ def try_out(
     except BadBot as error:
         missing = error.program if isinstance(error, MissingRuntime) else ""
         return Trial(shortened(printable(str(error)), LONGEST_REASON), missing_runtime=missing)
-    began, moves = time.monotonic(), 0
+    began, moves, timing = time.monotonic(), 0, Timing()
+    fault, is_enough = None, False
     for number in range(MATCHES):
         referee = Referee.start(game, seats, options, f"trial {number}")
         own_seat = number % seats
         contexts = seat_contexts(referee, on_wait=on_wait, match_seconds=match_seconds)
         bots: list[Bot] = [bot if seat == own_seat else careful_bot for seat in range(seats)]
-        while referee.to_move is not None:
+        while referee.to_move is not None and not (fault or is_enough):
             if moves <= 1:  # A program's first move includes its start, which is not play.
                 began = time.monotonic()
-            elif moves >= ENOUGH_MOVES and time.monotonic() - began >= ENOUGH_SECONDS:
-                return Trial(None, moves)
             moves += referee.to_move == own_seat
-            for fault in autoplay(referee, bots, lambda: False, contexts):
-                heading = f"It failed at turn {fault.turn} of a trial match of {game.title}:"
-                return Trial(describe_fault_in(History.of(referee), fault, heading), moves)
-    return Trial(None, moves)
+            for failed in autoplay(referee, bots, lambda: False, contexts):
+                heading = f"It failed at turn {failed.turn} of a trial match of {game.title}:"
+                fault = describe_fault_in(History.of(referee), failed, heading)
+            is_enough = moves >= ENOUGH_MOVES and time.monotonic() - began >= ENOUGH_SECONDS
+        timing = timing.plus(Timing.of_match(contexts[own_seat].move_times))
+        if fault or is_enough:
+            break
+    return Trial(fault, moves, timing=timing)

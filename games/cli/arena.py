@@ -9,7 +9,7 @@ from typing import TextIO
 import click
 
 from games.arena.faults import describe_fault_in
-from games.arena.matches import Arena, ArenaMatch, ArenaTotals, distinct_names
+from games.arena.matches import Arena, ArenaMatch, ArenaTotals, distinct_names, until_decided
 from games.arena.parallel import WorkerDied, cores
 from games.bots.bot import BadBot
 from games.bots.loading import parse_settings
@@ -18,13 +18,22 @@ from games.bots.process.settings import BotSettings
 from games.cli.interrupts import interruptible, uninterrupted
 from games.cli.options import BOT_HELP, python_option, sandbox_option, show_prints_option
 from games.cli.output import counted, echo_prints, progress
-from games.cli.tables import print_standings
+from games.cli.tables import print_standings, print_timings
 from games.engine.errors import EngineError
 from games.engine.record import history_of
+from games.engine.sequential import Finding, SequentialTest
 from players.common.text import one_line, printable
 
 FAULTS_SHOWN = 3
 """How many of each bot's faults are described."""
+MATCHES = 1200
+"""Whole rotations for two to six seats."""
+MATCHES_TO_DECIDE = 10_000
+VERDICTS: dict[Finding, str] = {
+    "better": "{0} is better than {1}.",
+    "worse": "{0} is worse than {1}.",
+    "undecided": "Undecided: these matches show no clear difference between {0} and {1}.",
+}
 
 
 @click.command(context_settings={"show_default": True}, epilog=BOT_HELP)
@@ -33,9 +42,15 @@ FAULTS_SHOWN = 3
 @click.option(
     "--matches",
     type=click.IntRange(min=1),
-    default=1200,  # Whole rotations for two to six seats.
+    show_default=f"{MATCHES}, or at most {MATCHES_TO_DECIDE} with --until-decided",
     metavar="N",
     help="Rounded up so that each bot has each seat equally often.",
+)
+@click.option(
+    "--until-decided",
+    "decides",
+    is_flag=True,
+    help="With two bots, stop as soon as it is clear whether the first is better or worse.",
 )
 @click.option("--seed", show_default="a new one", help="The same seed plays the same matches.")
 @click.option(
@@ -73,7 +88,8 @@ FAULTS_SHOWN = 3
 def arena(
     game_name: str,
     bots: tuple[str, ...],
-    matches: int,
+    matches: int | None,
+    decides: bool,
     seed: str | None,
     options: tuple[str, ...],
     deals: str,
@@ -89,7 +105,10 @@ def arena(
 
     Ctrl-C stops it, with the standings and the records of the rotations that are over.
     """
-    totals = ArenaTotals()
+    if decides and len(bots) != 2:
+        raise click.UsageError(f"--until-decided compares two bots, not {len(bots)}.")
+    matches = matches or (MATCHES_TO_DECIDE if decides else MATCHES)
+    totals, test = ArenaTotals(), SequentialTest() if decides else None
     try:
         setup = Arena.of(
             game_name,
@@ -106,19 +125,20 @@ def arena(
         if not setup.seed.isprintable():
             raise click.ClickException("The seed must be printable text.")
         with interruptible(), setup.run(jobs) as played:
-            _follow(setup, played, totals, records)
+            wanted = until_decided(played, next(iter(setup.bots)), test) if test else played
+            _follow(setup, wanted, totals, records)
     except KeyboardInterrupt:
         if not totals.matches:
             raise
-        _report(setup, totals, as_json=as_json)
+        _report(setup, totals, test, as_json=as_json)
         raise click.ClickException(
             f"Stopped after {totals.matches} of {setup.matches} matches."
         ) from None
     except (BadBot, EngineError, OSError, SandboxFault, WorkerDied) as error:
         raise click.ClickException(printable(str(error))) from None
-    if setup.matches != matches:
+    if totals.matches > matches:
         click.echo(f"Played {setup.matches} matches, so that seats were shared evenly.", err=True)
-    _report(setup, totals, as_json=as_json)
+    _report(setup, totals, test, as_json=as_json)
 
 
 def _follow(
@@ -142,7 +162,7 @@ def _follow(
 
 def _open(records: Path) -> TextIO:
     try:
-        return records.open("w", encoding="utf-8")
+        return records.open("w", encoding="utf-8", newline="\n")
     except OSError as error:
         message = f"The records cannot be saved to {records}: {error.strerror}."
         raise click.ClickException(one_line(message)) from None
@@ -154,7 +174,9 @@ def _first_faults(setup: Arena, totals: ArenaTotals, played: ArenaMatch) -> Iter
         yield describe_fault_in(history_of(played.record, setup.game), fault, heading)
 
 
-def _report(setup: Arena, totals: ArenaTotals, *, as_json: bool) -> None:
+def _report(
+    setup: Arena, totals: ArenaTotals, test: SequentialTest | None, *, as_json: bool
+) -> None:
     for name, count in totals.faults.items():
         click.echo(
             f"{name} failed {counted(count, 'time')}. The first legal move was played instead, "
@@ -166,8 +188,14 @@ def _report(setup: Arena, totals: ArenaTotals, *, as_json: bool) -> None:
             "standings": totals.standings(),
             "moves": totals.moves,
             "matches": totals.matches,
+            "seed": setup.seed,
+            "faults": totals.faults,
+            "timing": totals.timing_rows(),
         }
-        click.echo(json.dumps(summary | {"seed": setup.seed, "faults": totals.faults}, indent=2))
+        click.echo(json.dumps(summary | ({"verdict": test.verdict} if test else {}), indent=2))
     else:
         title = f"{setup.game.title}, {totals.matches} matches, seed {setup.seed}"
         print_standings(title, totals.standings())
+        print_timings(totals.timings, setup.settings.seconds, setup.match_seconds)
+        if test:
+            click.echo(VERDICTS[test.verdict].format(*setup.bots))

@@ -2,9 +2,9 @@
 
 import click
 
-BOT_HELP = """A BOT is a built-in's name, with any parameters (search:simulations=500), or a file,
-folder or zip: Python that defines choose(view, legal_moves, rng), or JavaScript, Java or an
-executable that answers JSON lines."""
+BOT_HELP = """A BOT is a built-in's name, or a file, folder or zip: Python that defines
+choose(view, legal_moves, rng), or JavaScript, Java or an executable that answers JSON lines.
+Parameters follow a colon, as in search:simulations=500 or mine.py:depth=3,fast=true."""
 
 python_option = click.option(
     "--python", metavar="PATH", help="Run Python bots on this interpreter, not on Kortbord's."

@@ -40,6 +40,14 @@ def history_of(record: Record, game: AnyGame) -> History:
     )
 
 
+def has_lost(record: Record, player: str) -> bool:
+    """Whether somebody was placed ahead of one of the player's seats."""
+    places = record["result"]["places"] if record["result"] else ()
+    return any(
+        name == player and at > 1 for name, at in zip(record["players"], places, strict=False)
+    )
+
+
 def record(referee: Referee, match_id: str, players: Sequence[str | None]) -> Record:
     return {
         "format": RECORD_FORMAT,

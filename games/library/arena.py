@@ -8,6 +8,7 @@ from typing import Literal
 
 from games.arena.faults import describe_fault_in
 from games.arena.matches import Arena, ArenaMatch, ArenaTotals, distinct_names
+from games.arena.timing import TimingRow
 from games.bots.process.settings import BotSettings
 from games.engine.record import Record, history_of
 from games.engine.scoring import ScoreRow
@@ -23,6 +24,8 @@ class ArenaResult:
     faults: dict[str, int]
     """How many moves were forced, for each bot that failed."""
     records: list[Record] = field(repr=False)
+    timing: dict[str, TimingRow] = field(default_factory=dict, repr=False, compare=False)
+    """Each bot's `mean_ms` and `slowest_ms` for a move, and its longest `match_seconds`."""
 
 
 def arena(
@@ -73,7 +76,8 @@ def arena(
             _warn_of_first_faults(setup, totals, played)
             totals.add(played)
             records.append(played.record)
-    return ArenaResult(totals.standings(), setup.seed, dict(totals.faults), records)
+    faults, timing = dict(totals.faults), totals.timing_rows()
+    return ArenaResult(totals.standings(), setup.seed, faults, records, timing)
 
 
 def _playing(setup: Arena, jobs: int) -> AbstractContextManager[Iterator[ArenaMatch]]:

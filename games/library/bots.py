@@ -2,7 +2,8 @@
 
 import traceback
 import weakref
-from collections.abc import Callable, Sequence
+from bdb import BdbQuit
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from os import PathLike, fspath
@@ -104,10 +105,16 @@ def as_spec(spec: str | PathLike[str]) -> str:
 class FunctionBot(StatefulBot):
     """A `choose` function, which plays in this process and is never stopped for being slow."""
 
-    def __init__(self, choose: Callable[..., Any], seconds: float = BotSettings.seconds) -> None:
+    def __init__(
+        self,
+        choose: Callable[..., Any],
+        seconds: float = BotSettings.seconds,
+        params: Mapping[str, object] | None = None,
+    ) -> None:
         """`seconds` is the limit for a move that its clock shows."""
         self._choose, self._seconds = choose, seconds
         self._takes_history, self._takes_clock = takes(choose, "history"), takes(choose, "clock")
+        self._params = dict(params or {}) if takes(choose, "params") else None
         self._histories: weakref.WeakKeyDictionary[SeatContext, list[Event]] = (
             weakref.WeakKeyDictionary()
         )
@@ -124,9 +131,13 @@ class FunctionBot(StatefulBot):
             extra["history"] = history.copy()
         if self._takes_clock:
             extra["clock"] = context.clock(self._seconds)
+        if self._params is not None:
+            extra["params"] = self._params.copy()
         began = None if context.match_seconds is None else own_seconds()
         try:
             move = self._choose(view, legal_moves, Random(seed), **extra)
+        except BdbQuit:  # Its author has left the debugger.
+            raise KeyboardInterrupt from None
         except Exception as error:
             frames = error.__traceback__ and error.__traceback__.tb_next
             raise BotFailure("".join(traceback.format_exception(None, error, frames))) from None

@@ -1,6 +1,7 @@
 """Trying a new version in a few matches, and making it the active one if it plays."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from games.arena.trial import Trial, try_out
@@ -9,7 +10,10 @@ from games.engine.options import Options
 from games.rules import GAMES
 from games.services import sandboxes
 from games.services.leases import Lease
+from players.common.text import printable
 from players.models import Player, Version, VersionStatus
+
+LONGEST_PRINTS = 2000
 
 
 class Setup(NamedTuple):
@@ -33,19 +37,34 @@ class CheckResult(NamedTuple):
         return VersionStatus.READY if self.passed else VersionStatus.FAILED
 
 
+class _FirstPrints:
+    """The beginning of what a bot prints."""
+
+    def __init__(self) -> None:
+        self.text = ""
+
+    def add(self, printed: str) -> None:
+        self.text += printed[: LONGEST_PRINTS - len(self.text)]
+
+    def in_words(self) -> str:
+        is_cut = len(self.text) == LONGEST_PRINTS
+        heading = f"The first {LONGEST_PRINTS:,} characters that it" if is_cut else "It"
+        return f"{heading} printed:\n{printable(self.text.rstrip())}"
+
+
 def check_in(setup: Setup, version: Version, lease: Lease) -> CheckResult:
     """Check a version with one competition's settings."""
-    [trial] = _trials(version, [setup], lease).values()
-    passed = trial.fault is None
-    return CheckResult(passed, [setup.game] if passed else [], _in_words(setup.game, trial))
+    trials, report = _trials(version, [setup], lease)
+    passed = trials[setup.game].fault is None
+    return CheckResult(passed, [setup.game] if passed else [], "\n\n".join(report))
 
 
 def check_in_its_games(version: Version, lease: Lease) -> CheckResult:
     """Check a version that is in no competition: in the game that it names, or else in each."""
     games = [version.game] if version.game else GAMES
-    trials = _trials(version, [Setup(game, GAMES[game].seats[0], {}) for game in games], lease)
+    setups = [Setup(game, GAMES[game].seats[0], {}) for game in games]
+    trials, report = _trials(version, setups, lease)
     played = [game for game, trial in trials.items() if trial.fault is None]
-    report = [_in_words(game, trial) for game, trial in trials.items()]
     lost = [game for game in _played_so_far(version.player) if game in trials.keys() - played]
     if played and lost:
         report.append(
@@ -71,10 +90,16 @@ def store(version: Version, result: CheckResult) -> None:
         Player.objects.filter(pk=player.pk).update(version=version.number)
 
 
-def _trials(version: Version, setups: Sequence[Setup], lease: Lease) -> dict[str, Trial]:
-    """By game. The setups share one process, and so the first one's limit for a move."""
-    trials = {}
+def _trials(
+    version: Version, setups: Sequence[Setup], lease: Lease
+) -> tuple[dict[str, Trial], list[str]]:
+    """The trials by game, and the paragraphs that describe them.
+
+    The setups share one process, and so the first one's limit for a move.
+    """
+    trials, report, prints = {}, [], _FirstPrints()
     with sandboxes.bot_of(version.player, version.number, setups[0].bot_seconds) as bot:
+        bot.settings = replace(bot.settings, echo=prints.add)
         for setup in setups:
             trials[setup.game] = trial = try_out(
                 bot,
@@ -86,9 +111,14 @@ def _trials(version: Version, setups: Sequence[Setup], lease: Lease) -> dict[str
             )
             if trial.missing_runtime and sandboxes.offers(trial.missing_runtime):
                 raise SandboxFault(f"{trial.missing_runtime} is not installed on this worker.")
+            report.append(_in_words(setup, trial, bot.settings.seconds))
             if not trial.moves:
                 break  # It cannot even be loaded.
-    return trials
+    report += bot.notes
+    # The description of a failure already has what was printed just before it.
+    if prints.text.strip() not in "".join(each.fault or "" for each in trials.values()):
+        report.append(prints.in_words())
+    return trials, report
 
 
 def _played_so_far(player: Player) -> list[str]:
@@ -96,8 +126,12 @@ def _played_so_far(player: Player) -> list[str]:
     return list(active.games_played) if active else []
 
 
-def _in_words(game: str, trial: Trial) -> str:
-    return trial.fault or f"It made {trial.moves} moves of {GAMES[game].title} with no fault."
+def _in_words(setup: Setup, trial: Trial, move_limit: float) -> str:
+    title = GAMES[setup.game].title
+    outcome = trial.fault or f"It made {trial.moves} moves of {title} with no fault."
+    if not trial.moves:
+        return outcome
+    return f"{outcome}\n{trial.timing.in_words(move_limit, setup.match_seconds)}"
 
 
 def _titles(games: list[str]) -> str:

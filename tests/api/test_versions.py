@@ -59,6 +59,22 @@ def test_a_version_is_checked_and_becomes_active(author):
     assert all(game in checked["report"] for game in ("LAMA", "Idiot"))
 
 
+def test_the_report_has_the_time_used_and_the_first_prints(author, settings):
+    source = "print('loaded\\0')\n" + FIRST.replace("return", "print(view['hand']); return")
+    report = hand_in(author, source)["report"]
+    assert f"at most. The limit is {settings.BOT_SETTINGS.seconds:g} s." in report
+    printed = report.partition("The first 2,000 characters that it printed:\n")[2]
+    assert printed.startswith("loaded\\x00\n['")
+    assert 1990 < len(printed) < 2010
+
+
+def test_the_report_points_out_a_default_that_is_never_filled_in(author):
+    report = hand_in(author, FIRST.replace("rng", "rng, clock, history=None"))["report"]
+    assert "The parameter history of choose has a default value" in report
+    assert "clock" not in report
+    assert "printed" not in report
+
+
 def test_a_failed_version_says_why_and_leaves_the_last_good_one(author):
     hand_in(author, FIRST)
     failed = hand_in(author, RAISES)

@@ -10,11 +10,13 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from games.bots.bot import MoveRequest, SeatContext, ask
 from games.cli.arena import FAULTS_SHOWN, arena
 from games.engine.replay import History
 from games.engine.scoring import score
+from games.engine.sequential import SequentialTest
 from games.rules import GAMES
-from tests.support.bots import write_files
+from tests.support.bots import FIRST, TURN, LoneBot, write_files
 from tests.support.diaries import DIARISTS, check_no_process_saw_two_sides
 from tests.support.server import KORTBORD
 from tournaments.cli.verify import verify
@@ -38,7 +40,9 @@ def play(line, *more):
     result = run(f"{line} --json --records records.jsonl", *more)
     assert result.exit_code == 0, result.stderr
     records = [json.loads(line) for line in Path("records.jsonl").read_text().splitlines()]
-    return json.loads(result.stdout), records
+    summary = json.loads(result.stdout)
+    del summary["timing"]  # which differs between runs
+    return summary, records
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -204,3 +208,55 @@ def test_ctrl_c_prints_and_saves_what_has_been_played(stop):
     assert (process.returncode, played % 3) == (1, 0)
     assert said.endswith(f"Stopped after {played} of 90000000 matches.\n")
     assert f"OK: {played} records" in CliRunner().invoke(verify, ["records.jsonl"]).output
+
+
+def test_the_time_used_is_shown_beside_the_limits():
+    slow_once = "import time\ndelays = [0.05]\ndef choose(view, legal_moves, rng):\n"
+    slow_once += "    time.sleep(delays.pop() if delays else 0)\n    return legal_moves[0]\n"
+    Path("slow.py").write_text(slow_once)
+    line = "lama slow.py greedy --matches 2 --jobs 1 --match-seconds 90"
+
+    timing = json.loads(run(f"{line} --json").stdout)["timing"]
+    assert timing.keys() == {"slow.py", "greedy"}
+    slow = timing["slow.py"]
+    assert 0 < slow["mean_ms"] < slow["slowest_ms"] < 1000 * slow["match_seconds"]
+    assert slow["slowest_ms"] >= 50
+    assert "limit for a bot file 30 s 90 s" in " ".join(run(line).stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("bots", "verdict"), [("careful random", "better"), ("random careful", "worse")]
+)
+def test_until_decided_stops_at_the_gauntlets_verdict(bots, verdict):
+    line = f"lama {bots} --until-decided --seed a"
+    summary, records = play(f"{line} --jobs 2")
+
+    test, first = SequentialTest(), bots.split()[0]
+    scores = [score(r["result"]["places"], r["players"].index(first)) for r in records]
+    for number in range(0, len(scores), 2):
+        test.add(float(sum(scores[number : number + 2]) / 2))
+    assert (summary["verdict"], summary["matches"]) == (verdict, len(records))
+    assert (test.verdict, 2 * test.rotations) == (verdict, len(records))
+    assert f"{first} is {verdict} than" in run(f"{line} --jobs 1").stdout
+
+
+def test_until_decided_gives_up_between_equal_bots():
+    summary, _records = play("lama greedy greedy --until-decided --deals duplicate --matches 30")
+    assert (summary["verdict"], summary["matches"]) == ("undecided", 30)
+
+
+def test_until_decided_takes_two_bots():
+    assert "compares two bots, not 3" in run("lama greedy greedy random --until-decided").stderr
+
+
+def test_moves_that_are_requested_together_have_their_own_times():
+    stops_its_clock = "sys.modules['__runner__'].time.perf_counter_ns = lambda: 0"
+    Path("bot.py").write_text(f"import sys\n{stops_its_clock}\n{FIRST}")
+    with LoneBot(Path("bot.py")) as bot:
+        bot.start()
+        requests = [MoveRequest(*TURN, SeatContext()) for _ in range(3)]
+        with bot.sent_ahead(requests):
+            for request in requests:
+                ask(bot, *request)
+    assert requests[0].context.seconds > 0
+    assert requests[0].context.move_times == [0]

@@ -4,8 +4,9 @@ import pytest
 
 from games.arena import trial
 from games.arena.trial import try_out
+from games.bots.bot import SeatContext, ask
 from games.rules import GAMES
-from tests.support.bots import FIRST, LoneBot, write_files
+from tests.support.bots import FIRST, TURN, LoneBot, write_files
 
 
 def tried(folder, files, **details):
@@ -22,7 +23,9 @@ def test_a_slow_start_hides_no_crash(tmp_path, monkeypatch):
 
 def test_a_slow_bot_makes_the_least_number_of_moves(tmp_path, monkeypatch):
     monkeypatch.setattr(trial, "ENOUGH_SECONDS", 0)
-    assert tried(tmp_path, {"bot.py": FIRST}) == trial.Trial(None, trial.ENOUGH_MOVES)
+    result = tried(tmp_path, {"bot.py": FIRST})
+    assert (result.fault, result.moves) == (None, trial.ENOUGH_MOVES)
+    assert result.timing.moves == result.moves
 
 
 def test_a_check_runs_under_the_bank(tmp_path):
@@ -38,3 +41,11 @@ def test_a_missing_runtime_is_named(tmp_path, monkeypatch, files, program):
     monkeypatch.setenv("PATH", "")
     result = tried(tmp_path, files)
     assert (result.missing_runtime, "not on the PATH" in result.fault) == (program, True)
+
+
+def test_loading_is_no_part_of_a_moves_time(tmp_path):
+    source = "import time\ntime.sleep(0.1)\n" + FIRST
+    with LoneBot(write_files(tmp_path, {"bot.py": source})) as bot:
+        ask(bot, *TURN, context := SeatContext())
+    assert context.loading_seconds >= 0.1
+    assert context.move_times == [pytest.approx(context.seconds - context.loading_seconds)]

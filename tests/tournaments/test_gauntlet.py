@@ -4,8 +4,8 @@ from statistics import mean
 import pytest
 
 from benchmarks.statistics_gauntlet import duel
+from games.engine.sequential import SequentialTest
 from tests.tournaments.simulated import begin, play
-from tournaments.formats.sequential import SequentialTest
 
 
 def test_each_pairing_stops_when_it_is_decided():

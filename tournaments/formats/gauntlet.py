@@ -3,9 +3,9 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from games.engine.scoring import score
+from games.engine.sequential import Finding, SequentialTest
 from tournaments.formats.format import Format, Results
 from tournaments.formats.schedule import Leg
-from tournaments.formats.sequential import Finding, SequentialTest
 
 CHALLENGER = 0
 FIRST_LEG = 8

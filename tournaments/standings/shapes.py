@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from games.engine.scoring import ScoreRow
-from tournaments.formats.sequential import Finding
+from games.engine.sequential import Finding
 
 EXPORT_FORMAT = 1
 

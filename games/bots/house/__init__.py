@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from importlib.util import find_spec
 
-from games.bots.bot import Bot
+from games.bots.bot import BadBot, Bot
 from games.bots.house.careful import careful_bot
 from games.bots.house.learned import LearnedBot
 from games.bots.house.search import SearchBot
@@ -24,6 +25,12 @@ class BuiltIn:
         return self.factory(**clean_options(self.params, params))
 
 
+def _learned_bot() -> Bot:
+    if not find_spec("numpy"):  # The starter kit runs without it.
+        raise BadBot("The house bot learned needs numpy. Run: python -m pip install numpy")
+    return LearnedBot()
+
+
 BUILT_INS = {
     "random": BuiltIn("Plays any legal move.", lambda: random_bot),
     "greedy": BuiltIn("Plays the first legal move.", lambda: greedy_bot),
@@ -37,7 +44,7 @@ BUILT_INS = {
             ),
         ),
     ),
-    "learned": BuiltIn("Plays as it taught itself to.", LearnedBot, yields_to_files=True),
+    "learned": BuiltIn("Plays as it taught itself to.", _learned_bot, yields_to_files=True),
 }
 
 

@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from games.bots.bot import BadBot
 from games.bots.process.ignored import (
     ENVIRONMENT_MARK,
+    LIBRARY_MARK,
     is_environment_part,
     is_ignored,
     is_npm_command,
@@ -92,12 +93,14 @@ def _members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
     # Dropbox starts a zip with an entry for the folder itself, which it calls "/".
     named = {_path_of(member): member for member in archive.infolist() if member.filename != "/"}
     environments = {path.parent for path in named if path.name == ENVIRONMENT_MARK}
+    libraries = {path.parent for path in named if path.name == LIBRARY_MARK}
     members = {
         path: member
         for path, member in named.items()
         if path.parts
         and not member.filename.endswith(("/", "\\"))
         and not any(map(is_ignored, path.parts))
+        and libraries.isdisjoint(path.parents[:-1])
         and not (_is_link(member) and is_npm_command(path))
         and not any(
             part.parent in environments and is_environment_part(part.name)

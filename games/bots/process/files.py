@@ -48,6 +48,8 @@ class FileBot(StatefulBot):
         self.path = path.absolute()
         self.settings = settings
         self.digest = digest
+        self.notes: list[str] = []
+        """Likely mistakes that were found when the bot was last loaded."""
         self._name = printable(self.path.resolve().name if path.name in ("", "..") else path.name)
         self._package: Package | None = None
         self._unpacked = ExitStack()
@@ -92,11 +94,6 @@ class FileBot(StatefulBot):
         return is_python and self._package.manifest.interleave
 
     @property
-    def notes(self) -> list[str]:
-        """Likely mistakes that were found when the bot was loaded."""
-        return next((protocol.notes for protocol in self._protocols.values()), [])
-
-    @property
     def pids(self) -> list[int]:
         return [protocol.process.pid for protocol in self._protocols.values()]
 
@@ -126,7 +123,10 @@ class FileBot(StatefulBot):
             if isinstance(protocol, PythonProtocol) and protocol.process.alive:
                 self.is_ahead = True
                 protocol.send_ahead(move_requests)
-            yield
+                yield
+                protocol.correct_move_times(move_requests)
+            else:
+                yield
         finally:
             if self.is_ahead:  # Its answers would be taken for those to other questions.
                 self._stop(process_index)
@@ -167,7 +167,7 @@ class FileBot(StatefulBot):
         if isinstance(protocol, PythonProtocol) and program.source is not None:
             with self._loading(protocol, context, "could not be loaded"):
                 # The child is sent the bytes that were checked, as the file may change meanwhile.
-                protocol.load(program.source, context)
+                self.notes = protocol.load(program.source, context)
             process.pause()
         return protocol
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from games.bots.bot import BadBot
 from games.bots.process.ignored import (
     ENVIRONMENT_MARK,
+    LIBRARY_MARK,
     is_environment_part,
     is_ignored,
     is_npm_command,
@@ -18,8 +19,9 @@ from games.bots.process.kinds import mark_if_program
 
 
 def kept_in(folder: Path) -> list[Path]:
-    """What is directly in it, but for ignored files and Python's environments of any name."""
+    """What is directly in it, but for ignored files, Python's environments and a kit's library."""
     paths = [path for path in sorted(folder.iterdir()) if not is_ignored(path.name)]
+    paths = [path for path in paths if not (path.is_dir() and (path / LIBRARY_MARK).exists())]
     if _is_environment(folder):
         paths = [path for path in paths if not is_environment_part(path.name)]
     return [path for path in paths if not _is_environment(path) or _holds_a_project(path)]

@@ -11,6 +11,8 @@ PATTERNS = (
 )
 ENVIRONMENT_MARK = "pyvenv.cfg"
 """The file that makes a folder one of Python's virtual environments."""
+LIBRARY_MARK = "kortbord-library.txt"
+"""The file that marks the starter kit's copy of the library. A server gives a bot its own."""
 _ENVIRONMENT_PARTS = {
     *(ENVIRONMENT_MARK, ".gitignore", ".lock", "cachedir.tag"),
     *("bin", "scripts", "lib", "lib64", "include", "etc", "man", "share"),

@@ -6,6 +6,8 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from players.common.platforms import PROGRAM_EXTENSIONS
+
 ENTRY_NAMES = ("bot", "main")
 JAVASCRIPT = (".js", ".mjs", ".cjs")
 RUN_BY_EXTENSION = (".py", *JAVASCRIPT, ".java", ".jar")
@@ -45,6 +47,8 @@ def is_zip(path: Path) -> bool:
 
 def is_program(file: Path) -> bool:
     """Whether it is a script with a `#!` line or a compiled program, however it is marked."""
+    if file.suffix.lower() in PROGRAM_EXTENSIONS:
+        return True
     with file.open("rb") as opened:
         return opened.read(8).startswith(PROGRAM_STARTS) and LIBRARIES.isdisjoint(file.suffixes)
 

@@ -15,6 +15,7 @@ from games.bots.process.folders import files_in
 from games.bots.process.kinds import JAVASCRIPT, RUN_BY_EXTENSION, advice_on, is_program
 from games.bots.process.packages import Package
 from games.bots.process.settings import find_python
+from players.common.platforms import IS_WINDOWS, PROGRAM_EXTENSIONS
 
 RUNNER = Path(__file__).with_name("runner.py")
 JAVA_RUNNER = Path(__file__).with_name("JavaRunner.java")
@@ -66,11 +67,12 @@ def _file(package: Package, file: Path, arguments: Sequence[str], python: str | 
     content, extension = file.read_bytes(), file.suffix.lower()
     # In a package the mark of an executable may have been lost on the way.
     interpreter = _interpreter(content) if package.root or os.access(file, os.X_OK) else []
+    goes_by_extension = (package.is_confined or IS_WINDOWS) and extension in RUN_BY_EXTENSION
     if extension == ".py" and (not interpreter or BINDS_CHOOSE.search(content)):
         return _choose_file(package, file, content, python)
-    if extension == ".py" and package.root and "python" in interpreter[-1]:
+    if extension == ".py" and (package.root or IS_WINDOWS) and "python" in interpreter[-1]:
         command = [_python(package, python), "-B", str(file)]
-    elif interpreter and not (package.is_confined and extension in RUN_BY_EXTENSION):
+    elif interpreter and not goes_by_extension:
         command = [*_checked(interpreter, file), str(file)]
     elif extension in JAVASCRIPT:
         command = [_installed("node", file.name), str(file)]
@@ -123,7 +125,7 @@ def _check_executable(file: Path, content: bytes) -> None:
             f"{file.name} is not a .py, .js, .mjs, .java, .jar or .zip file, and is not "
             "executable. If it is a program, run chmod +x on it."
         )
-    if b"\0" not in content[:1000]:
+    if b"\0" not in content[:1000] and file.suffix.lower() not in PROGRAM_EXTENSIONS:
         raise BadBot(f"{file.name} cannot be run. Add a #! line at its top, such as #!/bin/sh.")
 
 

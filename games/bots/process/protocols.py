@@ -46,8 +46,6 @@ class BotProtocol:
         """The id of the context of its latest answer."""
         self.start_seconds = 0.0
         """How long the process took to launch and to load."""
-        self.notes: list[str] = []
-        """Likely mistakes that were found when the bot was loaded."""
         self._settings, self._wants_params = settings, bool(settings.params)
         self._history = HistoryTracker()
 
@@ -115,22 +113,24 @@ class PythonProtocol(BotProtocol):
         super().__init__(process, settings)
         self._owed: deque[SeatContext] = deque()
         self._sent_together = 0
+        self._microseconds: Any = ()
 
     @property
     def is_ahead(self) -> bool:
         return bool(self._owed)
 
-    def load(self, source: bytes, context: SeatContext) -> None:
+    def load(self, source: bytes, context: SeatContext) -> list[str]:
+        """Load the bot, and return any notes on likely mistakes."""
         self.process.send(source.hex())
         with self._loading(context) as deadline:
             reply = self._read(self.process.receive(deadline))
         self.wants_history = bool(reply.get("history"))
         self.wants_clock = bool(reply.get("clock"))
         self._wants_params = bool(reply.get("params"))
-        if isinstance(notes := reply.get("notes"), list):
-            self.notes = [one_line(str(note)) for note in notes[:MOST_NOTES]]
         if self._settings.params and not self._wants_params:
             raise BotFailure(TAKES_NO_PARAMS)
+        notes = reply.get("notes")  # The bot could have written anything here.
+        return [one_line(str(n)) for n in notes[:MOST_NOTES]] if isinstance(notes, list) else []
 
     def send_ahead(self, move_requests: Sequence[MoveRequest]) -> None:
         """Send them in one line. They share one move's limit, so no bot can save up time.
@@ -140,7 +140,7 @@ class PythonProtocol(BotProtocol):
         seconds = min(SECONDS_AHEAD, SHARE_AHEAD * self._settings.seconds)
         if move_requests[0].context.match_seconds is not None:
             seconds = min(seconds, SHARED_SECONDS / 2)  # The rest is for unpacking them.
-        self._sent_together = len(move_requests)
+        self._sent_together, self._microseconds = len(move_requests), ()
         # Each is packed by itself, so that a bot which changes one view changes no other.
         requests = [marshal.dumps(self._request(*each), MARSHAL_FORMAT) for each in move_requests]
         self._deadline = self._send(
@@ -148,8 +148,14 @@ class PythonProtocol(BotProtocol):
         )
         self._owed += (move_request.context for move_request in move_requests)
 
+    def correct_move_times(self, sent_ahead: Sequence[MoveRequest]) -> None:
+        """Use the bot's own times, as the wait for the first answer may cover all the others."""
+        with suppress(IndexError, OverflowError, TypeError):  # The bot could have written anything.
+            for move_request, microseconds in zip(sent_ahead, self._microseconds, strict=False):
+                move_request.context.move_times[-1] = microseconds / 1e6
+
     def ask(self, view: View, legal: list[str], seed: int, context: SeatContext) -> str:
-        if not self._owed:
+        if not (was_sent_ahead := self.is_ahead):
             request = json.dumps(self._request(view, legal, seed, context))
             self._deadline = self._send(request, context)
         elif self._owed.popleft() is not context:
@@ -163,7 +169,10 @@ class PythonProtocol(BotProtocol):
             return line
         self._owed.clear()
         self._deadline.check_use()
-        answer = str(self._read(line).get("move", ""))
+        reply = self._read(line)
+        if was_sent_ahead:
+            self._microseconds = reply.get("microseconds")
+        answer = str(reply.get("move", ""))
         if (move := _as_move(answer, view, legal)) not in legal:
             raise RecoverableFailure(_not_legal(answer, legal))
         return move

@@ -5,7 +5,8 @@ The first line in is the bot's source and each later one a request. Each line ou
 with `error`, `move` or, for a bot that has loaded, which `EXTRAS` it takes and any `notes`.
 
 A line in may also hold many requests. The last answer to those is such an object, and any before it
-are bare legal moves. Requests that are left unanswered come again, without their events.
+are bare legal moves. The object also has the `microseconds` that each of these answers took.
+Requests that are left unanswered come again, without their events.
 """
 
 import importlib
@@ -62,15 +63,17 @@ def main(path: Path, root: Path) -> None:
         seconds, asked = read(line)
         stop = time.monotonic() + seconds
         extras = [catch_up(histories, request) for request in asked]
+        microseconds = []
         for request, extra in zip(asked, extras):  # noqa: B905 (Python 3.9 has no `strict`)
-            legal = request["legal_moves"].copy()
+            legal, began = request["legal_moves"].copy(), time.perf_counter_ns()
             answered = answer(choose, request, extra)
+            microseconds.append((time.perf_counter_ns() - began) // 1000)
             if request is asked[-1] or answered.get("move") not in legal or time.monotonic() > stop:
                 break
             os.write(replies.fileno(), f"{answered['move']}\n".encode())
         if "error" in answered:
             answered["error"] += hidden_modules(path.parent)
-        reply(**answered)
+        reply(**answered, microseconds=microseconds)
     return None
 
 

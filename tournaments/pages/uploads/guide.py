@@ -5,14 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.text import slugify
 
-from games.engine.game import AnyGame
-from games.engine.referee import Referee
 from games.rules import GAMES
+from games.services.kits import example_turn
 from players.pages.common import caller_of, site_url
 from tournaments.pages.uploads.hand_in import FIRST_BOT
 from tournaments.services.competitions.placements import open_memberships
-
-SHOWN_AFTER = 5
 
 
 def guide(request: HttpRequest) -> HttpResponse:
@@ -24,18 +21,6 @@ def guide(request: HttpRequest) -> HttpResponse:
         "takes_uploads": settings.UPLOADS,
         "seconds": settings.BOT_SETTINGS.seconds,
         "contact": settings.CONTACT,
-        "turns": [(game, *_a_turn_of(game)) for game in GAMES.values()],
+        "turns": [(game, *example_turn(game, game.seats[0], {})) for game in GAMES.values()],
     }
     return render(request, "uploads/guide.html", context)
-
-
-def _a_turn_of(game: AnyGame) -> tuple[str, str]:
-    """A real view and its legal moves, as a bot is given them."""
-    referee = Referee.start(game, game.seats[0], {}, "guide")
-    for _ in range(SHOWN_AFTER):
-        ahead = referee.copy()
-        ahead.play(ahead.legal_moves()[0])
-        referee = referee if ahead.to_move is None else ahead
-    fields = referee.view(referee.to_move).items()
-    view = "".join(f"    {name!r}: {value!r},\n" for name, value in fields)
-    return f"{{\n{view}}}", repr(referee.legal_moves())

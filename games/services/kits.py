@@ -1,0 +1,112 @@
+"""The starter kit: a zip with a starter bot, a script that plays it, and this server's library.
+
+The library's packages `games` and `players` go inside a package `kortbord`, and their imports are
+changed to match. So they cannot clash with a bot's own modules, and an editor finds them.
+"""
+
+import inspect
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from pprint import pformat
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.conf import settings
+from django.template.loader import render_to_string
+
+import kortbord
+from games.bots.process.ignored import LIBRARY_MARK, is_ignored
+from games.engine.game import AnyGame
+from games.engine.options import Options, clean_options
+from games.engine.referee import Referee
+
+ROOT = Path(kortbord.__file__).parent
+LIBRARY = (
+    *(f"games/{name}/**/*" for name in ("arena", "bots", "engine", "learning", "library")),
+    "games/rules/**/*.py",
+    "games/__init__.py",
+    "players/__init__.py",
+    *(
+        f"players/common/{name}.py"
+        for name in ("__init__", "documents", "platforms", "processes", "scratch", "text")
+    ),
+)
+EXAMPLE_TURN = 5
+
+_OWN_IMPORT = re.compile(rb"(?m)^( *from )(?=(?:games|players)\b)")
+_LINK_TO_MANUAL = re.compile(r"\[([^]]+)\]\(\.\./[^)]+\)")
+
+
+def starter_kit(
+    game: AnyGame,
+    *,
+    name: str = "",
+    seats: int | None = None,
+    options: Mapping[str, object] | None = None,
+    bot_seconds: float | None = None,
+    match_seconds: float | None = None,
+) -> bytes:
+    """The zip for a competition's settings, or else for the game's and the server's defaults."""
+    seats, all_options = seats or game.seats[0], clean_options(game.options, options or {})
+    usual = settings.BOT_SETTINGS.seconds
+    setup = {
+        "game": game.name,
+        "seats": seats,
+        "options": dict(all_options),
+        "bot_seconds": min(usual, bot_seconds or usual),
+        "match_seconds": match_seconds,
+    }
+    view, legal_moves = example_turn(game, seats, all_options)
+    context = {
+        "title": name or game.title,
+        "game": game,
+        "setup": {key: pformat(value, sort_dicts=False, width=100) for key, value in setup.items()},
+        "view": view,
+        "legal_moves": legal_moves,
+        "rules": _rules_of(game),
+    }
+    folder = f"{game.name}-kit"
+    with ZipFile(packed := BytesIO(_library_in(folder)), "a", ZIP_DEFLATED) as archive:
+        for file in ("README.md", "bot.py", "play.py", f"kortbord/{LIBRARY_MARK}"):
+            text = render_to_string(f"games/kit/{Path(file).name}-tpl", context)
+            archive.writestr(f"{folder}/{file}", text)
+    return packed.getvalue()
+
+
+def example_turn(game: AnyGame, seats: int, options: Options) -> tuple[str, str]:
+    """A real view and its legal moves, as Python's source."""
+    referee = Referee.start(game, seats, options, "guide")
+    for _ in range(EXAMPLE_TURN):
+        ahead = referee.copy()
+        ahead.play(ahead.legal_moves()[0])
+        referee = referee if ahead.to_move is None else ahead
+    fields = referee.view(referee.to_move).items()
+    view = "".join(f"    {name!r}: {value!r},\n" for name, value in fields)
+    return f"{{\n{view}}}", repr(referee.legal_moves())
+
+
+def _rules_of(game: AnyGame) -> str:
+    """The manual's page, if the game's package has a link to it."""
+    page = Path(inspect.getfile(game.state_type)).with_name("rules.md")
+    return _LINK_TO_MANUAL.sub(r"\1", page.read_text("utf-8")) if page.exists() else ""
+
+
+@cache
+def _library_in(folder: str) -> bytes:
+    with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, file in _library_files():
+            content = file.read_bytes()
+            if file.suffix == ".py":
+                content = _OWN_IMPORT.sub(rb"\1kortbord.", content)
+            archive.writestr(f"{folder}/kortbord/{name}", content)
+    return packed.getvalue()
+
+
+def _library_files() -> Iterator[tuple[str, Path]]:
+    yield "__init__.py", Path(kortbord.__file__)
+    for file in sorted(file for pattern in LIBRARY for file in ROOT.glob(pattern)):
+        name = file.relative_to(ROOT)
+        if file.is_file() and not any(map(is_ignored, name.parts)):
+            yield name.as_posix(), file
