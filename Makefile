@@ -3,7 +3,7 @@ BIN := .venv/bin
 EVERY_CORE := --numprocesses logical --maxprocesses 8
 PARALLEL := $(EVERY_CORE) --dist loadgroup
 
-.PHONY: setup run test e2e services journeys classroom faults fuzz training bench lint requirements
+.PHONY: setup run test e2e services journeys classroom faults fuzz training runtimes bench lint requirements
 
 setup: .venv/installed
 
@@ -53,6 +53,10 @@ fuzz: setup
 training: setup
 	$(BIN)/pip install --quiet torch==2.13.0
 	$(BIN)/pytest tests/training $(ARGS)
+
+# Needs Linux and micromamba. Installs scikit-learn, onnxruntime, Node 24 and JDK 25 temporarily.
+runtimes: setup
+	$(BIN)/pytest tests/runtimes $(ARGS)
 
 # Needs Linux, PostgreSQL and Redis. ARGS picks parts: make bench ARGS="engine moves"
 bench: setup

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 
 register = template.Library()
 
-_FRAME = re.compile(r'\s+(File "|at )')
+_FRAME = re.compile(r'\s*(Traceback \(|File "|at )')
 _CARETS = re.compile(r"\s*[~^]+\s*$")
 
 

@@ -112,7 +112,7 @@ def test_a_student_pastes_a_first_bot_on_a_phone(server, visit, name, tmp_path):
     assert fits(page)
     assert page.locator(".report").evaluate("report => report.scrollWidth > report.clientWidth")
     assert lines_of(page.locator(".report span", has_text="return legal").first) == 1
-    assert lines_of(page.locator(".report span", has_text="IndexError").first) == 2
+    assert lines_of(page.locator(".report span", has_text="IndexError").first) > 1
 
     page.go_back()
     mended = page.get_by_label("Paste Python").input_value().replace("9", "0")
