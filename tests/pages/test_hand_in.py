@@ -1,11 +1,14 @@
 """The form for handing in a bot, and the page of versions."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from players.models import Account, Player, Version
 from tests.pages.reading import MARKUP, Page, opened, read
-from tests.support.bots import FIRST
+from tests.support.bots import FIRST, write_files
 from tests.support.work import work
 
 
@@ -54,6 +57,12 @@ def test_only_its_owner_changes_the_version(student, admin):
         student.force_login(Account.objects.get(username=username))
         student.post("/players/mine/versions/1/use/")
         assert Player.objects.get(name="mine").version == active
+
+
+def test_the_guide_lists_the_packages_with_their_versions(student, settings, tmp_path):
+    write_files(tmp_path, {"scipy-1.5.dist-info/METADATA": "Name: scipy\nVersion: 1.5"})
+    settings.BOT_SETTINGS = replace(settings.BOT_SETTINGS, packages=tmp_path)
+    assert f"packages: numpy {np.__version__}, scipy 1.5." in read(student, "/guide/").text
 
 
 def test_with_uploads_off_the_page_says_so(student, settings):

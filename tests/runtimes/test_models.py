@@ -86,11 +86,13 @@ def test_a_model_plays_as_its_rule_does(kortbord, packages, tmp_path, files):
 def test_a_temporary_server_offers_them_too(kortbord, packages, tmp_path):
     trained(ONNX, tmp_path / "model", packages)
     cup = {"name": "Cup", "game": "lama", "format": "round_robin", "seats": 2, "rotations": 2}
-    write_files(tmp_path, {"cup.json": json.dumps(cup | {"entrants": ["model/", "greedy"]})})
+    cup |= {"deals": "duplicate", "entrants": ["model/", "greedy"]}
+    write_files(tmp_path, {"cup.json": json.dumps(cup)})
     run = kortbord("tournament", "run", "cup.json", "--sandbox", "--out", "results")
     assert run.returncode == 0, run.stderr
     lines = map(json.loads, (tmp_path / "results/export.jsonl").read_text().splitlines())
     assert [line["forced"] for line in lines if "moves" in line] == [[]] * 4
+    assert "could pass cards between its seats" in run.stderr
 
 
 def test_a_missing_module_lists_them(kortbord, packages, tmp_path):

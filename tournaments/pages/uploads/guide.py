@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.text import slugify
 
+from games.bots.process.sandbox.python_packages import offered_packages
 from games.rules import GAMES
 from games.services.kits import example_turn
 from players.pages.common import caller_of, site_url
@@ -20,6 +21,7 @@ def guide(request: HttpRequest) -> HttpResponse:
         "first_bot": FIRST_BOT,
         "takes_uploads": settings.UPLOADS,
         "seconds": settings.BOT_SETTINGS.seconds,
+        "packages": offered_packages(settings.BOT_SETTINGS.packages),
         "contact": settings.CONTACT,
         "turns": [(game, *example_turn(game, game.seats[0], {})) for game in GAMES.values()],
     }
