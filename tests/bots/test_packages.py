@@ -35,6 +35,7 @@ DRAWING = {
     "only": {"Ola's v2.py": DRAWS, "report.pdf": b"%PDF", "lib/helper.py": QUITS},
     "leftovers": {"mine/strategy.py": DRAWS, **LEFTOVERS},
     "nested": {"a/b/bot.py": "from helper import choose", "a/b/helper.py": DRAWS, "note.txt": ""},
+    "deep": {"a/b/c/d/e/f/g/h/i/bot.py": DRAWS},
     "script": {"run": "#!/bin/sh\nwhile read r; do echo draw; done"},
     "named": {"kortbord.toml": "command = 'src/a.py'", "src/a.py": DRAWS, "bot.py": QUITS},
     "spaces": {"kortbord.toml": "command = 'my bot.py'", "my bot.py": DRAWS, "bot.py": QUITS},
@@ -127,6 +128,15 @@ def test_the_entry_point_is_found(tmp_path, files, packing):
 def test_what_cannot_run_says_why(tmp_path, files, complaint):
     with pytest.raises(BadBot, match=complaint), LoneBot(write_files(tmp_path, files)) as bot:
         bot.start()
+
+
+def test_there_is_a_limit_to_zips_within_zips(tmp_path):
+    path = write_files(tmp_path, {"bot.zip": {"bot.py": DRAWS}}) / "bot.zip"
+    for _ in range(8):
+        assert moves_of(path) == ["draw"]
+        write_files(tmp_path, {"bot.zip": {"bot.zip": path.read_bytes()}})
+    with pytest.raises(BotFailure, match="too many zips within zips"):
+        moves_of(path)
 
 
 def test_a_lone_c_file_says_how_to_build_it(tmp_path):

@@ -61,6 +61,7 @@ def only_line(run):
         ("ALLOWED_HOSTS", "localhost,cards.example:8000"),
         ("KORTBORD_OPEN_SIGNUP", "maybe"),
         ("KORTBORD_BOT_SECONDS", "nan"),
+        ("KORTBORD_SANDBOX_PACKAGES", "no/such/folder"),
         ("KORTBORD_BOTS_DIR", "/no/such/folder"),
         ("KORTBORD_HOME", "/dev/null/home"),
         ("KORTBORD_MAX_PLAYERS", "0"),

@@ -103,7 +103,7 @@ def _members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
         and libraries.isdisjoint(path.parents[:-1])
         and not (_is_link(member) and is_npm_command(path))
         and not any(
-            part.parent in environments and is_environment_part(part.name)
+            is_environment_part(part.name) and part.parent in environments
             for part in (path, *path.parents)
         )
     }

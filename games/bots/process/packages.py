@@ -20,7 +20,7 @@ from games.bots.process.projects import (
 )
 from players.common.scratch import scratch_folder
 
-DEEPEST = 8
+MOST_ZIPS = 8
 MOST_LISTED = 12
 
 
@@ -94,8 +94,8 @@ def confined(path: Path, digest: str | None = None) -> Iterator[Package]:
 
 def _search(name: str, place: Path, stack: ExitStack) -> Package:
     """Look into each single folder or zip, until there is something to run."""
-    unpacker, root = Unpacker(), place
-    for _depth in range(DEEPEST):
+    unpacker, root, zips = Unpacker(), place, 0
+    while place.is_dir() or (zips := zips + 1) <= MOST_ZIPS:
         if not place.is_dir():
             root = stack.enter_context(scratch_folder())
             unpacker.unpack(place, root)
