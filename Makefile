@@ -3,7 +3,8 @@ BIN := .venv/bin
 EVERY_CORE := --numprocesses logical --maxprocesses 8
 PARALLEL := $(EVERY_CORE) --dist loadgroup
 
-.PHONY: setup run test e2e services journeys classroom faults fuzz training runtimes bench lint requirements
+.PHONY: setup run test e2e services journeys classroom faults fuzz training runtimes windows
+.PHONY: bench lint requirements
 
 setup: .venv/installed
 
@@ -48,6 +49,14 @@ classroom: setup
 
 fuzz: setup
 	$(BIN)/pytest tests/fuzzing $(ARGS)
+
+# Needs Linux on x86-64, Wine and micromamba. Installs Windows' Python in .venv/windows.
+windows: .venv/windows/installed
+	$(BIN)/pytest tests/windows $(ARGS)
+
+.venv/windows/installed: .venv/installed .ci/install-windows-python
+	.ci/install-windows-python $(@D)
+	@touch $@
 
 # Installs torch, which is large.
 training: setup

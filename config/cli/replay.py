@@ -1,10 +1,13 @@
 import io
+import json
+import re
 import webbrowser
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import Any
 
 import click
 
@@ -20,12 +23,32 @@ from games.bots.process.settings import BotSettings
 from games.cli.interrupts import interruptible
 from games.cli.options import python_option, sandbox_option
 from games.cli.output import counted, progress
-from players.common.text import printable
+from games.client.errors import ClientError
+from games.client.transport import Transport
+from players.common.text import one_line, printable
 from tournaments.verification.documents import Document, VerificationError, read_documents
+
+MATCH_ADDRESS = re.compile(r"(?P<server>.+?)/matches/(?P<id>[0-9a-f-]{36})\b", re.IGNORECASE)
+
+
+class FileOrAddress(click.File):
+    """A file, or the address of a match, whose record is then downloaded."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not re.match(r"https?://", str(value), re.IGNORECASE):
+            return super().convert(value, param, ctx)
+        if not (address := MATCH_ADDRESS.match(value)):
+            self.fail("An address must be that of a match, with /matches/ and its id.", param, ctx)
+        try:
+            with closing(Transport(address["server"], None, _log)) as server:
+                record = server.get(f"matches/{address['id']}/record/")
+        except ClientError as error:
+            raise click.ClickException(one_line(str(error))) from None
+        return io.BytesIO(json.dumps(record).encode())
 
 
 @click.command(context_settings={"show_default": True})
-@click.argument("file", type=click.File("rb"))
+@click.argument("file", metavar="FILE|ADDRESS", type=FileOrAddress("rb"))
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -60,7 +83,7 @@ def replay(
     python: str | None,
     sandbox: bool,
 ) -> None:
-    """Turn a record, an arena's records or an export into a site, and open it.
+    """Turn a file of records, an export or the match at an address into a site, and open it.
 
     The site needs no server: open its index.html, or copy the folder to any static host.
     """
@@ -109,6 +132,10 @@ def _read(file: io.RawIOBase, selection: Selection) -> reading.Overview:
             f"No match has a player {player!r}. The nearest are: {', '.join(likely)}."
         )
     return {"title": Path(str(getattr(file, "name", "Records"))).name} | overview
+
+
+def _log(text: str) -> None:
+    click.echo(one_line(text), err=True)
 
 
 def _summary(selection: Selection, kept: int) -> str:

@@ -74,9 +74,14 @@ class Site:
                 drawing=drawing_of(game.name),
                 packed=packed(match.record, self._selection.player, replayed_bot, has_review),
                 has_review=has_review,
+                own_seats=self._own_seats(match.record),
                 bot=replayed_bot and replayed_bot.name,
             )
             yield
+
+    def _own_seats(self, record: Record) -> list[int]:
+        own = self._selection.player
+        return [seat for seat, name in enumerate(record["players"]) if own and name == own]
 
     def _shown(self, number: int, record: Record) -> ShownMatch:
         players = [self._players[name] if name else None for name in record["players"]]

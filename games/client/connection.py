@@ -22,7 +22,7 @@ def server_url(url: str) -> str:
     raise ClientError("The URL must be a server's plain address, such as http://127.0.0.1:8000.")
 
 
-def open_connection(url: str, key: str) -> httpx.Client:
+def open_connection(url: str, key: str | None) -> httpx.Client:
     """A client for the API. It uses the environment's proxy, but never for this machine."""
     try:
         # A client that is given its transport reads no proxy from the environment.
@@ -39,7 +39,9 @@ def _is_this_machine(url: str) -> bool:
     return host == "localhost" or host.endswith(".localhost")
 
 
-def _authorization(key: str) -> dict[str, str]:
+def _authorization(key: str | None) -> dict[str, str]:
+    if key is None:
+        return {}
     key = key.strip()
     if not (key and key.isascii() and key.isprintable()):
         raise ClientError("The key is empty, or has characters that no key has.")

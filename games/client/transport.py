@@ -32,7 +32,7 @@ class Transport:
     Any other gives up after `OUTAGE_SECONDS`, or at once on a server that has never answered.
     """
 
-    def __init__(self, url: str, key: str, log: Log, *, persistent: bool = False) -> None:
+    def __init__(self, url: str, key: str | None, log: Log, *, persistent: bool = False) -> None:
         self.url = server_url(url)
         self._http = open_connection(self.url, key)
         self._log = log

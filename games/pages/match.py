@@ -26,6 +26,9 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "drawing": drawing_of(match.game),
         "replay": can_replay(match),
         "has_review": has_review(match),
+        "own_seats": [
+            seat for seat, each in enumerate(match.players) if each and caller.owns(each)
+        ],
         "chunk_length": FRAMES_PER_CHUNK,
         "seed_hash": seed_hash(match.seed),
         "seated": bool(seats),

@@ -8,8 +8,8 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from config.cli.replay import replay
-from tests.support.api import eventually
-from tests.support.browser import PHONE, ErrorCollector, fits
+from tests.support.api import eventually, ok
+from tests.support.browser import PHONE, ErrorCollector, fits, is_on_screen
 
 pytest_plugins = ["tests.support.browser"]
 
@@ -23,6 +23,11 @@ def finished(server, game, *players):
     return server.api.match(match)
 
 
+def shows_position_and_explanation(page):
+    middle = page.locator("#table > *").nth(page.locator("#table > *").count() // 2)
+    return is_on_screen(page.locator("#doubt")) and is_on_screen(middle)
+
+
 def follow_the_review(page, record):
     expect(page.get_by_role("heading", name="In the opinion of the bot learned")).to_be_visible()
     expect(page.locator("#prospects polyline")).to_have_count(len(record["players"]))
@@ -34,6 +39,7 @@ def follow_the_review(page, record):
     doubt.get_by_role("link").click()
     expect(page.locator("#table")).to_have_attribute("data-turn", str(turn))
     expect(page.locator("#doubt")).to_contain_text(f"chose {record['moves'][turn]},")
+    eventually(lambda: shows_position_and_explanation(page))
 
     page.locator("#prospects").click()
     expect(page.locator("#doubt")).to_be_hidden()
@@ -49,6 +55,26 @@ def follow_the_review(page, record):
 def test_on_the_server(visit, server, game, screen):
     match = finished(server, game, "learned", "random", "greedy")
     follow_the_review(visit(f"/matches/{match['id']}/", viewport=screen), server.api.record(match))
+
+
+def test_the_readers_own_moves_come_first(somebody, visit, server):
+    page = somebody(viewport=PHONE)
+    ok(page.api.post("players/", name=page.name, bot="random"), 201)
+    match = page.api.new_match("random", "greedy", page.name, seed="own moves")
+    eventually(lambda: server.api.match(match)["seed"])
+
+    def listed(page):
+        page.goto(f"/matches/{match['id']}/")
+        expect(page.locator("#doubts a").first).to_be_visible()
+        return page.locator("#doubts li b").all_inner_texts()
+
+    for_anyone = listed(visit("/"))
+    assert listed(page) == sorted(for_anyone, key=lambda name: name != page.name) != for_anyone
+
+    page.goto(page.locator("#doubts a").first.evaluate("link => link.href"))
+    expect(page.locator("#doubt")).to_contain_text(f"{page.name} chose")
+    eventually(lambda: shows_position_and_explanation(page))
+    page.screenshot(path="/tmp/a-phone.png")
 
 
 @every_screen

@@ -193,3 +193,10 @@ def test_only_a_finished_match_is_reviewed_and_only_if_that_is_wanted(make, site
     both = [records[0], kortbord.new_match("lama").record()]
     assert (make(both).exit_code, reviewed()) == (0, [True, False])
     assert (make(both, "--no-review").exit_code, reviewed()) == (0, [False, False])
+
+
+def test_the_review_is_told_the_chosen_players_seat(make, site, records):
+    make(records[:2], "--player", "careful")
+    for number, record in enumerate(records[:2], 1):
+        own_seats = f'data-own-seats="[{record["players"].index("careful")}]"'
+        assert own_seats in (site / f"matches/{number}.html").read_text()

@@ -11,9 +11,10 @@ export function showReview({ first, seats }, { match, events }, seek) {
   const names = seatNames(match.players);
   const span = Math.max(1, match.turn - first);
   const across = (turn) => (100 * Math.max(0, turn - first)) / span;
+  const ownSeats = JSON.parse(byId("doubts").dataset.ownSeats);
   const doubts = seats
-    .flatMap(({ doubts }, seat) => doubts.map((doubt) => ({ ...doubt, seat })))
-    .sort((one, other) => one.turn - other.turn);
+    .flatMap(({ doubts }, seat) => doubts.map((doubt) => ({ ...doubt, seat, isOwn: ownSeats.includes(seat) })))
+    .sort((one, other) => other.isOwn - one.isOwn || one.turn - other.turn);
   const prospectsAt = (seat, turn) => seats[seat].prospects.findLast(([at]) => at <= turn)?.[1];
 
   function line({ prospects }, seat) {
