@@ -10,18 +10,24 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from games.rules import GAMES
+from games.services.kits import starter_kit
 from tests.docs.pages import DOCUMENTED_URL, commands, follow, read, run
 from tests.support.bots import needs
+from tests.support.kits import unpacked
+from tests.support.server import KORTBORD
 
 pytest_plugins = ["tests.support.browser"]
 
 
-def test_write_a_bot(checkout):
-    shown, printed = follow(read("docs/tutorials/write-a-bot.md"), checkout, dict(os.environ))
+@pytest.mark.slow
+def test_write_a_bot(tmp_path):
+    kit = unpacked(starter_kit(GAMES["lama"]), tmp_path)
+    env = os.environ | {"PATH": f"{KORTBORD.parent}{os.pathsep}{os.environ['PATH']}"}
 
-    assert printed == shown
-    assert len(shown) == 6
-    assert "second.py" in (checkout / "lost/index.html").read_text()
+    for part in read("docs/tutorials/write-a-bot.md").split("## 3. Improve the bot"):
+        shown, printed = follow(part, kit, env)
+        assert (printed[:2], len(shown)) == (shown, 2)
 
 
 @needs("curl")

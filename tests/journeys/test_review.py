@@ -74,7 +74,6 @@ def test_the_readers_own_moves_come_first(somebody, visit, server):
     page.goto(page.locator("#doubts a").first.evaluate("link => link.href"))
     expect(page.locator("#doubt")).to_contain_text(f"{page.name} chose")
     eventually(lambda: shows_position_and_explanation(page))
-    page.screenshot(path="/tmp/a-phone.png")
 
 
 @every_screen
