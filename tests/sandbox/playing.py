@@ -22,6 +22,12 @@ def spin(seconds):
     while time.thread_time() < end:
         pass
 """
+JAVA = """public class Bot { public static void main(String[] a) throws Exception {
+  %s;
+  for (var in = new java.util.Scanner(System.in); in.hasNextLine(); in.nextLine())
+    System.out.println("quit");
+} }"""
+"""A bot that runs some code when it starts, and quits at each of its turns."""
 
 
 def doing(code):

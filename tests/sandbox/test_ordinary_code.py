@@ -8,16 +8,10 @@ import numpy as np
 import pytest
 
 from games.bots.bot import BadBot
-from tests.sandbox.playing import doing, reasons_in_a_match
+from tests.sandbox.playing import JAVA, doing, reasons_in_a_match
 from tests.support.bots import NODE_FIRST, needs, write_files
 
 pytestmark = pytest.mark.slow
-
-JAVA = """public class Bot { public static void main(String[] a) throws Exception {
-  %s;
-  for (var in = new java.util.Scanner(System.in); in.hasNextLine(); in.nextLine())
-    System.out.println("quit");
-} }"""
 
 
 def database(folder, journal):
@@ -116,7 +110,7 @@ def test_a_file_that_is_simply_missing_gets_no_hint(start):
 
 
 def test_nor_does_a_warning_that_was_printed_before_the_error(start):
-    source = "import time; print('Permission denied'); time.sleep(0.1); 1 / 0"
+    source = "import time; print('Permission denied'); time.sleep(0.1)\n1 / 0"
     assert "In the sandbox" not in load_error(start(source))
 
 

@@ -11,13 +11,12 @@ import pytest
 
 from games.bots.process.sandbox.limits import SandboxFault
 from games.services import sandboxes
-from tests.sandbox.playing import reasons_in_a_match
+from tests.sandbox.playing import JAVA, reasons_in_a_match
 from tests.support.bots import needs
-from tests.support.server import ROOT
 
 pytestmark = pytest.mark.slow
 
-BOT = {"Bot.java": (ROOT / "examples/Bot.java").read_text()}
+BOT = {"Bot.java": JAVA % ""}
 
 
 @pytest.fixture

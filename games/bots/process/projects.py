@@ -44,10 +44,9 @@ def entry_below(folder: Path) -> Path | None:
         is_source = file.suffix.lower() in (*_SIGNS_OF_AN_ENTRY, *JAVASCRIPT)
         if file.parent != folder and (is_source or named_as_entry([file])) and _may_be_entry(file):
             by_subfolder.setdefault(file.relative_to(folder).parts[0], []).append(file)
-    groups = (
-        [by_subfolder[SOURCE_FOLDER]] if SOURCE_FOLDER in by_subfolder else by_subfolder.values()
-    )
-    found = [entry for group in groups for entry in named_as_entry(group) or group]
+    if SOURCE_FOLDER in by_subfolder:
+        by_subfolder = {SOURCE_FOLDER: by_subfolder[SOURCE_FOLDER]}
+    found = [entry for group in by_subfolder.values() for entry in named_as_entry(group) or group]
     return found[0] if len(found) == 1 else None
 
 
