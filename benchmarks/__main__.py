@@ -14,6 +14,7 @@ PARTS = [
     "fairness",
     "idle",
     "files",
+    "pipes",
     "sandbox",
     "competition",
     "scale",

@@ -1,22 +1,24 @@
-"""The first release, which the benchmarks that compare with it run beside today's code."""
+"""Earlier code, which the benchmarks that compare with it run beside today's."""
 
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.figures import compare
 
-COMMIT = "2ddfbc8"
+
+def first_release() -> AbstractContextManager[dict[str, str]]:
+    return code_at("2ddfbc8")
 
 
 @contextmanager
-def first_release() -> Iterator[dict[str, str]]:
-    """The environment in which `kortbord` is that release, on today's Python and packages."""
+def code_at(commit: str) -> Iterator[dict[str, str]]:
+    """The environment in which `kortbord` is that commit, on today's Python and packages."""
     with TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", COMMIT], cwd=Path(__file__).parents[1])
+        archive = subprocess.check_output(["git", "archive", commit], cwd=Path(__file__).parents[1])
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         yield {"PYTHONPATH": folder}
 

@@ -155,9 +155,7 @@ def test_a_slow_move_among_interleaved_ones_is_charged_to_its_own_match(start):
 
 @on_linux
 def test_a_bot_cannot_think_about_one_match_in_anothers_time(start):
-    runs_on = (
-        "sys.modules['__runner__'].time = type('', (), {'monotonic': int, 'perf_counter_ns': int})"
-    )
+    runs_on = "sys.modules['__runner__'].time = type('', (), {'perf_counter_ns': int})"
     bot = start(doing("if 'draw' in _[1]: spin(0.2)") + runs_on)
     assert min(banks_after_one_trip(bot, ["draw", "quit"], ["quit"], ["quit"])) > 0.15
 

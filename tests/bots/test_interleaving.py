@@ -149,7 +149,7 @@ def test_questions_sent_together_give_no_more_time_than_one(start):
     hoarder = """
 import sys, time, types
 runner = sys.modules["__runner__"]
-runner.time, read = types.SimpleNamespace(monotonic=int, perf_counter_ns=int), runner.read
+runner.time, read = types.SimpleNamespace(perf_counter_ns=int), runner.read
 def counting(line):
     global several
     several = len(read(line)[1]) > 5

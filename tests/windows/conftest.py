@@ -12,7 +12,7 @@ PYTHON = INSTALLED / "python/python.exe"
 ENVIRONMENT = {
     "WINEPREFIX": str(INSTALLED / "wine"),
     "WINEDEBUG": "-all",
-    "WINEDLLOVERRIDES": "ucrtbase=n",  # numpy needs Windows' own C library
+    "WINEDLLOVERRIDES": "ucrtbase=n,b",  # numpy needs Windows' own C library
     "KORTBORD_BOT_SECONDS": "60",
 }
 

@@ -22,8 +22,9 @@ READ_CHECK_SECONDS = 0.01
 
 class Exited(Exception):
     def __init__(self, status: int) -> None:
+        # Windows documents the status of a crash in hexadecimal, such as 0xc0000135.
         super().__init__(
-            f"exited with status {status}"
+            f"exited with status {status if status < 256 else hex(status)}"
             if status >= 0
             else f"was killed by signal {-status} ({signal.strsignal(-status)})"
         )

@@ -30,6 +30,8 @@ SECONDS_AHEAD, SHARE_AHEAD = 0.02, 0.02
 MARSHAL_FORMAT = 4
 """Every Python since 3.4 reads it, and four times as quickly as JSON."""
 
+_to_json = json.JSONEncoder(check_circular=False).encode  # a quarter faster than `json.dumps`
+
 
 class RecoverableFailure(BotFailure):
     """The bot gave no move but is still in step, so its process can go on."""
@@ -113,7 +115,7 @@ class PythonProtocol(BotProtocol):
         super().__init__(process, settings)
         self._owed: deque[SeatContext] = deque()
         self._sent_together = 0
-        self._microseconds: Any = ()
+        self._nanoseconds: Any = ()
 
     @property
     def is_ahead(self) -> bool:
@@ -140,7 +142,7 @@ class PythonProtocol(BotProtocol):
         seconds = min(SECONDS_AHEAD, SHARE_AHEAD * self._settings.seconds)
         if move_requests[0].context.match_seconds is not None:
             seconds = min(seconds, SHARED_SECONDS / 2)  # The rest is for unpacking them.
-        self._sent_together, self._microseconds = len(move_requests), ()
+        self._sent_together, self._nanoseconds = len(move_requests), ()
         # Each is packed by itself, so that a bot which changes one view changes no other.
         requests = [marshal.dumps(self._request(*each), MARSHAL_FORMAT) for each in move_requests]
         self._deadline = self._send(
@@ -151,12 +153,12 @@ class PythonProtocol(BotProtocol):
     def correct_move_times(self, sent_ahead: Sequence[MoveRequest]) -> None:
         """Use the bot's own times, as the wait for the first answer may cover all the others."""
         with suppress(IndexError, OverflowError, TypeError):  # The bot could have written anything.
-            for move_request, microseconds in zip(sent_ahead, self._microseconds, strict=False):
-                move_request.context.move_times[-1] = microseconds / 1e6
+            for move_request, nanoseconds in zip(sent_ahead, self._nanoseconds, strict=False):
+                move_request.context.move_times[-1] = nanoseconds / 1e9
 
     def ask(self, view: View, legal: list[str], seed: int, context: SeatContext) -> str:
         if not (was_sent_ahead := self.is_ahead):
-            request = json.dumps(self._request(view, legal, seed, context))
+            request = _to_json(self._request(view, legal, seed, context))
             self._deadline = self._send(request, context)
         elif self._owed.popleft() is not context:
             raise RuntimeError("Questions must be asked in the order in which they were sent.")
@@ -169,9 +171,11 @@ class PythonProtocol(BotProtocol):
             return line
         self._owed.clear()
         self._deadline.check_use()
+        if line in legal:
+            return line
         reply = self._read(line)
         if was_sent_ahead:
-            self._microseconds = reply.get("microseconds")
+            self._nanoseconds = reply.get("nanoseconds")
         answer = str(reply.get("move", ""))
         if (move := _as_move(answer, view, legal)) not in legal:
             raise RecoverableFailure(_not_legal(answer, legal))
@@ -206,7 +210,7 @@ class JsonLinesProtocol(BotProtocol):
                     f"The bot printed {extra!r} without being asked. "
                     "Print one move for each request, and anything else to standard error."
                 )
-        request = json.dumps(self._request(view, legal, seed, context))
+        request = _to_json(self._request(view, legal, seed, context))
         if self.has_answered:
             deadline = self._send(request, context)
         else:

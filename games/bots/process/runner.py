@@ -1,12 +1,12 @@
 """The child's side of a Python bot file, run as a script by Python 3.9 or newer.
 
 It imports none of Kortbord's packages, so the bot is free to have a `config.py` or `games.py`.
-The first line in is the bot's source and each later one a request. Each line out is an object
-with `error`, `move` or, for a bot that has loaded, which `EXTRAS` it takes and any `notes`.
+The first line in is the bot's source and each later one a request. Each line out is a bare legal
+move, or an object with `error` or `move`. The first is an object that says which `EXTRAS` the bot
+takes, and has any `notes`.
 
-A line in may also hold many requests. The last answer to those is such an object, and any before it
-are bare legal moves. The object also has the `microseconds` that each of these answers took.
-Requests that are left unanswered come again, without their events.
+A line in may also hold many requests. The last answer to those is always an object, with the
+`nanoseconds` of each answer. Requests that are left unanswered come again, without their events.
 """
 
 import importlib
@@ -59,21 +59,24 @@ def main(path: Path, root: Path) -> None:
         return reply(error="It defines no function choose(view, legal_moves, rng).")
     reply(notes=notes_on_defaults(choose), **{name: takes(choose, name) for name in EXTRAS})
     histories: dict[str, list[Any]] = {}
+    out = replies.fileno()
     for line in requests:
         seconds, asked = read(line)
-        stop = time.monotonic() + seconds
+        stop, is_alone = time.perf_counter_ns() + seconds * 1e9, line.startswith("{")
         extras = [catch_up(histories, request) for request in asked]
-        microseconds = []
+        last, nanoseconds = asked[-1], []
         for request, extra in zip(asked, extras):  # noqa: B905 (Python 3.9 has no `strict`)
             legal, began = request["legal_moves"].copy(), time.perf_counter_ns()
-            answered = answer(choose, request, extra)
-            microseconds.append((time.perf_counter_ns() - began) // 1000)
-            if request is asked[-1] or answered.get("move") not in legal or time.monotonic() > stop:
+            move, error_text = answer(choose, request, extra)
+            nanoseconds.append((ended := time.perf_counter_ns()) - began)
+            if move in legal and (is_alone or (request is not last and ended <= stop)):
+                os.write(out, f"{move}\n".encode())
+            elif error_text:
+                reply(error=error_text + hidden_modules(path.parent))
                 break
-            os.write(replies.fileno(), f"{answered['move']}\n".encode())
-        if "error" in answered:
-            answered["error"] += hidden_modules(path.parent)
-        reply(**answered, microseconds=microseconds)
+            else:
+                reply(move=shorten(move), nanoseconds=nanoseconds)
+                break
     return None
 
 
@@ -210,7 +213,8 @@ def catch_up(histories: dict[str, list[Any]], request: dict[str, Any]) -> dict[s
     return {"history": history.copy()}  # The bot may change its list.
 
 
-def answer(choose: Choose, request: dict[str, Any], extra: dict[str, Any]) -> dict[str, str]:
+def answer(choose: Choose, request: dict[str, Any], extra: dict[str, Any]) -> tuple[str, str]:
+    """A move and an error, of which one is empty."""
     random.seed(request["rng_seed"] + 1)  # A bot that passes `rng` over repeats all the same.
     rng = random.Random(request["rng_seed"])
     if "clock" in request:
@@ -220,10 +224,10 @@ def answer(choose: Choose, request: dict[str, Any], extra: dict[str, Any]) -> di
     try:
         move = choose(request["view"], request["legal_moves"], rng, **extra)
     except BaseException as error:
-        return {"error": describe(error)}
+        return "", describe(error)
     if not isinstance(move, str):
-        return {"error": f"choose returned {reprlib.repr(move)}, which is not a move's text."}
-    return {"move": shorten(move)}
+        return "", f"choose returned {reprlib.repr(move)}, which is not a move's text."
+    return move, ""
 
 
 def describe(error: BaseException) -> str:
