@@ -1,5 +1,6 @@
 """A first session with the Kortbord installed beside this Python. check-install runs it."""
 
+import io
 import json
 import re
 import subprocess
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Thread
+from zipfile import ZipFile
 
 import httpx
 
@@ -90,6 +92,12 @@ def fetch_with_static_files(browser, path):
         assert browser.get(file).raise_for_status().content, file
 
 
+def play_the_kit(browser):
+    ZipFile(io.BytesIO(browser.get("/api/v1/games/lama/kit.zip").content)).extractall()
+    assert "## View" in Path("lama-kit/README.md").read_text(), "The rules were not installed."
+    subprocess.run([sys.executable, "-S", "lama-kit/play.py", "--matches", "2"], check=True)
+
+
 assert not any(map(find_spec, ["pytest", "mypy", "ruff"])), "Development tools were installed."
 assert not any(map(find_spec, ["gymnasium", "pettingzoo", "torch"])), "Extras were installed."
 run_a_tournament()
@@ -100,6 +108,7 @@ with (
     serving() as url,
     httpx.Client(base_url=url, follow_redirects=True, timeout=60, trust_env=False) as browser,
 ):
+    play_the_kit(browser)
     sign_in(browser)
     for path in ("/admin/", "/", "/api/docs/"):
         fetch_with_static_files(browser, path)

@@ -135,7 +135,8 @@ class BotMatch:
                 referee.forfeit(self.seat)
             else:
                 referee.force()
-        referee.play_forfeited_seats()
+        if referee.forfeits:
+            referee.play_forfeited_seats()
         self._find_mover()
 
     def _find_mover(self) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import json
+import random
 import secrets
 import sys
 from collections.abc import Iterator, Mapping
@@ -38,6 +39,7 @@ def main(
     """Play `bot.py` against each opponent in turn. The opponent takes all the other seats."""
     asked, report = _parse_arguments(), _Report()
     opponents = asked.against or [*OPPONENTS, *(["learned"] if find_spec("numpy") else [])]
+    random.seed(asked.seed)  # for a bot that uses this module in place of its `rng`
     try:
         own = _own_bot(parse_params(asked.params), bot_seconds)
         for opponent in opponents:

@@ -147,6 +147,11 @@ def test_a_bad_argument_is_explained(make_kit, arguments, message):
     assert message in done.stderr.splitlines()[-1]
 
 
+def test_the_script_alone_says_to_unpack_the_zip(make_kit):
+    ((kit := make_kit()) / "kortbord").unlink()
+    assert play(kit).stderr.endswith("Unpack the whole zip.\n")
+
+
 def test_the_whole_folder_can_be_handed_in(uploads, owner, anyone, tmp_path):
     response = anyone.get("games/lama/kit.zip")
     assert response.headers["Content-Disposition"] == 'attachment; filename="lama-kit.zip"'

@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 from tests.journeys.conftest import PASSWORD
 from tests.journeys.proxy import tls_proxy
 from tests.support.api import ok, refused
-from tests.support.browser import PHONE, ErrorCollector, is_on_screen, sign_in
+from tests.support.browser import PHONE, ErrorCollector, fits, is_on_screen, sign_in
+from tests.support.kits import unpacked
 from tests.support.server import KORTBORD, Server
 
 pytest_plugins = ["tests.support.browser"]
@@ -119,6 +120,17 @@ def test_an_old_tabs_poll_leaves_a_newer_session_alone(somebody, server, new_pla
     expect(old.locator("#log li").last).to_contain_text("drew a card")
     page.goto("/account/")
     expect(page.get_by_role("heading", level=1)).to_have_text(page.name)
+
+
+def test_a_visitor_downloads_the_kit_from_the_guide(visit, tmp_path):
+    page = visit("/guide/", viewport=PHONE)
+    assert fits(page)
+    with page.expect_download() as started:
+        page.get_by_role("link", name="Idiot", exact=True).and_(page.locator("article a")).click()
+
+    assert started.value.suggested_filename == "idiot-kit.zip"
+    kit = unpacked(started.value.path().read_bytes(), tmp_path)
+    assert "game='idiot'" in (kit / "play.py").read_text()
 
 
 @pytest.mark.usefixtures("sandbox")

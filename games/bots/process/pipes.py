@@ -144,8 +144,9 @@ class BotProcess:
     def _read_answers(self, fd: int) -> None:
         if (data := self._read(fd)) is None:
             data = b"\n" if self._partial else b""  # The end of the stream also ends a line.
-        *lines, partial = (self._partial + data).split(b"\n")
-        self._lines += map(_text, lines)
+        lines, newline, partial = (self._partial + data).rpartition(b"\n")
+        if newline:
+            self._lines += _text(lines).split("\n")
         self._partial = partial[:LONGEST_LINE]
 
     def _read_prints(self, fd: int) -> None:
@@ -172,4 +173,4 @@ def _environment() -> dict[str, str]:
 
 
 def _text(printed: bytes) -> str:
-    return printed.decode(errors="replace").removeprefix("\ufeff")  # quicker than "utf-8-sig"
+    return printed.decode(errors="replace").replace("\ufeff", "")  # Any line may have this mark.

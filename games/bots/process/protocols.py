@@ -157,7 +157,7 @@ class PythonProtocol(BotProtocol):
                 move_request.context.move_times[-1] = nanoseconds / 1e9
 
     def ask(self, view: View, legal: list[str], seed: int, context: SeatContext) -> str:
-        if not (was_sent_ahead := self.is_ahead):
+        if not (was_sent_ahead := bool(self._owed)):
             request = _to_json(self._request(view, legal, seed, context))
             self._deadline = self._send(request, context)
         elif self._owed.popleft() is not context:

@@ -63,7 +63,7 @@ def main(path: Path, root: Path) -> None:
     for line in requests:
         seconds, asked = read(line)
         stop, is_alone = time.perf_counter_ns() + seconds * 1e9, line.startswith("{")
-        extras = [catch_up(histories, request) for request in asked]
+        extras = [catch_up(histories, request) if "match" in request else {} for request in asked]
         last, nanoseconds = asked[-1], []
         for request, extra in zip(asked, extras):  # noqa: B905 (Python 3.9 has no `strict`)
             legal, began = request["legal_moves"].copy(), time.perf_counter_ns()
@@ -203,9 +203,7 @@ def hidden_modules(folder: Path) -> str:
 
 
 def catch_up(histories: dict[str, list[Any]], request: dict[str, Any]) -> dict[str, list[Any]]:
-    """The `history` argument, if the request is for a bot that takes one."""
-    if "match" not in request:
-        return {}
+    """The `history` argument, for a bot that takes one."""
     for match in request.get("forget", ()):
         histories.pop(match, None)
     history = histories.setdefault(request["match"], [])
