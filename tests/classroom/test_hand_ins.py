@@ -44,7 +44,7 @@ def label(name):
 def course(sandbox, tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
     broken = {name: content for name, (content, _) in BROKEN.items()}
-    write_files(folder / "handins", WORKING | broken | {"Two Files/b.py": "", ".DS_Store": ""})
+    write_files(folder / "handins", WORKING | broken | {"Two Files/b.py": FIRST, ".DS_Store": ""})
     with (folder / "handins/Raises Error/bot.py").open("a") as spy:  # if it is in the sandbox
         spy.write(f"\nRIVAL = {str(folder / 'handins/Typo/bot.py')!r}")
     manual = (
