@@ -3,7 +3,8 @@ BIN := .venv/bin
 EVERY_CORE := --numprocesses logical --maxprocesses 8
 PARALLEL := $(EVERY_CORE) --dist loadgroup
 
-.PHONY: setup run test e2e services journeys classroom faults fuzz training bench lint requirements
+.PHONY: setup run test e2e services journeys classroom faults fuzz training runtimes windows
+.PHONY: bench lint requirements
 
 setup: .venv/installed
 
@@ -49,10 +50,22 @@ classroom: setup
 fuzz: setup
 	$(BIN)/pytest tests/fuzzing $(ARGS)
 
+# Needs Linux on x86-64, Wine and micromamba. Installs Windows' Python in .venv/windows.
+windows: .venv/windows/installed
+	$(BIN)/pytest tests/windows $(ARGS)
+
+.venv/windows/installed: .venv/installed .ci/install-windows-python
+	.ci/install-windows-python $(@D)
+	@touch $@
+
 # Installs torch, which is large.
 training: setup
 	$(BIN)/pip install --quiet torch==2.13.0
 	$(BIN)/pytest tests/training $(ARGS)
+
+# Needs Linux and micromamba. Installs scikit-learn, onnxruntime, Node 24 and JDK 25 temporarily.
+runtimes: setup
+	$(BIN)/pytest tests/runtimes $(ARGS)
 
 # Needs Linux, PostgreSQL and Redis. ARGS picks parts: make bench ARGS="engine moves"
 bench: setup

@@ -82,7 +82,7 @@ def _packed(bot: Path) -> tuple[str, bytes]:
         return bot.name, bot.read_bytes()
     refuse_links(bot)
     with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name in (file.relative_to(bot) for file in files_in(bot)):
+        for name in (file.relative_to(bot) for file in files_in(bot) if not file.is_symlink()):
             if not any(part.startswith(".env") for part in name.parts):
                 archive.write(bot / name, printable(str(name)))
     return f"{bot.resolve().name}.zip", packed.getvalue()
@@ -103,8 +103,9 @@ def _ensure_player(server: Transport, name: str) -> str:
 def _check_entry(server: Transport, competition_id: UUID, player: str, game: str | None) -> None:
     """Refuse what the server would, before a player is created for it."""
     path = f"competitions/{competition_id}/"
-    competition, entered = server.get(path), server.get(f"{path}me/")["player"]
-    if competition["status"] != "open":
+    competition, own = server.get(path), server.get(f"{path}me/")
+    entered = own["player"]
+    if not own.get("is_open", competition["status"] == "open"):  # An older server does not say.
         raise ClientError(f"{competition['name']} takes no more bots.")
     if game not in (None, competition["game"]):
         raise ClientError(f"{competition['name']} is played in {competition['game']}, not {game}.")

@@ -1,5 +1,6 @@
 """A tournament's results: as JSON, for a spreadsheet, and in full."""
 
+from collections.abc import Iterator
 from uuid import UUID
 
 from django.http import HttpResponse, StreamingHttpResponse
@@ -73,7 +74,13 @@ class StandingsCsv(Results, Spreadsheet):
         return self.spreadsheet(text, download_name(tournament, "standings.csv"))
 
 
-class Export(Results, Download):
+class JsonLines(Download):
+    def json_lines(self, lines: Iterator[str], name: str) -> StreamingHttpResponse:
+        media_type = TEXT if self.request.headers.get("Accept") == TEXT else JSON_LINES
+        return StreamingHttpResponse(lines, media_type, headers=self.saved_as(name))
+
+
+class Export(Results, JsonLines):
     @operation(
         "get_export", returns=OpenApiTypes.STR, media_types=[JSON_LINES, TEXT], refuses=[NotFound]
     )
@@ -81,6 +88,4 @@ class Export(Results, Download):
         """A line with the tournament and its standings, then one record a line, for `verify`."""
         tournament = self.settled(id)
         lines = exports.lines(tournament, TournamentSerializer(tournament).data)
-        media_type = TEXT if request.headers.get("Accept") == TEXT else JSON_LINES
-        headers = self.saved_as(download_name(tournament, "export.jsonl"))
-        return StreamingHttpResponse(lines, media_type, headers=headers)
+        return self.json_lines(lines, download_name(tournament, "export.jsonl"))

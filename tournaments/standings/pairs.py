@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from games.engine.scoring import Z_95
-from tournaments.formats.sequential import Finding
+from games.engine.sequential import Finding
 
 PairTotals = tuple[int, int, int, int, int]
 """Two entrants, and how often the first finished ahead of, level with and behind the second."""

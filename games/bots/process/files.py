@@ -1,5 +1,6 @@
 """A bot in a file, a folder or a zip, played in child processes."""
 
+import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -47,6 +48,8 @@ class FileBot(StatefulBot):
         self.path = path.absolute()
         self.settings = settings
         self.digest = digest
+        self.notes: list[str] = []
+        """Likely mistakes that were found when the bot was last loaded."""
         self._name = printable(self.path.resolve().name if path.name in ("", "..") else path.name)
         self._package: Package | None = None
         self._unpacked = ExitStack()
@@ -120,7 +123,10 @@ class FileBot(StatefulBot):
             if isinstance(protocol, PythonProtocol) and protocol.process.alive:
                 self.is_ahead = True
                 protocol.send_ahead(move_requests)
-            yield
+                yield
+                protocol.correct_move_times(move_requests)
+            else:
+                yield
         finally:
             if self.is_ahead:  # Its answers would be taken for those to other questions.
                 self._stop(process_index)
@@ -150,18 +156,18 @@ class FileBot(StatefulBot):
         ):
             return running
         self._stop(context.process_index)
-        began = time.monotonic()
+        began = time.perf_counter()
         program, process = self._spawn()
         protocol = self._protocols[context.process_index] = (
             JsonLinesProtocol(process, self.settings, program.history)
             if program.source is None
             else PythonProtocol(process, self.settings)
         )
-        protocol.start_seconds = time.monotonic() - began
+        protocol.count_start(time.perf_counter() - began, context)
         if isinstance(protocol, PythonProtocol) and program.source is not None:
             with self._loading(protocol, context, "could not be loaded"):
                 # The child is sent the bytes that were checked, as the file may change meanwhile.
-                protocol.load(program.source, context)
+                self.notes = protocol.load(program.source, context)
             process.pause()
         return protocol
 
@@ -254,5 +260,5 @@ class FileBot(StatefulBot):
             reason += f"\nThe last that it printed:\n{printed}"
         remarks = protocol.process.remarks_on(reason)
         if (package := self._package) and package.root and package.home != package.folder:
-            reason = reason.replace(f"{package.root}/", "")  # a folder that nobody can look in
+            reason = reason.replace(f"{package.root}{os.sep}", "")  # Nobody can look in there.
         return shortened(printable(reason + remarks), LONGEST_REASON)

@@ -10,6 +10,7 @@ from typing import Any
 
 from games.bots.bot import BotFailure, MoveRequest, SeatContext
 from games.bots.process.bank import SHARED_SECONDS, BankDeadline
+from games.bots.process.choose_function import TAKES_NO_PARAMS
 from games.bots.process.deadlines import Deadline, TooSlow
 from games.bots.process.history import HistoryTracker
 from games.bots.process.pipes import BotProcess
@@ -17,16 +18,19 @@ from games.bots.process.settings import BotSettings
 from games.engine.errors import MalformedMove
 from games.engine.game import View
 from games.rules import GAMES
-from players.common.text import shortened
+from players.common.text import one_line, shortened
 
 LONGEST_MOVE = 200
 FEW_EVENTS = 10
+MOST_NOTES = 5
 FIRST_MOVE_SECONDS = 2.0
 """Added to a program's first move, as it may go on loading after it has read the request."""
 SECONDS_AHEAD, SHARE_AHEAD = 0.02, 0.02
 """A Python bot begins no more of the questions sent ahead after this long, or share of a limit."""
 MARSHAL_FORMAT = 4
 """Every Python since 3.4 reads it, and four times as quickly as JSON."""
+
+_to_json = json.JSONEncoder(check_circular=False).encode  # a quarter faster than `json.dumps`
 
 
 class RecoverableFailure(BotFailure):
@@ -44,7 +48,7 @@ class BotProtocol:
         """The id of the context of its latest answer."""
         self.start_seconds = 0.0
         """How long the process took to launch and to load."""
-        self._settings = settings
+        self._settings, self._wants_params = settings, bool(settings.params)
         self._history = HistoryTracker()
 
     @property
@@ -56,12 +60,18 @@ class BotProtocol:
         """A legal move. Raises `BotFailure`, `TooSlow` or `Exited`."""
         raise NotImplementedError
 
+    def count_start(self, seconds: float, context: SeatContext) -> None:
+        self.start_seconds += seconds
+        context.loading_seconds += seconds
+
     def _request(
         self, view: View, legal: list[str], seed: int, context: SeatContext
     ) -> dict[str, Any]:
         news = self._history.unsent(context) if self.wants_history else {}
         if self.wants_clock:
             news["clock"] = context.clock(self._settings.seconds)
+        if self._wants_params:
+            news["params"] = dict(self._settings.params)
         if not news:
             return {"view": view, "legal_moves": legal, "rng_seed": seed}
         turn = {"legal_moves": legal, "rng_seed": seed}
@@ -72,11 +82,11 @@ class BotProtocol:
 
     @contextmanager
     def _loading(self, context: SeatContext) -> Iterator[Deadline]:
-        began = time.monotonic()
+        began = time.perf_counter()
         try:
             yield self.process.deadline(self._settings.load_seconds, "load", context.on_wait)
         finally:
-            self.start_seconds += time.monotonic() - began
+            self.count_start(time.perf_counter() - began, context)
 
     def _to_answer(self, context: SeatContext, extra: float = 0) -> Deadline:
         seconds = self._settings.seconds
@@ -105,17 +115,24 @@ class PythonProtocol(BotProtocol):
         super().__init__(process, settings)
         self._owed: deque[SeatContext] = deque()
         self._sent_together = 0
+        self._nanoseconds: Any = ()
 
     @property
     def is_ahead(self) -> bool:
         return bool(self._owed)
 
-    def load(self, source: bytes, context: SeatContext) -> None:
+    def load(self, source: bytes, context: SeatContext) -> list[str]:
+        """Load the bot, and return any notes on likely mistakes."""
         self.process.send(source.hex())
         with self._loading(context) as deadline:
             reply = self._read(self.process.receive(deadline))
         self.wants_history = bool(reply.get("history"))
         self.wants_clock = bool(reply.get("clock"))
+        self._wants_params = bool(reply.get("params"))
+        if self._settings.params and not self._wants_params:
+            raise BotFailure(TAKES_NO_PARAMS)
+        notes = reply.get("notes")  # The bot could have written anything here.
+        return [one_line(str(n)) for n in notes[:MOST_NOTES]] if isinstance(notes, list) else []
 
     def send_ahead(self, move_requests: Sequence[MoveRequest]) -> None:
         """Send them in one line. They share one move's limit, so no bot can save up time.
@@ -125,7 +142,7 @@ class PythonProtocol(BotProtocol):
         seconds = min(SECONDS_AHEAD, SHARE_AHEAD * self._settings.seconds)
         if move_requests[0].context.match_seconds is not None:
             seconds = min(seconds, SHARED_SECONDS / 2)  # The rest is for unpacking them.
-        self._sent_together = len(move_requests)
+        self._sent_together, self._nanoseconds = len(move_requests), ()
         # Each is packed by itself, so that a bot which changes one view changes no other.
         requests = [marshal.dumps(self._request(*each), MARSHAL_FORMAT) for each in move_requests]
         self._deadline = self._send(
@@ -133,9 +150,15 @@ class PythonProtocol(BotProtocol):
         )
         self._owed += (move_request.context for move_request in move_requests)
 
+    def correct_move_times(self, sent_ahead: Sequence[MoveRequest]) -> None:
+        """Use the bot's own times, as the wait for the first answer may cover all the others."""
+        with suppress(IndexError, OverflowError, TypeError):  # The bot could have written anything.
+            for move_request, nanoseconds in zip(sent_ahead, self._nanoseconds, strict=False):
+                move_request.context.move_times[-1] = nanoseconds / 1e9
+
     def ask(self, view: View, legal: list[str], seed: int, context: SeatContext) -> str:
-        if not self._owed:
-            request = json.dumps(self._request(view, legal, seed, context))
+        if not (was_sent_ahead := bool(self._owed)):
+            request = _to_json(self._request(view, legal, seed, context))
             self._deadline = self._send(request, context)
         elif self._owed.popleft() is not context:
             raise RuntimeError("Questions must be asked in the order in which they were sent.")
@@ -148,7 +171,12 @@ class PythonProtocol(BotProtocol):
             return line
         self._owed.clear()
         self._deadline.check_use()
-        answer = str(self._read(line).get("move", ""))
+        if line in legal:
+            return line
+        reply = self._read(line)
+        if was_sent_ahead:
+            self._nanoseconds = reply.get("nanoseconds")
+        answer = str(reply.get("move", ""))
         if (move := _as_move(answer, view, legal)) not in legal:
             raise RecoverableFailure(_not_legal(answer, legal))
         return move
@@ -182,7 +210,7 @@ class JsonLinesProtocol(BotProtocol):
                     f"The bot printed {extra!r} without being asked. "
                     "Print one move for each request, and anything else to standard error."
                 )
-        request = json.dumps(self._request(view, legal, seed, context))
+        request = _to_json(self._request(view, legal, seed, context))
         if self.has_answered:
             deadline = self._send(request, context)
         else:

@@ -1,11 +1,12 @@
 """The child's side of a Python bot file, run as a script by Python 3.9 or newer.
 
 It imports none of Kortbord's packages, so the bot is free to have a `config.py` or `games.py`.
-The first line in is the bot's source and each later one a request. Each line out is an object
-with `error`, `move` or, for a bot that has loaded, whether it takes `history` and `clock`.
+The first line in is the bot's source and each later one a request. Each line out is a bare legal
+move, or an object with `error` or `move`. The first is an object that says which `EXTRAS` the bot
+takes, and has any `notes`.
 
-A line in may also hold many requests. The last answer to those is such an object, and any before it
-are bare legal moves. Requests that are left unanswered come again, without their events.
+A line in may also hold many requests. The last answer to those is always an object, with the
+`nanoseconds` of each answer. Requests that are left unanswered come again, without their events.
 """
 
 import importlib
@@ -19,15 +20,22 @@ import sys
 import time
 import traceback
 from contextlib import suppress
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
-    from games.bots.process.choose_function import BINDS_CHOOSE, Choose, takes
+    from games.bots.process.choose_function import (
+        BINDS_CHOOSE,
+        EXTRAS,
+        Choose,
+        notes_on_defaults,
+        takes,
+    )
 else:  # A script imports from its own folder. The name is then freed for the bot's own use.
-    from choose_function import BINDS_CHOOSE, Choose, takes
+    from choose_function import BINDS_CHOOSE, EXTRAS, Choose, notes_on_defaults, takes
 
     del sys.modules["choose_function"]
 
@@ -36,33 +44,39 @@ PROVIDED = {*getattr(sys, "stdlib_module_names", ()), "kortbord", "numpy"}
 KORTBORD_PACKAGES = ("games", "players")
 
 
-def main(path: Path) -> None:
+def main(path: Path, root: Path) -> None:
+    """Play the file at `path`. It may import from the folders between it and `root`."""
     requests, replies = take_over_streams()
 
     def reply(**fields: object) -> None:
         print(json.dumps(fields), file=replies, flush=True)
 
     try:
-        choose = load(path, bytes.fromhex(requests.readline()))
+        choose = load(path, root, bytes.fromhex(requests.readline()))
     except BaseException as error:
         return reply(error=describe(error) + hidden_modules(path.parent))
     if not callable(choose):
         return reply(error="It defines no function choose(view, legal_moves, rng).")
-    reply(history=takes(choose, "history"), clock=takes(choose, "clock"))
+    reply(notes=notes_on_defaults(choose), **{name: takes(choose, name) for name in EXTRAS})
     histories: dict[str, list[Any]] = {}
+    out = replies.fileno()
     for line in requests:
         seconds, asked = read(line)
-        stop = time.monotonic() + seconds
-        extras = [catch_up(histories, request) for request in asked]
+        stop, is_alone = time.perf_counter_ns() + seconds * 1e9, line.startswith("{")
+        extras = [catch_up(histories, request) if "match" in request else {} for request in asked]
+        last, nanoseconds = asked[-1], []
         for request, extra in zip(asked, extras):  # noqa: B905 (Python 3.9 has no `strict`)
-            legal = request["legal_moves"].copy()
-            answered = answer(choose, request, extra)
-            if request is asked[-1] or answered.get("move") not in legal or time.monotonic() > stop:
+            legal, began = request["legal_moves"].copy(), time.perf_counter_ns()
+            move, error_text = answer(choose, request, extra)
+            nanoseconds.append((ended := time.perf_counter_ns()) - began)
+            if move in legal and (is_alone or (request is not last and ended <= stop)):
+                os.write(out, f"{move}\n".encode())
+            elif error_text:
+                reply(error=error_text + hidden_modules(path.parent))
                 break
-            os.write(replies.fileno(), f"{answered['move']}\n".encode())
-        if "error" in answered:
-            answered["error"] += hidden_modules(path.parent)
-        reply(**answered)
+            else:
+                reply(move=shorten(move), nanoseconds=nanoseconds)
+                break
     return None
 
 
@@ -83,31 +97,83 @@ def take_over_streams() -> tuple[TextIO, TextIO]:
     return requests, replies
 
 
-def load(path: Path, source: bytes) -> Any:
+def load(path: Path, root: Path, source: bytes) -> Any:
     sys.argv = [str(path)]
     with suppress(ValueError):
         sys.path.remove(str(Path(__file__).resolve().parent))
-    import_kortbord_apart(path.parent)
+    folders = [folder for folder in path.parents if root in (folder, *folder.parents)]
+    import_kortbord_apart(folders)
     sys.meta_path.insert(0, ShadowingGuard(path.parent, source))
+    after_standard_library = sys.path.index(os.path.dirname(random.__file__)) + 1  # noqa: PTH120
+    sys.path[after_standard_library:after_standard_library] = map(str, folders[1:])
     sys.path.insert(0, str(path.parent))
     # The file is the main module, as when its author ran it, so that pickles and child processes
     # find what it defines. Its name is the one that multiprocessing gives it, so its `if __name__`
     # block does not run.
     module = ModuleType("__mp_main__")
-    module.__file__ = str(path)
+    module.__file__, module.__package__ = str(path), package_name(path.parent, root)
     sys.modules.update(__runner__=sys.modules["__main__"])
     sys.modules.update(dict.fromkeys(("__main__", "__mp_main__", "__bot__"), module))
     exec(compile(source, path, "exec"), vars(module))
     return getattr(module, "choose", None)
 
 
-def import_kortbord_apart(folder: Path) -> None:
-    """Let a bot with its own `games` or `players` import `kortbord`, which has those names too."""
-    if any(PathFinder.find_spec(name, [str(folder)]) for name in KORTBORD_PACKAGES):
+def package_name(folder: Path, root: Path) -> str:
+    """The name under which relative imports find the folder.
+
+    If possible it is the one that absolute imports use, so that no module is loaded twice.
+    """
+    top = folder
+    while top != root and top.name != "src":
+        if not is_package(top.parent) and (is_package(top) or top.parent == root):
+            break
+        top = top.parent
+    if top != root and is_package(top) and (folder / f"{top.name}.py").exists():
+        sys.path.insert(0, str(top.parent))  # or agent/agent.py would hide the package `agent`
+    name = top.name
+    spec = name.isidentifier() and name not in sys.modules and find_spec(name)
+    if not spec or str(top) not in (spec.submodule_search_locations or ()):
+        sys.meta_path.append(PackageAlias(top))
+        name = PackageAlias.NAME
+    return ".".join([name, *folder.relative_to(top).parts])
+
+
+def is_package(folder: Path) -> bool:
+    return (folder / "__init__.py").is_file()
+
+
+class PackageAlias:
+    """Makes a package of a folder that cannot be imported under its own name."""
+
+    NAME = "__bot_package__"
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def find_spec(self, name: str, _path: object = None, _target: object = None) -> Any:
+        if name != self.NAME:
+            return None
+        if is_package(self.folder):
+            return spec_from_file_location(name, self.folder / "__init__.py")
+        spec = ModuleSpec(name, None)
+        spec.submodule_search_locations = [str(self.folder)]
+        return spec
+
+
+def import_kortbord_apart(folders: list[Path]) -> None:
+    """Let a bot with its own `games` or `players` import `kortbord`, which has those names too.
+
+    Only the modules that the bot has too are forgotten. The library's later imports need the rest.
+    """
+    if any(PathFinder.find_spec(name, [*map(str, folders)]) for name in KORTBORD_PACKAGES):
         with suppress(ImportError):
             importlib.import_module("kortbord")
-        for name in [name for name in sys.modules if name.split(".")[0] in KORTBORD_PACKAGES]:
-            del sys.modules[name]
+            importlib.import_module("games.learning")
+        for name in list(sys.modules):
+            *parents, last = parts = name.split(".")
+            place = [str(folder.joinpath(*parents)) for folder in folders]
+            if parts[0] in KORTBORD_PACKAGES and PathFinder.find_spec(last, place):
+                del sys.modules[name]
 
 
 class ShadowingGuard:
@@ -117,6 +183,8 @@ class ShadowingGuard:
         self.folder, self.source, self.path = folder, source, list(sys.path)
 
     def find_spec(self, name: str, _path: object = None, _target: object = None) -> Any:
+        if name in KORTBORD_PACKAGES:  # Kortbord's would win over a folder with no __init__.py.
+            return PathFinder.find_spec(name, [str(self.folder)])
         file = self.folder / f"{name}.py"
         if name in PROVIDED and file.is_file() and BINDS_CHOOSE.search(file.read_bytes()):
             borrows = rf"\b{name}\.choose\b|from {name} import .*\bchoose\b"
@@ -135,9 +203,7 @@ def hidden_modules(folder: Path) -> str:
 
 
 def catch_up(histories: dict[str, list[Any]], request: dict[str, Any]) -> dict[str, list[Any]]:
-    """The `history` argument, if the request is for a bot that takes one."""
-    if "match" not in request:
-        return {}
+    """The `history` argument, for a bot that takes one."""
     for match in request.get("forget", ()):
         histories.pop(match, None)
     history = histories.setdefault(request["match"], [])
@@ -145,18 +211,21 @@ def catch_up(histories: dict[str, list[Any]], request: dict[str, Any]) -> dict[s
     return {"history": history.copy()}  # The bot may change its list.
 
 
-def answer(choose: Choose, request: dict[str, Any], extra: dict[str, Any]) -> dict[str, str]:
+def answer(choose: Choose, request: dict[str, Any], extra: dict[str, Any]) -> tuple[str, str]:
+    """A move and an error, of which one is empty."""
     random.seed(request["rng_seed"] + 1)  # A bot that passes `rng` over repeats all the same.
     rng = random.Random(request["rng_seed"])
     if "clock" in request:
         extra["clock"] = request["clock"]
+    if "params" in request:
+        extra["params"] = request["params"]
     try:
         move = choose(request["view"], request["legal_moves"], rng, **extra)
     except BaseException as error:
-        return {"error": describe(error)}
+        return "", describe(error)
     if not isinstance(move, str):
-        return {"error": f"choose returned {reprlib.repr(move)}, which is not a move's text."}
-    return {"move": shorten(move)}
+        return "", f"choose returned {reprlib.repr(move)}, which is not a move's text."
+    return move, ""
 
 
 def describe(error: BaseException) -> str:
@@ -173,4 +242,4 @@ def shorten(text: str) -> str:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

@@ -2,23 +2,38 @@
 
 from uuid import UUID
 
+from django.forms import model_to_dict
 from django.http import HttpResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from games.rules import get_game
+from games.services.kits import starter_kit
 from players.api.endpoint import Download, Endpoint
+from players.api.inputs import PlayerName
+from players.common.api.inputs import Input
 from players.common.api.pagination import ListPagination, PageQuery
 from players.common.api.schema import operation
 from players.common.refusals import Forbidden, NotFound
+from players.services.players import get_player
 from tournaments.api.competitions.serializers import (
     LikenessSerializer,
     LineSerializer,
     MemberReportSerializer,
 )
-from tournaments.api.results import CSV, Results, Spreadsheet, download_name
+from tournaments.api.results import (
+    CSV,
+    JSON_LINES,
+    TEXT,
+    JsonLines,
+    Results,
+    Spreadsheet,
+    download_name,
+)
 from tournaments.api.versions import BYTES
 from tournaments.refusals import NotAMember
+from tournaments.services import exports
 from tournaments.services.competitions import downloads, similarity
 from tournaments.services.competitions.access import check_staff, get_competition, get_member
 from tournaments.services.competitions.member_report import MemberReport
@@ -79,6 +94,38 @@ class Sources(Download):
         pieces = downloads.sources_zip(self.caller.manager(), competition := get_competition(id))
         name = download_name(competition.ladder, "sources.zip")
         return StreamingHttpResponse(pieces, BYTES, headers=self.saved_as(name))
+
+
+class RecordsQuery(Input):
+    player = PlayerName(required=False, help_text="Only this player's matches.")
+
+
+class Records(JsonLines):
+    query_class = RecordsQuery
+
+    @operation(
+        "get_ladder_records",
+        returns=OpenApiTypes.STR,
+        media_types=[JSON_LINES, TEXT],
+        refuses=[NotFound],
+    )
+    def get(self, request: Request, id: UUID) -> StreamingHttpResponse:
+        """The records of the ladder's matches, one a line and oldest first."""
+        ladder, player = get_competition(id).ladder, self.query.get("player")
+        lines = exports.ladder_lines(ladder, player and get_player(player).name)
+        return self.json_lines(lines, download_name(ladder, "records.jsonl"))
+
+
+class Kit(Download):
+    @operation(
+        "get_competition_kit", returns=OpenApiTypes.BINARY, media_types=[BYTES], refuses=[NotFound]
+    )
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """A starter bot, and a script that plays it offline with this competition's settings."""
+        ladder = get_competition(id).ladder
+        rules = model_to_dict(ladder, ["name", "seats", "options", "bot_seconds", "match_seconds"])
+        kit = starter_kit(get_game(ladder.game), **rules)
+        return HttpResponse(kit, BYTES, headers=self.saved_as(download_name(ladder, "kit.zip")))
 
 
 class Similarity(Endpoint):

@@ -208,6 +208,11 @@ class SubmissionSerializer(RatedSerializer):
     status = serializers.ChoiceField(VersionStatus.choices, source="submission.status")
     file_name = serializers.CharField(source="submission.version.file_name")
     author = serializers.CharField(source="submission.version.author.username")
+    seconds_a_match = serializers.FloatField(
+        source="entrant.seconds_a_match",
+        allow_null=True,
+        help_text="Its average time in a ladder match, with any loading.",
+    )
     late = serializers.BooleanField(source="submission.late")
     at = serializers.DateTimeField(source="submission.at", help_text="Handed in, or gone back to.")
 

@@ -28,4 +28,6 @@ urlpatterns = [
     path("competitions/<uuid:id>/leaderboard/", results.Ladder.as_view()),
     path("competitions/<uuid:id>/results.csv/", results.ResultsCsv.as_view(), name="results-csv"),
     path("competitions/<uuid:id>/sources.zip/", results.Sources.as_view(), name="sources-zip"),
+    path("competitions/<uuid:id>/records.jsonl/", results.Records.as_view(), name="ladder-records"),
+    path("competitions/<uuid:id>/kit.zip/", results.Kit.as_view(), name="competition-kit"),
 ]

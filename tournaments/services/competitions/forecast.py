@@ -79,9 +79,9 @@ class Forecast:
         matches = self.final.matches_each + self.baselines * self.competition.baseline_matches
         each = matches / self.workers
         bots = (row.entrant for row in rows)
+        worst = self.worst_match_seconds
         paces = (
-            (b.seconds / b.matches if b.matches else self.worst_match_seconds, b.player)
-            for b in bots
+            (worst if b.seconds_a_match is None else b.seconds_a_match, b.player) for b in bots
         )
         return [(each * pace, name) for pace, name in sorted(paces, reverse=True)]
 

@@ -32,6 +32,10 @@ class RatedBot:
     faulty_matches: int = 0
     """In how many of them the server had to move for it."""
 
+    @property
+    def seconds_a_match(self) -> float | None:
+        return self.seconds / self.matches if self.matches else None
+
 
 class LadderRow(NamedTuple):
     """A line of the leaderboard."""
