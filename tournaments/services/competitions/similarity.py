@@ -11,7 +11,7 @@ from django.db.models import OuterRef, Q, Subquery
 from numpy.typing import NDArray
 
 from games.arena.positions import SampleMatch, Table
-from games.models import Queue
+from games.models import Priority, Queue
 from games.rules import get_game
 from games.services import bots, jobs
 from games.services.leases import Lease
@@ -62,10 +62,18 @@ def request_samples(competition: Competition) -> None:
     entries = _entries(board)
     if not entries or competition.status == CompetitionStatus.CANCELLED:
         return
-    asked = set(competition.move_samples.values_list("player", "version"))
-    for player, version in (*((bot, 0) for bot in board.house_bots), *entries):
-        if (player.pk, version) not in asked:
-            _request(competition.move_samples.create(player=player, version=version))
+    wanted = [(player.pk, version) for player, version in entries]
+    wanted += [(bot.pk, 0) for bot in board.house_bots]
+    samples = competition.move_samples
+    stored = set(samples.values_list("player", "version"))
+    for player_id, version in wanted:
+        if (player_id, version) not in stored:
+            _request(samples.create(player_id=player_id, version=version))
+    for sample in samples.filter(is_complete=False).select_related("player").defer("moves"):
+        if (sample.player_id, sample.version) not in wanted:
+            sample.delete()
+        elif not competition.is_open:
+            _request(sample)
 
 
 def sample_moves(sample_id: str, lease: Lease) -> None:
@@ -91,8 +99,10 @@ def sample_moves(sample_id: str, lease: Lease) -> None:
 
 
 def likenesses(board: LadderStandings) -> list[Likeness]:
-    """For each team's bot, the most alike first. One that is still being asked has no neighbour."""
+    """For each team's bot, the most alike first. Neighbours are None until they are known."""
     entries, moves = _entries(board), _moves_by_player(board)
+    if not all(bot.name in moves for bot in board.house_bots):
+        moves = {}  # The nearest of only some bots would mislead.
     names, agreements = list(moves), _agreements(list(moves.values()))
     is_house = np.isin(names, [bot.name for bot in board.house_bots])
     same_code = _same_code(board)
@@ -122,9 +132,14 @@ def _entries(board: LadderStandings) -> list[tuple[Player, int]]:
 
 
 def _request(sample: MoveSample) -> None:
-    organiser_id = sample.competition.ladder.organiser_id
-    member_id = sample.player.owner_id or organiser_id
-    jobs.request(SAMPLE_MOVES, sample.pk, Queue.BULK, organiser_id, member_id=member_id)
+    """Every comparison needs the house bots' moves, and the results need all of them."""
+    competition, owner_id = sample.competition, sample.player.owner_id
+    organiser_id = competition.ladder.organiser_id
+    priority = Priority.NORMAL if owner_id and competition.is_open else Priority.HIGH
+    member_id = owner_id or organiser_id
+    jobs.request(
+        SAMPLE_MOVES, sample.pk, Queue.BULK, organiser_id, priority=priority, member_id=member_id
+    )
 
 
 def _positions(competition: Competition, table: Table) -> list[SampleMatch]:
