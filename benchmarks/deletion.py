@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -52,9 +53,11 @@ def measure(server: Deployment) -> None:
     at_rest, during = list(islice(moves, MOVES_AT_REST)), list[float]()
     print(f"{MATCHES:,} matches{megabytes(server)}")
     began = time.monotonic()
-    server.admin().open("DELETE", course.path).read()
-    while not course.is_idle():
-        during += islice(moves, 20)
+    with ThreadPoolExecutor() as threads:
+        request = threads.submit(server.admin().open, "DELETE", course.path)
+        while not (request.done() and course.is_idle()):
+            during += islice(moves, 20)
+        request.result()
     print(f"deleted in {time.monotonic() - began:.0f} s{megabytes(server)}")
     at_rest += islice(moves, MOVES_AT_REST)
     compare("a move's median, meanwhile and at rest", median(during), median(at_rest), "ms")

@@ -49,6 +49,7 @@ def made_up(members: int, versions: int) -> Competition:
                 version=version,
                 first_at=version.created_at,
                 at=version.created_at,
+                in_time_at=version.created_at,
                 status=VersionStatus.READY,
             )
             entries.append(Entry(tournament=ladder, version=number, **fields))

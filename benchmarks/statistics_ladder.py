@@ -60,7 +60,7 @@ class Field:
                 entrant=entrant,
                 estimate=estimate,
                 matches=self.counts.matches[entrant],
-                is_house_bot=entrant == ANCHOR,
+                is_fixed_opponent=entrant == ANCHOR,
             )
             for entrant, estimate in enumerate(self.estimates())
         ]

@@ -23,7 +23,7 @@ from players.services.keys import find_key
 
 SCOPE_KEY = "kortbord.large_body"
 UPLOAD_FORMS = ("hand-in", "competition-hand-in", "competition-baseline")
-UPLOAD_ROUTES = (*UPLOAD_FORMS, "versions-api")
+UPLOAD_ROUTES = (*UPLOAD_FORMS, "versions-api", "baselines-api")
 MOST_CONCURRENT_UPLOADS = 2
 """How many large bodies an account may send to one web process at the same time."""
 

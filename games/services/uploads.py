@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.core.files import File
-from django.db.models import Exists, OuterRef, QuerySet, Sum
+from django.db.models import Exists, OuterRef, QuerySet, Subquery, Sum
 
 from games.bots.bot import BadBot
 from games.bots.process.uploads import Digests, digests_of
@@ -92,10 +92,13 @@ def erase(versions: QuerySet[Version]) -> None:
 
     The caller must have the `Source` rows deleted, which takes too long for its transaction.
     """
-    is_active = Exists(versions.filter(player=OuterRef("pk"), number=OuterRef("version")))
-    Player.objects.filter(is_active, pk__in=versions.values("player")).update(version=None)
     blank = {"file_name": "", "digest": "", "note": "", "size": 0, "games_played": []}
     versions.update(is_erased=True, status=VersionStatus.FAILED, report=ERASED, **blank)
+    own = Version.objects.filter(player=OuterRef("pk"))
+    lost_theirs = Exists(own.filter(number=OuterRef("version"), is_erased=True))
+    latest = own.filter(status=VersionStatus.READY).order_by("-number").values("number")[:1]
+    players = Player.objects.filter(lost_theirs, pk__in=versions.values("player"))
+    players.update(version=Subquery(latest))
 
 
 def _check_storage(account: Account, more: int) -> None:

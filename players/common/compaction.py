@@ -21,8 +21,11 @@ def compact() -> bool:
     if free and _pragma("auto_vacuum"):
         connection.connection.executescript(f"PRAGMA incremental_vacuum({PAGES_AT_ONCE})")
         return True
-    if _pragma("page_count") <= MOST_PAGES_TO_REBUILD:
-        connection.connection.execute("VACUUM")
+    if not _empty_the_log():
+        return True
+    if _pragma("page_count") > MOST_PAGES_TO_REBUILD:
+        return False
+    connection.connection.execute("VACUUM")
     return not _empty_the_log()
 
 

@@ -86,6 +86,29 @@ def test_members_cannot_read_a_reference_bot(course, student):
     assert ok(ada.get("players/ref/versions/1/"))["report"] is None
 
 
+def test_an_assistants_reference_bot_is_the_organisers_and_the_final_waits_for_it(
+    course, student, account
+):
+    assistant, path = account("assistant"), course.path("baselines/")
+    ok(course.organiser.post(course.path("staff/"), username="assistant"), 201)
+    course.edit(baseline_matches=2)
+    upload_reference(course)
+    refused(assistant.send_file(path, QUITS, player="reference"), 403, "forbidden")
+    student("ada", PLAYS)
+    work()
+
+    assert ok(assistant.send_file(path, SECRET, player="ref"), 201)["file_name"] == "bot.py"
+    assert (course.log()[-1]["action"], course.log()[-1]["actor"]) == ("upload", "assistant")
+    assert course.close()["final"] is None
+    assert assistant.delete("accounts/assistant/").status_code == 204
+    work()
+
+    assert course.results()["ada"]["vs_ref_verdict"] == "undecided"
+    for name in ("ada", "ref"):
+        entry = f"tournaments/{course.now()['evaluations'][0]}/entries/{name}/"
+        refused(course.organiser.delete(entry), 409, "wrong_status")
+
+
 def test_what_cannot_be_a_baseline_is_named(course, student, owner):
     course.organiser.new_player("remote")
     owner.new_player("theirs", bot="random", invitable=True)

@@ -6,7 +6,7 @@ from django.core import serializers
 from django.test import Client
 
 from games.models import Match
-from games.services import counts
+from games.services import bots, counts
 from players.models import Account, Player, Source
 from tests.competitions.classes import DASHBOARD, PLAYS, QUITS, Class
 from tests.dashboard.browsing import add_fault, press, signed_in
@@ -93,6 +93,39 @@ def test_a_teammates_version_counts_instead_and_the_team_goes_on(course, account
     course.close()
     work()
     assert course.final()["versions"] == {player: 6}
+
+
+@pytest.mark.slow
+def test_nothing_goes_on_playing_the_erased_code(course, student, account):
+    course.edit(team_size=2)
+    ada = student("ada")
+    bob = course.team_up(account("bob"), ada)
+    ok(bob.upload("ada", PLAYS), 201)
+    work()
+    ok(ada.patch("players/ada/", invitable=True))
+    cup, match = course.organiser.new_tournament("ada", "greedy"), ada.new_match("ada", "greedy")
+    bots.pool.close()
+
+    erase(bob, "bob")
+    ok(ada.upload("ada", PLAYS), 201)
+    course.team_up(account("cy"), ada)
+    work()
+
+    assert course.organiser.tournament(cup)["withdrawn"] == ["ada"]
+    assert ada.match(match)["end_reason"] == "forfeit"
+    newest = Match.objects.filter(tournament_id=course.id).seating("ada").first()
+    assert set(newest.versions) == {2, None}
+
+
+def test_the_code_of_a_member_who_was_removed_from_a_copy_goes_with_that_copy(course, zelda):
+    copy = course.copy(members=True)
+    for competition in (course, copy):
+        assert stored("her_code")
+        course.organiser.delete(competition.path("members/zelda/"))
+        ok(course.organiser.post(competition.path("cancel/")))
+        assert course.organiser.delete(competition.path()).status_code == 204
+        work()
+    assert not stored("her_code")
 
 
 def test_its_unfinished_play_is_forfeited(owner, rival, organiser):

@@ -117,3 +117,32 @@ def test_an_extension_is_for_the_whole_team_and_only_staff_give_it(course, stude
         True,
     )
     ok(bob.upload("ada", PLAYS), 201)
+
+
+@pytest.mark.slow
+def test_going_back_during_an_extension_is_a_late_entry_and_moves_nobody(course, student):
+    ada = student("ada", QUITS)
+    ok(ada.upload("ada", PLAYS), 201)
+    student("bob", QUITS + "# bob")
+    course.extend("ada")
+    work()
+    course.close()
+    work()
+    before = results_of_others(course, "ada")
+
+    ok(ada.patch("players/ada/", version=1))
+    assert (course.results()["ada"]["late"], course.lines()["ada"]["version"]) == ("True", 2)
+    end_extensions()
+
+    assert results_of_others(course, "ada") == before
+    assert course.evaluations()[0]["versions"]["ada"] == 1
+
+
+def test_an_upload_for_the_next_milestone_is_not_a_late_entry(course, student):
+    ada = student("ada", QUITS)
+    course.extend("ada")
+    course.close()
+    second = course.copy(members=True)
+
+    assert ok(ada.upload("ada", PLAYS), 201)["counts_in"] == [second.id]
+    assert ok(ada.upload("ada", PLAYS, competition=course.id), 201)["counts_in"] == [course.id]

@@ -99,6 +99,7 @@ API = {
     "DELETE competitions/{course}/team/": MEMBERS,
     "POST competitions/{course}/staff/": (ORGANISER, {"username": "stranger"}),
     "DELETE competitions/{course}/staff/{assistant}/": ORGANISER,
+    "POST competitions/{course}/baselines/": STAFF,
     "POST competitions/{course}/copy/": (STAFF, {"name": "x"}),
     "POST competitions/{course}/entries/": (ADA, {"player": "ada"}),
     "GET competitions/{course}/me/": MEMBERS,
@@ -301,6 +302,8 @@ def request_as(role, world, method, path, body):
     clients, sessions, _values = world
     if path.endswith("versions/") and path.startswith("api/") and method == "POST":
         return clients[role].upload("ada", QUITS)
+    if path.endswith("baselines/"):
+        return clients[role].send_file(f"/{path}", QUITS, player="reference")
     if path.startswith("api/v1/"):
         return clients[role].request(method, f"/{path}", body=None if method == "GET" else body)
     browser = Client()

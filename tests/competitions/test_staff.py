@@ -126,6 +126,14 @@ def test_a_password_link_works_once(course, newcomer, assistant):
     assert "/reset/" in send(signed_in("organiser"), f"{page_of('ada')}password-link/").text
 
 
+def test_a_bot_that_was_given_up_for_a_team_does_not_prevent_a_link(course, newcomer, student):
+    course.edit(team_size=2)
+    (bob := newcomer("bob")).new_player("bob", uploads=True)
+    ok(bob.upload("bob", PLAYS, competition=course.id), 201)
+    ok(bob.post(course.path("team/"), team_code=course.review(student("ada", QUITS))["team_code"]))
+    ok(course.organiser.post(course.path("members/bob/password-link/")), 201)
+
+
 def test_there_is_no_link_for_an_account_with_a_life_of_its_own(course, newcomer, student, account):
     other = Class(account("colleague", organiser=True))
     student("older")

@@ -39,8 +39,11 @@ class Api:
         return self.using(ok(self.post("players/", name=name, **fields), 201)["key"])
 
     def upload(self, player, content, name="bot.py", **fields):
+        return self.send_file(f"players/{player}/versions/", content, name, **fields)
+
+    def send_file(self, path, content, name="bot.py", **fields):
         form = httpx.Request("POST", "/", data=fields, files={"file": (name, content)})
-        path, kind = f"players/{player}/versions/", form.headers["Content-Type"]
+        kind = form.headers["Content-Type"]
         return self.request("POST", path, body=form.read(), content_type=kind)
 
     def new_match(self, *players, game="lama", **fields):

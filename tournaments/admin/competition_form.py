@@ -167,8 +167,9 @@ class CompetitionForm(FinalForm):
 
     def __init__(self, account: Account, data: Any, competition: Competition | None) -> None:
         super().__init__(data, _as_initial(competition) if competition else None)
-        offered = [(each.name, each.name) for each in baselines.offered_to(account, competition)]
-        self.fields["baselines"].widget.choices = offered
+        offered = baselines.offered_by(competition.ladder.organiser if competition else account)
+        names = dict.fromkeys([*map(str, offered), *self.initial.get("baselines", [])])
+        self.fields["baselines"].widget.choices = [(name, name) for name in names]
         self.competition = competition
         if competition:
             self.remember_initial()

@@ -91,7 +91,9 @@ class TournamentAdmin(SetupAdmin):
         return {
             "progress": progress_of([row], timezone.now())[0],
             "allowed": [act for act, when in organising.ALLOWED_WHEN.items() if row.status in when],
-            "may_disqualify": not entries.why_results_are_final(row),
+            "removable": []
+            if entries.why_results_are_final(row)
+            else [entry for entry in ranked if entries.may_disqualify(row, entry)],
             "verdicts": None if is_open else row.state.verdicts(),
             "entries": [(entry, standings.get(entry.player.name)) for entry in ranked],
             "candidates": [name for name, _ in offered if name not in entered],

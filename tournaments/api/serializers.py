@@ -140,7 +140,7 @@ class StandingsSerializer(serializers.Serializer[Any]):
 class AuditEntrySerializer(serializers.Serializer[AuditEntry]):
     at = serializers.DateTimeField()
     actor = serializers.CharField(
-        source="actor.username", allow_null=True, help_text="Null for a competition's deadline."
+        source="actor.username", allow_null=True, help_text="Null if the server did it."
     )
     action = serializers.ChoiceField(AuditAction.choices)
     player = serializers.CharField(source="player.name", allow_null=True)

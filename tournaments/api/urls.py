@@ -3,6 +3,7 @@ from django.urls import path
 from tournaments.api import accounts, faults, results, versions, views
 
 urlpatterns = [
+    path("competitions/<uuid:id>/baselines/", versions.Baselines.as_view(), name="baselines-api"),
     path("accounts/", accounts.Accounts.as_view()),
     path("accounts/<str:username>/", accounts.AccountDetail.as_view()),
     path("tournaments/", views.Tournaments.as_view()),

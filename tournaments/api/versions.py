@@ -11,23 +11,24 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from games.api.games import BYTES
 from games.api.inputs import GameName
-from games.refusals import TakesNoUploads
+from games.refusals import BotChanged, TakesNoUploads
 from games.services import uploads
 from players.api.endpoint import Download, Endpoint
+from players.api.inputs import PlayerName
 from players.common.api.inputs import Id, Input, Text
 from players.common.api.pagination import PageQuery
 from players.common.api.schema import operation
 from players.common.refusals import Forbidden, LimitReached, NotFound
 from players.models import Player, Version, VersionStatus
-from players.refusals import NoSandbox, UploadsOff
+from players.refusals import NameTaken, NoSandbox, UploadsOff
 from players.services.players import get_player
 from tournaments.refusals import AlreadyEntered, NotAMember, WrongStatus
 from tournaments.services.competitions import handing_in
 from tournaments.services.competitions.access import readable_versions
 from tournaments.services.competitions.placements import Placements
 
-BYTES = "application/octet-stream"
 PRIVATE = "Null unless you may read its code."
 
 
@@ -122,6 +123,33 @@ class Versions(VersionEndpoint):
         handing_in.check_may_upload(account, player)
         version = handing_in.hand_in(account, player.name, **NewVersion.read(request.data))
         return self.show(VersionSerializer, version, 201, placements=self.placements(player))
+
+
+class NewBaseline(Input):
+    player = PlayerName(help_text="A new name, or that of a baseline whose code it replaces.")
+    file = BotFileField(help_text="A bot's file or zip. Its name's extension says what it is.")
+    note = Text(required=False, allow_blank=True, max_length=200, help_text="Anyone can read it.")
+
+
+class Baselines(VersionEndpoint):
+    parser_classes = [MultiPartParser]
+
+    @operation(
+        "upload_baseline",
+        body=NewBaseline,
+        returns=VersionSerializer,
+        status=201,
+        refuses=[
+            *(Forbidden, UploadsOff, NotFound, NoSandbox, WrongStatus),
+            *(NameTaken, TakesNoUploads, BotChanged, LimitReached),
+        ],
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """For its organiser and staff: upload a reference bot, and make it a baseline."""
+        by, fields = self.caller.manager(), NewBaseline.read(request.data)
+        version = handing_in.hand_in_baseline(by, id, **fields)
+        placements = self.placements(version.player)
+        return self.show(VersionSerializer, version, 201, placements=placements)
 
 
 class VersionDetail(VersionEndpoint):

@@ -55,8 +55,8 @@ class Contender:
     matches: int = 0
     seconds: float = 0
     """How long it has thought in them."""
-    is_house_bot: bool = False
-    """Or a baseline."""
+    is_fixed_opponent: bool = False
+    """A house bot or a baseline."""
     unmet_baseline: int | None = None
     """An entrant against which it has too few results."""
 
@@ -66,7 +66,7 @@ class Contender:
 
     @property
     def has_had_its_share(self) -> bool:
-        most_seconds = HOUSE_SECONDS if self.is_house_bot else MOST_SECONDS
+        most_seconds = HOUSE_SECONDS if self.is_fixed_opponent else MOST_SECONDS
         return self.matches >= MOST_MATCHES or self.seconds >= most_seconds
 
     @property
@@ -86,7 +86,7 @@ def needs_of(contenders: Sequence[Contender]) -> dict[Contender, Need]:
     """Those of whom there is more to learn, the most urgent first."""
     rated = {each: each.estimate for each in contenders if each.estimate}
     doubts = dict(zip(rated, _doubts(list(rated.values())), strict=True))
-    unrated = sorted(set(contenders) - rated.keys(), key=lambda c: (c.is_house_bot, c.entrant))
+    unrated = sorted(set(contenders) - rated.keys(), key=lambda c: (c.is_fixed_opponent, c.entrant))
     unmet, rough, worth = [], [], {}
     for each, estimate in rated.items():
         if each.unmet_baseline is not None and each.seconds < MOST_SECONDS:
@@ -101,7 +101,9 @@ def needs_of(contenders: Sequence[Contender]) -> dict[Contender, Need]:
     return (
         dict.fromkeys(unrated, Need.FIRST_RATING)
         | dict.fromkeys(sorted(unmet, key=lambda each: each.matches), Need.BASELINE)
-        | dict.fromkeys(sorted(rough, key=lambda c: (c.is_house_bot, c.matches)), Need.ROUGH_RATING)
+        | dict.fromkeys(
+            sorted(rough, key=lambda c: (c.is_fixed_opponent, c.matches)), Need.ROUGH_RATING
+        )
         | dict.fromkeys(sorted(worth, key=lambda each: -worth[each]), Need.SURE_RANK)
     )
 

@@ -147,9 +147,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="submission",
-            name="late",
-            field=models.BooleanField(
-                default=False, help_text="It came after the class's deadline."
+            name="in_time_at",
+            field=models.DateTimeField(
+                help_text="The same, but before the class's deadline. Empty if it came later.",
+                null=True,
             ),
         ),
         migrations.AddField(
@@ -194,6 +195,7 @@ class Migration(migrations.Migration):
                     ("add_staff", "Add to the staff"),
                     ("remove_staff", "Remove from the staff"),
                     ("reset_link", "Make a password link"),
+                    ("upload", "Upload a reference bot"),
                     ("copy", "Copy"),
                     ("erase", "Erase the account"),
                 ],

@@ -11,7 +11,7 @@ def make_teams(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     for member in apps.get_model("tournaments", "Member").objects.order_by("pk"):
         member.team = teams.create(competition_id=member.competition_id, player_id=member.player_id)
         member.save(update_fields=["team"])
-        member.submissions.update(team=member.team)
+        member.submissions.update(team=member.team, in_time_at=F("at"))
 
 
 def link_finals(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:

@@ -27,6 +27,7 @@ class AuditAction(models.TextChoices):
     ADD_STAFF = "add_staff", "Add to the staff"
     REMOVE_STAFF = "remove_staff", "Remove from the staff"
     RESET_LINK = "reset_link", "Make a password link"
+    UPLOAD = "upload", "Upload a reference bot"
     COPY = "copy"
     ERASE = "erase", "Erase the account"
 

@@ -18,7 +18,7 @@ class TeamQuerySet(models.QuerySet["Team"]):
         """Give each team the attributes that describe its submissions."""
         own = Submission.objects.filter(team=OuterRef("pk"))
         ready = own.filter(status=VersionStatus.READY)
-        in_time = ready.filter(late=False)
+        in_time = ready.exclude(in_time_at=None).order_by("-in_time_at", "-version_id")
         return self.annotate(
             version=Subquery(ready.values("version__number")[:1]),
             ladder_version=Subquery(in_time.values("version__number")[:1]),
@@ -50,6 +50,11 @@ class Team(models.Model):
 
     def __str__(self) -> str:
         return " and ".join(map(str, self.members.all()))
+
+    @property
+    def size(self) -> int:
+        """An erased account's placeholder takes no place in it."""
+        return self.members.filter(account__is_erased=False).count()
 
     @property
     def deadline(self) -> datetime | None:
@@ -88,11 +93,12 @@ class Member(models.Model):
 
 
 class SubmissionQuerySet(models.QuerySet["Submission"]):
-    def undecided(self) -> Self:
-        """Those that are being checked, and could still come to count."""
-        later = Q(at__gt=OuterRef("at")) | Q(at=OuterRef("at"), version__gt=OuterRef("version"))
+    def undecided(self, time: str = "at") -> Self:
+        """Those that are being checked, and could still become the latest ready one by `time`."""
+        own = OuterRef(time)
+        later = Q(**{f"{time}__gt": own}) | Q(**{time: own}, version__gt=OuterRef("version"))
         ready = Submission.objects.filter(later, team=OuterRef("team"), status=VersionStatus.READY)
-        return self.filter(~Exists(ready), status=VersionStatus.CHECKING)
+        return self.filter(~Exists(ready), status=VersionStatus.CHECKING).exclude(**{time: None})
 
     def current(self) -> list["Submission"]:
         """Of one team's: the one that counts, and then any that may soon take its place."""
@@ -110,7 +116,9 @@ class Submission(models.Model):
     version = models.ForeignKey(Version, models.PROTECT, related_name="submissions")
     first_at = models.DateTimeField()
     at = models.DateTimeField(help_text="When it was handed in, or last gone back to.")
-    late = models.BooleanField(default=False, help_text="It came after the class's deadline.")
+    in_time_at = models.DateTimeField(
+        null=True, help_text="The same, but before the class's deadline. Empty if it came later."
+    )
     status = models.CharField(
         max_length=10, choices=VersionStatus, help_text="Of its check in this competition."
     )
@@ -124,3 +132,7 @@ class Submission(models.Model):
 
     def __str__(self) -> str:
         return str(self.version)
+
+    @property
+    def is_late(self) -> bool:
+        return self.in_time_at is None

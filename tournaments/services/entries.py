@@ -10,7 +10,7 @@ from players.common.refusals import Forbidden, Invalid, NotFound
 from players.models import Account, Player
 from players.refusals import NoConsent
 from players.services.players import check_consent, find_players
-from tournaments.formats import FORMATS, LATE_ENTRY
+from tournaments.formats import EVALUATIONS, FORMATS, LATE_ENTRY
 from tournaments.formats.limits import size_fault
 from tournaments.models import AuditAction, Deals, Entry, EntryStatus, Tournament, TournamentStatus
 from tournaments.refusals import AlreadyEntered, WrongStatus
@@ -82,11 +82,14 @@ def remove(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tourna
     return act(by, tournament_id, name, now)
 
 
-def withdraw(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tournament:
-    """Take the player out. Its results stand, and it forfeits the matches that are drawn."""
+def withdraw(by: Account | None, tournament_id: UUID, name: str, now: datetime) -> Tournament:
+    """Take the player out. Its results stand, and it forfeits the matches that are drawn.
+
+    `by` is None if the server acts by itself.
+    """
     with locked(tournament_id) as tournament:
         entry = _entry_of(tournament, name)
-        if not by.manages(entry.player.owner_id):
+        if by and not by.manages(entry.player.owner_id):
             raise Forbidden(f"Only the owner of {entry.player} can withdraw it.")
         if tournament.parent_id:
             raise Forbidden("Nobody can withdraw from a final, as that would favour some rivals.")
@@ -100,8 +103,28 @@ def withdraw(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tour
 
 def disqualify(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tournament:
     """Withdraw the player and drop its results. Cheating can come to light even after the end."""
+    tournament = get_tournament(tournament_id)
+    check_manager(by, tournament)
+    if not may_disqualify(tournament, entry := _entry_of(tournament, name)):
+        raise WrongStatus(f"This only measures {entry.player}. Disqualify it in the final.")
+    tournament = _disqualify(by, tournament_id, name, now)
+    if tournament.is_final:  # Late entries must have met the same opponents as the finalists.
+        late = Tournament.objects.filter(parent=tournament.parent_id, format=LATE_ENTRY)
+        for other in late.filter(entries__player__name=name.lower()):
+            if not why_results_are_final(other):
+                _disqualify(by, other.pk, name, now)
+    return tournament
+
+
+def may_disqualify(tournament: Tournament, entry: Entry) -> bool:
+    """In an evaluation only a late entry can be, as the others' results are the final's."""
+    if tournament.format == LATE_ENTRY:
+        return entry == tournament.ordered_entries[0]
+    return tournament.format not in EVALUATIONS
+
+
+def _disqualify(by: Account, tournament_id: UUID, name: str, now: datetime) -> Tournament:
     with locked(tournament_id) as tournament:
-        check_manager(by, tournament)
         entry = _entry_of(tournament, name)
         if entry.status != EntryStatus.DISQUALIFIED:
             if reason := why_results_are_final(tournament):
@@ -110,11 +133,6 @@ def disqualify(by: Account, tournament_id: UUID, name: str, now: datetime) -> To
             _log_leaving(by, tournament, entry, action, now)
             _leave(tournament, entry, EntryStatus.DISQUALIFIED)
     dropping.drop_some(tournament_id)  # the next step goes on with it, if there is much
-    if tournament.is_final:  # Late entries must have met the same opponents as the finalists.
-        late = Tournament.objects.filter(parent=tournament.parent_id, format=LATE_ENTRY)
-        for other in late.filter(entries__player=entry.player):
-            if not why_results_are_final(other):
-                disqualify(by, other.pk, name, now)
     return tournament
 
 
@@ -134,7 +152,7 @@ def next_challenger(tournament: Tournament, leaving: str) -> Player | None:
 
 
 def _log_leaving(
-    by: Account, tournament: Tournament, entry: Entry, action: AuditAction, now: datetime
+    by: Account | None, tournament: Tournament, entry: Entry, action: AuditAction, now: datetime
 ) -> None:
     successor = next_challenger(tournament, entry.player.name)
     detail = f"{successor} is now the challenger." if successor else ""

@@ -4,7 +4,8 @@ import re
 import secrets
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import CharField, Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from games.models import BotFault, Match, MatchStatus
@@ -49,9 +50,10 @@ def erase(account: Account, by: Account | None) -> None:
     joined = account.memberships.values("competition")
     lock_rows(Tournament.with_ladders.filter(Q(pk__in=entered) | Q(pk__in=joined), is_ladder=True))
     lock_rows(Tournament.objects.filter(pk__in=entered, ended_at=None))
-    _check_nobody_depends_on(account, affected)
-    _stop_playing(account)
+    lock_rows(waiting := Rotation.objects.filter(tournament__in=entered, stage=Stage.WAITING))
     lock_rows(affected)
+    _check_nobody_depends_on(account, affected)
+    _stop_playing(account, affected, versions)
     _erase_code(versions, affected)
     _erase_names(account)
     account.log.create(actor=by, action=AccountAction.ERASE)
@@ -61,7 +63,7 @@ def erase(account: Account, by: Account | None) -> None:
         )
     # Cached standings have the old names, and a rotation's progress has its bots' faults.
     Scoreboard.objects.filter(tournament__in=entered).update(revision=F("revision") + 1)
-    Rotation.objects.filter(tournament__in=entered, stage=Stage.WAITING).update(progress={})
+    waiting.update(progress={})
     for competition in Competition.objects.filter(pk__in=entered, ladder__ended_at=None):
         ladder.schedule(competition)
         request_advance(competition.pk)
@@ -84,12 +86,15 @@ def _check_nobody_depends_on(account: Account, players: QuerySet[Player]) -> Non
         )
 
 
-def _stop_playing(account: Account) -> None:
-    """Withdraw its players from tournaments, and end their part in single matches."""
+def _stop_playing(
+    account: Account, affected: QuerySet[Player], versions: QuerySet[Version]
+) -> None:
+    """Withdraw its players and its code from tournaments, and end their part in single matches."""
     unfinished = Tournament.objects.filter(ended_at=None, parent=None)
-    for entry in Entry.objects.filter(player__owner=account, tournament__in=unfinished):
-        entries.withdraw(account, entry.tournament_id, entry.player.name, timezone.now())
-    players = list(account.players.values_list("pk", flat=True))
+    leaving = Q(player__owner=account) | _names_one_of(versions)
+    for entry in Entry.objects.filter(leaving, tournament__in=unfinished):
+        entries.withdraw(None, entry.tournament_id, entry.player.name, timezone.now())
+    players = list(affected.values_list("pk", flat=True))
     single = Match.objects.filter(tournament_id=None)
     waiting = single.filter(status=MatchStatus.WAITING)
     seated = waiting.filter(seats__player__in=players).values("pk")
@@ -100,14 +105,22 @@ def _stop_playing(account: Account) -> None:
 def _erase_code(versions: QuerySet[Version], players: QuerySet[Player]) -> None:
     """Where the final is still to come, an earlier version by a teammate counts instead."""
     submissions = Submission.objects.filter(version__in=versions)
-    to_come = Q(team__competition__final=None) | Q(late=True, team__awaits_late_entry=True)
-    submissions.filter(to_come | Q(status=VersionStatus.CHECKING)).delete()
+    in_extension = Q(in_time_at=None, team__awaits_late_entry=True)
+    to_come = Q(team__competition__final=None) | in_extension | Q(status=VersionStatus.CHECKING)
+    submissions.filter(to_come).delete()
     submissions.update(report="")
     BotFault.objects.filter(player__in=players).delete()
-    is_erased = Exists(versions.filter(player=OuterRef("player"), number=OuterRef("version")))
-    MoveSample.objects.filter(is_erased).delete()
+    MoveSample.objects.filter(_names_one_of(versions)).delete()
+    # If a teammate hands in the same code, an open ladder must not play it as the erased version.
+    on_ladders = Entry.objects.filter(tournament__is_ladder=True, tournament__ended_at=None)
+    on_ladders.filter(_names_one_of(versions)).update(fingerprint=Cast("version", CharField()))
     uploads.erase(versions)
     jobs.cancel(CHECK_VERSION, versions.values_list("pk", flat=True))
+
+
+def _names_one_of(versions: QuerySet[Version]) -> Exists:
+    """For rows that have a `player` and a `version` number."""
+    return Exists(versions.filter(player=OuterRef("player"), number=OuterRef("version")))
 
 
 def _erase_names(account: Account) -> None:

@@ -8,6 +8,7 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from games.api.games import BYTES
 from games.rules import get_game
 from games.services.kits import starter_kit
 from players.api.endpoint import Download, Endpoint
@@ -31,7 +32,6 @@ from tournaments.api.results import (
     Spreadsheet,
     download_name,
 )
-from tournaments.api.versions import BYTES
 from tournaments.refusals import NotAMember
 from tournaments.services import exports
 from tournaments.services.competitions import downloads, similarity

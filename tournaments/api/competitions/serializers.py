@@ -213,7 +213,7 @@ class SubmissionSerializer(RatedSerializer):
         allow_null=True,
         help_text="Its average time in a ladder match, with any loading.",
     )
-    late = serializers.BooleanField(source="submission.late")
+    late = serializers.BooleanField(source="submission.is_late")
     at = serializers.DateTimeField(source="submission.at", help_text="Handed in, or gone back to.")
 
 

@@ -57,7 +57,9 @@ class LadderTable:
         lines = filter(None, [self.own, *self.board.lines])
         names = list(dict.fromkeys(each.player.name for each in lines if each.team))
         submissions = Submission.objects.entered_in(competition).filter(
-            status=VersionStatus.READY, late=False, team__player__name__in=names[:IN_THE_CHART]
+            status=VersionStatus.READY,
+            in_time_at__isnull=False,
+            team__player__name__in=names[:IN_THE_CHART],
         )
         fields = ("team__player__name", "version__fingerprint", "first_at", "at")
         rated = sorted(

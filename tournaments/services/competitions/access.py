@@ -76,7 +76,8 @@ def readable_versions(account: Account, player: Player) -> QuerySet[Version]:
         return player.versions.all()
     shared = Submission.objects.filter(team__in=teams_open_to(account), version__player=player)
     readable = Q(author=account) | Q(readers=account) | Q(pk__in=shared.values("version"))
-    return player.versions.filter(readable).distinct()
+    as_baseline = Competition.objects.run_by(account).filter(baselines=player).values("pk")
+    return player.versions.filter(readable | Q(competition_id__in=as_baseline)).distinct()
 
 
 def check_manager(by: Account, competition: Competition) -> None:

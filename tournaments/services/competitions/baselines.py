@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
+
 from games.services import bots
 from players.common.refusals import Invalid
-from players.models import Account, Player, VersionStatus
+from players.models import Account, Player, PlayerKind, Version, VersionStatus
 from players.services.players import find_players
-from tournaments.models import Competition, CompetitionStatus
+from tournaments.models import Competition
 from tournaments.models.competition import MOST_BASELINES
 from tournaments.services.queueing import request_advance
 
@@ -24,21 +26,18 @@ def of(competition: Competition) -> list[Player]:
     return sorted(competition.baselines.all(), key=lambda player: player.name)
 
 
-def offered_to(account: Account, competition: Competition | None) -> list[Player]:
-    """The house bots, and the hosted players of the account and of the organiser."""
-    owners = {account.pk, competition.ladder.organiser_id} if competition else {account.pk}
-    own = Player.objects.filter(owner__in=owners, teams=None).order_by("name")
-    house = Player.objects.filter(owner=None).order_by("pk")
-    chosen = of(competition) if competition else []
-    return list(dict.fromkeys([*house, *(each for each in own if each.is_hosted), *chosen]))
+def offered_by(organiser: Account) -> list[Player]:
+    """The house bots, and the organiser's hosted players."""
+    own = organiser.players.filter(teams=None).exclude(kind=PlayerKind.REMOTE).order_by("name")
+    return [*Player.objects.filter(owner=None).order_by("pk"), *own]
 
 
-def check(by: Account, competition: Competition, players: Sequence[Player]) -> None:
-    """Refuse unless the account may make these the locked competition's baselines."""
+def check(competition: Competition, players: Sequence[Player]) -> None:
+    """Refuse unless these can be the locked competition's baselines."""
     if len(players) > MOST_BASELINES:
         raise Invalid({"baselines": [f"A competition has at most {MOST_BASELINES} baselines."]})
     new = [player for player in players if player not in of(competition)]
-    if faults := [fault for player in new if (fault := _fault(by, competition, player))]:
+    if faults := [fault for player in new if (fault := _fault(competition, player))]:
         raise Invalid({"baselines": faults})
 
 
@@ -50,15 +49,19 @@ def can_play(competition: Competition, baseline: Player) -> bool:
     return active is not None and competition.ladder.game in active.games_played
 
 
+def being_checked(competition: Competition) -> QuerySet[Version]:
+    return Version.objects.filter(player__baseline_in=competition, status=VersionStatus.CHECKING)
+
+
 def follow(player: Player) -> None:
-    """Have the open competitions in which this player is a baseline use its active version."""
-    for competition in player.baseline_in.filter(status=CompetitionStatus.OPEN).order_by("pk"):
+    """Have the competitions that have yet to pin this baseline use its active version."""
+    for competition in player.baseline_in.filter(final=None, ended_at=None).order_by("pk"):
         request_advance(competition.pk)
 
 
-def _fault(by: Account, competition: Competition, player: Player) -> str | None:
-    if player.owner_id not in (None, by.pk, competition.ladder.organiser_id):
-        return f"{player} is somebody else's player."
+def _fault(competition: Competition, player: Player) -> str | None:
+    if player.owner_id not in (None, competition.ladder.organiser_id):
+        return f"{player} is somebody else's player. A baseline must belong to the organiser."
     if not player.is_hosted:
         return f"{player} is a remote player, and a baseline must run on the server."
     if competition.teams.filter(player=player).exists():

@@ -38,7 +38,7 @@ def copy(
         fields |= {"name": name, "closes_at": closes_at}
         fields["bot_seconds"] = min(ladder.seconds_for_a_move, settings.BOT_SETTINGS.seconds)
         new = organising.create_competition(organiser, **fields)
-        new.baselines.set(original.baselines.exclude(owner__is_erased=True))
+        new.baselines.set(original.baselines.all())
         new.staff.set(original.staff.all() if members else original.staff.filter(pk=by.pk))
         for team in original.teams.order_by("pk") if members else ():
             _copy_team(team, new)

@@ -9,6 +9,7 @@ from games.models.job import JobQuerySet
 from games.services import jobs
 from players.models import Account
 from tournaments.models import Competition, CompetitionStatus, Submission
+from tournaments.services.competitions import baselines
 from tournaments.services.competitions.access import check_manager, get_competition
 from tournaments.services.competitions.checking import CHECK_VERSION
 from tournaments.services.queueing import jobs_of
@@ -30,8 +31,12 @@ def _stalled(competition: Competition) -> JobQuerySet:
     stalled = Job.objects.stalled()
     if competition.status == CompetitionStatus.CANCELLED or not stalled.exists():
         return stalled.none()
-    undecided = Submission.objects.entered_in(competition).undecided()
-    own = Q(task=CHECK_VERSION, target__in=[str(each.version_id) for each in undecided])
+    entered = Submission.objects.entered_in(competition)
+    awaited = [
+        *(entered.undecided() | entered.undecided("in_time_at")).values_list("version", flat=True),
+        *baselines.being_checked(competition).values_list("pk", flat=True),
+    ]
+    own = Q(task=CHECK_VERSION, target__in=list(map(str, awaited)))
     for tournament in [competition.ladder, *competition.tournaments.filter(ended_at=None)]:
         own |= Q(pk__in=jobs_of(tournament).values("pk"))
     return stalled.filter(own)

@@ -38,8 +38,8 @@ class PinnedPlayer(NamedTuple):
 def start(competition: Competition, by: Account | None = None) -> None:
     """Start a locked competition's final, if it is due. The last check to end asks again."""
     is_due = competition.status == CompetitionStatus.FINAL and not competition.final_id
-    in_time = Submission.objects.entered_in(competition).filter(late=False)
-    if not is_due or in_time.undecided().exists():
+    awaited = Submission.objects.entered_in(competition).undecided("in_time_at")
+    if not is_due or awaited.exists() or baselines.being_checked(competition).exists():
         return
     board = LadderStandings(competition)
     finalists = [PinnedPlayer(line.player, line.version) for line in board.lines if line.team]

@@ -6,12 +6,12 @@ from django.core.files import File
 from django.db import transaction
 
 from games.services import uploads
-from players.common.refusals import Invalid
+from players.common.refusals import Forbidden, Invalid
 from players.common.statements import lock_rows
 from players.models import Account, Player, Version
 from players.services import versions
 from players.services.players import create_player
-from tournaments.models import Team
+from tournaments.models import AuditAction, Competition, Team
 from tournaments.services.competitions import baselines, checking, members, organising, submissions
 from tournaments.services.competitions.access import (
     check_open,
@@ -58,15 +58,25 @@ def hand_in(
 
 def hand_in_baseline(
     by: Account, competition_id: UUID, player: str, file: "File[bytes]", note: str = ""
-) -> None:
-    """Store a version of one of the account's own players, and make that player a baseline."""
+) -> Version:
+    """Store a version of a reference bot, and make its player a baseline.
+
+    Both are the organiser's, so that an assistant who leaves has no say in them.
+    """
     check_staff(by, get_competition(competition_id))
     validated = uploads.validate(by, file)
     with locked(competition_id) as competition:
-        own, game = _locked(by, player), competition.ladder.game
-        checking.request_check(uploads.store(by, own, validated, note=note, game=game))
-        names = [each.name for each in baselines.of(competition)]
+        check_open(competition)
+        ladder, names = competition.ladder, [each.name for each in baselines.of(competition)]
+        reference = _locked(ladder.organiser, player)
+        if by != ladder.organiser and _is_used_beyond(by, reference):
+            raise Forbidden(f"Only {ladder.organiser} can change {player}. Choose another name.")
+        only_here = {"game": ladder.game, "competition_id": competition_id}
+        version = uploads.store(ladder.organiser, reference, validated, note=note, **only_here)
+        checking.request_check(version)
         organising.edit(by, competition_id, baselines=[*names, player])
+        ladder.log.create(actor=by, action=AuditAction.UPLOAD, player=reference)
+    return version
 
 
 def use_version(by: Account, competition_id: UUID, number: int) -> None:
@@ -83,6 +93,13 @@ def check_may_upload(by: Account, player: Player) -> None:
     """Refuse all but the player's owner and the owner's teammates."""
     if not player.teams.filter(members__account=by).exists():
         uploads.check_may_upload(by, player)
+
+
+def _is_used_beyond(assistant: Account, player: Player) -> bool:
+    """Whether the player has versions or open competitions that the assistant has no part in."""
+    own = Competition.objects.run_by(assistant).values("pk")
+    elsewhere = player.baseline_in.filter(ended_at=None).exclude(pk__in=own)
+    return elsewhere.exists() or player.versions.exclude(competition_id__in=own).exists()
 
 
 def _shared_through(by: Account, player: str) -> UUID | None:

@@ -28,14 +28,14 @@ def schedule(competition: Competition) -> None:
             estimate=line.entrant.estimate,
             matches=line.entrant.matches,
             seconds=line.entrant.seconds,
-            is_house_bot=not line.team,
+            is_fixed_opponent=not line.team,
             unmet_baseline=unmet.get(line.entrant.position),
         )
         for line in board.lines
         if line.entrant.position is not None
     }
     waiting = _trim(ladder, {each.entrant for each in contenders.values()})
-    if all(each.is_house_bot for each in contenders.values()):
+    if all(each.is_fixed_opponent for each in contenders.values()):
         return
     matchmaker = Matchmaker(
         contenders=list(contenders.values()),

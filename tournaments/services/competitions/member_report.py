@@ -70,7 +70,8 @@ class MemberReport:
 
     @cached_property
     def teammates(self) -> list[Member]:
-        return list(self.team.members.exclude(pk=self.member.pk).select_related("account"))
+        others = self.team.members.exclude(pk=self.member.pk)
+        return list(others.filter(account__is_erased=False).select_related("account"))
 
     @cached_property
     def results(self) -> Results:

@@ -70,7 +70,7 @@ def create_competition(organiser: Account, **fields: Any) -> Competition:
     with organising.room_for_a_tournament(organiser):
         organising.store_new(competition.ladder)
         competition.save(force_insert=True)
-        baselines.check(organiser, competition, chosen)
+        baselines.check(competition, chosen)
         competition.baselines.set(chosen)
     return competition
 
@@ -84,7 +84,7 @@ def edit(by: Account, competition_id: UUID, **fields: Any) -> Competition:
         if (rules := changed.keys() & RULES) and _has_had_bots(competition):
             raise Invalid({name: ["It is fixed, as bots have been handed in."] for name in rules})
         if chosen is not None and chosen != (before := baselines.of(competition)):
-            baselines.check(by, competition, chosen)
+            baselines.check(competition, chosen)
             competition.baselines.set(chosen)
             changed["baselines"] = changes.sentence("Baselines", before, chosen)
             request_advance(competition.pk)
@@ -156,8 +156,8 @@ def _check_limits(competition: Competition, new: Mapping[str, Any]) -> None:
         faults["bot_seconds"] = [f"This server gives a bot {most:g} s at most."]
     if competition.max_members < (joined := competition.members.count()):
         faults["max_members"] = [f"It has {joined} members already."]
-    teams = competition.teams.annotate(size=Count("members"))
-    if "team_size" in new and teams.filter(size__gt=competition.team_size).exists():
+    teams = competition.teams.annotate(joined=Count("members"))
+    if "team_size" in new and teams.filter(joined__gt=competition.team_size).exists():
         faults["team_size"] = ["A team has more members than that already."]
     if faults:
         raise Invalid(faults)

@@ -78,6 +78,8 @@ def _why_not_entered(team: Team, version: Version) -> str:
         return "it was handed in for another competition"
     if version.game not in ("", competition.ladder.game):
         return "it was handed in for another game"
+    if competition.closes_at and version.created_at >= competition.closes_at:
+        return "it did not name that competition, in which you have an extension"
     return "it was handed in before you entered this bot"
 
 

@@ -7,9 +7,14 @@ from players.common.refusals import Forbidden, Invalid, NotFound
 from players.models import Account
 from players.services import passwords
 from players.services.accounts import find_account
-from tournaments.models import AuditAction, Competition, Entry
+from tournaments.models import AuditAction, AuditEntry, Competition, Entry
 from tournaments.refusals import AlreadyMember
-from tournaments.services.competitions.access import check_staff, locked, member_named
+from tournaments.services.competitions.access import (
+    check_staff,
+    get_competition,
+    locked,
+    member_named,
+)
 
 
 def add(by: Account, competition_id: UUID, username: str) -> Account:
@@ -35,11 +40,11 @@ def remove(by: Account, competition_id: UUID, username: str) -> None:
 
 def password_path(by: Account, competition_id: UUID, username: str) -> str:
     """The path at which a member sets a new password."""
+    check_staff(by, competition := get_competition(competition_id))
+    account = member_named(competition, username).account
+    if reason := why_no_password_link(by, competition, account):
+        raise Forbidden(f"{reason} Only the server's operator can make its password link.")
     with locked(competition_id) as competition:
-        check_staff(by, competition)
-        account = member_named(competition, username).account
-        if reason := why_no_password_link(by, competition, account):
-            raise Forbidden(f"{reason} Only the server's operator can make its password link.")
         competition.ladder.log.create(actor=by, action=AuditAction.RESET_LINK, member=account)
         return passwords.reset_path(account, by)
 
@@ -50,9 +55,11 @@ def why_no_password_link(by: Account, competition: Competition, account: Account
     if account.invited_by != organiser:
         return f"The account {account} was not created through {organiser}'s link."
     own = Competition.objects.run_by(by).filter(ladder__organiser=organiser)
+    log = AuditEntry.objects.filter(tournament__in=own.values("pk"), player__isnull=False)
+    once_entered = log.values("player")
     elsewhere = (
         account.memberships.exclude(competition__in=own),
-        account.players.filter(teams=None),
+        account.players.filter(teams=None).exclude(pk__in=once_entered),
         Entry.objects.filter(player__owner=account)
         .exclude(tournament__in=own.values("pk"))
         .exclude(tournament__parent__in=own),

@@ -48,9 +48,12 @@ def submit_present_versions(team: Team, player: Player) -> None:
 
 
 def submit_everywhere(version: Version, at: datetime, only: UUID | None = None) -> list[Team]:
-    """Submit a version in each open competition of its player that it is meant for."""
+    """Submit a version in each open competition of its player that it is meant for.
+
+    An extension gets it only if no other competition does, as it would replace a result there.
+    """
     teams = version.player.teams.select_related("competition__ladder").order_by("competition")
-    entered = [
+    taking_it = [
         team
         for team in teams
         if only in (None, team.competition_id)
@@ -60,6 +63,7 @@ def submit_everywhere(version: Version, at: datetime, only: UUID | None = None) 
             or version.submissions.filter(team=team).exists()
         )
     ]
+    entered = [team for team in taking_it if team.competition.is_open_at(at)] or taking_it
     for team in entered:
         submit(team, version, at)
     return entered
@@ -79,11 +83,11 @@ def submit(team: Team, version: Version, at: datetime) -> bool:
         ladder.game not in version.games_played or version.submissions.exists()
     ):
         status = VersionStatus.CHECKING
-    is_late = deadline is not None and at >= deadline
+    times = {"at": at} if deadline and at >= deadline else {"at": at, "in_time_at": at}
     submission, _ = team.submissions.update_or_create(
         version=version,
-        defaults={"at": at},
-        create_defaults={"at": at, "first_at": at, "status": status, "late": is_late},
+        defaults=times,
+        create_defaults=times | {"first_at": at, "status": status},
     )
     version.readers.add(ladder.organiser_id)
     return submission.status == VersionStatus.CHECKING

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from games.services import uploads
-from players.common.refusals import Invalid
+from players.common.refusals import Invalid, LimitReached
 from players.models import Account
 from players.services.players import create_player, free_name
 from tournaments.models import AuditAction, Competition, Member, Team
@@ -23,9 +23,9 @@ def team_to_join(competition: Competition, member: Member, team_code: str) -> Te
         raise Invalid({"team_code": ["No team in this competition has that code."]})
     if team == member.team:
         raise AlreadyMember("That is your own team's code. Give it to your teammate.")
-    if member.team.members.count() > 1:
+    if member.team.size > 1:
         raise AlreadyMember("You are in a team already. Leave that team first.")
-    if team.members.count() >= competition.team_size:
+    if team.size >= competition.team_size:
         raise TeamFull(f"That team is full, with {competition.team_size} members.")
     return team
 
@@ -52,7 +52,7 @@ def leave(account: Account, competition_id: UUID) -> Member:
     with locked(competition_id) as competition:
         member = get_member(competition, account)
         check_open(competition)
-        if member.team.members.count() > 1:
+        if member.team.size > 1:
             competition.ladder.log.create(
                 actor=account,
                 action=AuditAction.LEAVE_TEAM,
@@ -78,7 +78,10 @@ def move(competition: Competition, member: Member, to: Team | None) -> None:
     else:
         team.code = new_join_code()
         if team.player and team.player.owner_id == member.account_id:
-            _replace_player(team, heir.account)
+            try:
+                _replace_player(team, heir.account)
+            except LimitReached as limit:
+                raise LimitReached(f"The team cannot get a copy of its bot. {limit}") from None
         team.save()
     request_advance(competition.pk)
 
