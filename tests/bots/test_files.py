@@ -17,7 +17,7 @@ from games.bots.house.simple import greedy_bot
 from games.bots.process.folders import digest_of
 from games.engine.referee import Referee
 from games.rules import GAMES
-from tests.support.bots import DRAWS, TURN, LoneBot, moves_of, needs
+from tests.support.bots import DRAWS, TURN, LoneBot, moves_of, needs, write_files
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SHELL_DRAWS = "#!/bin/sh\nwhile read request; do echo draw; done\n"
@@ -218,3 +218,9 @@ def test_a_bot_can_still_use_its_own_file_of_such_a_name(write):
     assert moves_of(write("import statistics\nchoose = lambda *_: statistics.MOVE")) == ["draw"]
     with pytest.raises(BotFailure, match=r"statistics.py, beside the bot, hides the module"):
         moves_of(write("import statistics\nchoose = lambda *_: statistics.mean([1])"))
+
+
+def test_a_move_may_be_a_subclass_of_str(tmp_path):
+    source = "import enum\nclass Move(str, enum.Enum):\n    QUIT = 'quit'\n"
+    source += "choose = lambda *_: Move.QUIT"
+    assert moves_of(write_files(tmp_path, {"bot.py": source})) == ["quit"]

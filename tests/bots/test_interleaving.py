@@ -150,11 +150,11 @@ def test_questions_sent_together_give_no_more_time_than_one(start):
 import sys, time, types
 runner = sys.modules["__runner__"]
 runner.time, read = types.SimpleNamespace(perf_counter_ns=int), runner.read
-def counting(line):
+def counting(batch):
     global several
-    several = len(read(line)[1]) > 5
-    return read(line)
-runner.read = counting
+    several = len(read(batch)[1]) > 5
+    return read(batch)
+runner.read, several = counting, False
 def choose(view, legal_moves, rng):
     time.sleep(0.3 * several)
     return legal_moves[0]

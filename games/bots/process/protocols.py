@@ -96,13 +96,13 @@ class BotProtocol:
             seconds = max(seconds, context.move_seconds)
         return self.process.deadline(seconds + extra, "answer", context.on_wait)
 
-    def _send(self, line: str, context: SeatContext) -> Deadline:
+    def _send(self, line: str, context: SeatContext, end: bytes = b"\n") -> Deadline:
         """Send a request, and start the time for its answer."""
         if context.match_seconds is None:
-            self.process.send(line)  # first, so that a stopped process is woken only once
+            self.process.send(line, end)  # first, so that a stopped process is woken only once
             return self._to_answer(context)
         deadline = self._to_answer(context)  # first, or the start of the move would be free
-        self.process.send(line)
+        self.process.send(line, end)
         return deadline
 
 
@@ -135,7 +135,7 @@ class PythonProtocol(BotProtocol):
         return [one_line(str(n)) for n in notes[:MOST_NOTES]] if isinstance(notes, list) else []
 
     def send_ahead(self, move_requests: Sequence[MoveRequest]) -> None:
-        """Send them in one line. They share one move's limit, so no bot can save up time.
+        """Send them in one batch. They share one move's limit, so no bot can save up time.
 
         An honest one loses next to nothing by that, since it soon leaves the rest unanswered.
         """
@@ -145,9 +145,8 @@ class PythonProtocol(BotProtocol):
         self._sent_together, self._nanoseconds = len(move_requests), ()
         # Each is packed by itself, so that a bot which changes one view changes no other.
         requests = [marshal.dumps(self._request(*each), MARSHAL_FORMAT) for each in move_requests]
-        self._deadline = self._send(
-            marshal.dumps((seconds, requests), MARSHAL_FORMAT).hex(), move_requests[0].context
-        )
+        batch = marshal.dumps((seconds, requests), MARSHAL_FORMAT)
+        self._deadline = self._send(str(len(batch)), move_requests[0].context, b"\n" + batch)
         self._owed += (move_request.context for move_request in move_requests)
 
     def correct_move_times(self, sent_ahead: Sequence[MoveRequest]) -> None:

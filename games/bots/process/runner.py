@@ -5,8 +5,9 @@ The first line in is the bot's source and each later one a request. Each line ou
 move, or an object with `error` or `move`. The first is an object that says which `EXTRAS` the bot
 takes, and has any `notes`.
 
-A line in may also hold many requests. The last answer to those is always an object, with the
-`nanoseconds` of each answer. Requests that are left unanswered come again, without their events.
+A line in may also be the size of a batch of requests, whose bytes follow it. The last answer to a
+batch is always an object, with the `nanoseconds` of each answer.
+Requests that are left unanswered come again, without their events.
 """
 
 import importlib
@@ -24,7 +25,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
 if TYPE_CHECKING:
     from games.bots.process.choose_function import (
@@ -52,7 +53,7 @@ def main(path: Path, root: Path) -> None:
         print(json.dumps(fields), file=replies, flush=True)
 
     try:
-        choose = load(path, root, bytes.fromhex(requests.readline()))
+        choose = load(path, root, bytes.fromhex(requests.readline().decode()))
     except BaseException as error:
         return reply(error=describe(error) + hidden_modules(path.parent))
     if not callable(choose):
@@ -61,8 +62,11 @@ def main(path: Path, root: Path) -> None:
     histories: dict[str, list[Any]] = {}
     out = replies.fileno()
     for line in requests:
-        seconds, asked = read(line)
-        stop, is_alone = time.perf_counter_ns() + seconds * 1e9, line.startswith("{")
+        is_alone = line.startswith(b"{")
+        seconds, asked = (
+            (0, [json.loads(line.decode())]) if is_alone else read(requests.read(int(line)))
+        )
+        stop = time.perf_counter_ns() + seconds * 1e9
         extras = [catch_up(histories, request) if "match" in request else {} for request in asked]
         last, nanoseconds = asked[-1], []
         for request, extra in zip(asked, extras):  # noqa: B905 (Python 3.9 has no `strict`)
@@ -70,7 +74,7 @@ def main(path: Path, root: Path) -> None:
             move, error_text = answer(choose, request, extra)
             nanoseconds.append((ended := time.perf_counter_ns()) - began)
             if move in legal and (is_alone or (request is not last and ended <= stop)):
-                os.write(out, f"{move}\n".encode())
+                os.write(out, move.encode() + b"\n")
             elif error_text:
                 reply(error=error_text + hidden_modules(path.parent))
                 break
@@ -80,17 +84,15 @@ def main(path: Path, root: Path) -> None:
     return None
 
 
-def read(line: str) -> tuple[float, list[dict[str, Any]]]:
-    """For how many seconds to go on to another of the line's requests, and those requests."""
-    if line.startswith("{"):
-        return 0, [json.loads(line)]
-    seconds, packed = marshal.loads(bytes.fromhex(line))
+def read(batch: bytes) -> tuple[float, list[dict[str, Any]]]:
+    """For how many seconds to go on to another of the batch's requests, and those requests."""
+    seconds, packed = marshal.loads(batch)
     return seconds, list(map(marshal.loads, packed))
 
 
-def take_over_streams() -> tuple[TextIO, TextIO]:
+def take_over_streams() -> tuple[BinaryIO, TextIO]:
     """Keep the pipes private, so that no print or read of the bot's can upset the exchange."""
-    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
