@@ -11,7 +11,7 @@ from functools import cache
 from io import BytesIO
 from pathlib import Path
 from pprint import pformat
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -68,10 +68,10 @@ def starter_kit(
         "rules": _rules_of(game),
     }
     folder = f"{game.name}-kit"
-    with ZipFile(packed := BytesIO(_library_in(folder)), "a", ZIP_DEFLATED) as archive:
+    with ZipFile(packed := BytesIO(_library_in(folder)), "a") as archive:
         for file in ("README.md", "bot.py", "play.py", f"kortbord/{LIBRARY_MARK}"):
             text = render_to_string(f"games/kit/{Path(file).name}-tpl", context)
-            archive.writestr(f"{folder}/{file}", text)
+            _add(archive, f"{folder}/{file}", text.encode())
     return packed.getvalue()
 
 
@@ -95,13 +95,20 @@ def _rules_of(game: AnyGame) -> str:
 
 @cache
 def _library_in(folder: str) -> bytes:
-    with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED) as archive:
+    with ZipFile(packed := BytesIO(), "w") as archive:
         for name, file in _library_files():
             content = file.read_bytes()
             if file.suffix == ".py":
                 content = _OWN_IMPORT.sub(rb"\1kortbord.", content)
-            archive.writestr(f"{folder}/kortbord/{name}", content)
+            _add(archive, f"{folder}/kortbord/{name}", content)
     return packed.getvalue()
+
+
+def _add(archive: ZipFile, name: str, content: bytes) -> None:
+    """Add a file with a fixed date, so that the same settings give the same zip."""
+    member = ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
+    member.external_attr = 0o644 << 16
+    archive.writestr(member, content, ZIP_DEFLATED)
 
 
 def _library_files() -> Iterator[tuple[str, Path]]:

@@ -81,7 +81,7 @@ def answers(client, requests):
     for request in requests:
         with undone():
             response = client.request(*request)
-            text = TIMES.sub("", response.getvalue().decode())
+            text = TIMES.sub("", response.getvalue().decode(errors="backslashreplace"))
             yield request, response.status_code, text, Match.objects.filter(sealed=True).exists()
 
 
