@@ -29,6 +29,7 @@ from players.common.text import one_line, printable
 from tournaments.verification.documents import Document, VerificationError, read_documents
 
 MATCH_ADDRESS = re.compile(r"(?P<server>.+?)/matches/(?P<id>[0-9a-f-]{36})\b", re.IGNORECASE)
+KEY = "kortbord.key"
 
 
 class FileOrAddress(click.File):
@@ -40,7 +41,8 @@ class FileOrAddress(click.File):
         if not (address := MATCH_ADDRESS.match(value)):
             self.fail("An address must be that of a match, with /matches/ and its id.", param, ctx)
         try:
-            with closing(Transport(address["server"], None, _log)) as server:
+            key = ctx and ctx.meta.get(KEY)
+            with closing(Transport(address["server"], key, _log)) as server:
                 record = server.get(f"matches/{address['id']}/record/")
         except ClientError as error:
             raise click.ClickException(one_line(str(error))) from None
@@ -69,6 +71,13 @@ class FileOrAddress(click.File):
     "--review/--no-review",
     default=True,
     help="Add the opinion of the bot learned to each finished match. It takes most of the time.",
+)
+@click.option(
+    "--key",
+    is_eager=True,
+    expose_value=False,
+    callback=lambda ctx, _param, key: ctx.meta.update({KEY: key}),
+    help="Your key, for an address on a private server.",
 )
 @python_option
 @sandbox_option

@@ -103,7 +103,10 @@ def test_a_removed_members_checks_stop(course, student):
 
     assert not Job.objects.filter(task=CHECK_VERSION).exists()
     version = ok(ada.get("players/ada/versions/2/"))
-    assert (version["status"], "removed from its competition" in version["report"]) == ("failed", True)
+    assert (version["status"], "removed from its competition" in version["report"]) == (
+        "failed",
+        True,
+    )
 
 
 @pytest.fixture

@@ -35,3 +35,9 @@ def test_an_address_with_no_record_is_explained(server, run, new_player):
         result = run(path)
         assert result.exit_code
         assert expected in result.stderr.splitlines()[-1]
+
+
+def test_the_key_is_sent_only_if_it_is_given(server, tmp_path):
+    address = [f"{server.url}/matches/{uuid.uuid4()}/", "--out", str(tmp_path)]
+    assert "401" in CliRunner().invoke(replay, [*address, "--key", "kb_wrong"]).stderr
+    assert "404" in CliRunner().invoke(replay, address, env={"KORTBORD_KEY": "kb_wrong"}).stderr

@@ -9,10 +9,11 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from games.rules import GAMES
-from tests.competitions.classes import Class
+from tests.competitions.classes import QUITS, Class
 from tests.support.api import eventually, ok
 from tests.support.bots import FIRST
 from tests.support.server import POSTGRES_URL, Server
@@ -48,20 +49,34 @@ def fill(server, folder):
     eventually(lambda: owner.matches(tournament=paused["id"]))
     ok(owner.post(f"tournaments/{paused['id']}/pause/"))
     paths += [f"tournaments/{done['id']}/", f"tournaments/{done['id']}/standings/"]
-    paths += fill_competition(owner)
+    paths += fill_competition(server, owner, folder)
     answers = {path: ok(owner.get(path)) for path in paths}
     return {"key": owner.key, "paused": paused["id"], "answers": answers}
 
 
-def fill_competition(owner):
-    course = Class(owner)
+def fill_competition(server, owner, folder):
+    """With a team, an assistant, a baseline, a late entry and an erased member."""
+    course = Class(owner, team_size=2, baselines=["random"], baseline_matches=4)
     ok(owner.post(course.path("members/"), join_code=course.code, real_name="Åsa"), 201)
     ok(owner.post(course.path("entries/"), player="uploaded"), 201)
+    teammate = course.team_up(server.account("teammate"), owner, student_id="007")
+    late = course.join(server.account("late"), "late")
+    ok(owner.post(course.path("staff/"), username="late"), 201)
+    ladder_records = partial(owner.get, course.path("records.jsonl"))
     eventually(lambda: course.lines()["uploaded"]["matches"])
+    course.extend("late")
     course.close()
-    eventually(lambda: course.now()["status"] == "finished")
-    eventually(lambda: course.now()["ladder_matches"] == len(owner.matches(competition=course.id)))
-    return [course.path(rest) for rest in ("", "members/", "leaderboard/", "me/", "log/")]
+    ok(late.upload("late", QUITS), 201)
+    course.extend("late", None)
+    eventually(lambda: course.results()["late"]["final_status"] == "finished")
+    eventually(lambda: course.results()["late"]["plays_like"])
+    eventually(lambda: course.now()["ladder_matches"] == ladder_records().text.count("\n"))
+    assert teammate.delete("accounts/teammate/").status_code == 204
+    for each in course.evaluations():
+        export = owner.get(f"tournaments/{each['id']}/export.jsonl").text
+        (folder / f"{each['format']}.jsonl").write_text(export)
+    kept = ("", "members/", "staff/", "leaderboard/", "me/", "log/", "similarity/")
+    return list(map(course.path, kept))
 
 
 def dump(server):
