@@ -41,7 +41,7 @@ class FileOrAddress(click.File):
         if not (address := MATCH_ADDRESS.match(value)):
             self.fail("An address must be that of a match, with /matches/ and its id.", param, ctx)
         try:
-            key = ctx and ctx.meta.get(KEY)
+            key = ctx.meta.get(KEY) if ctx else None
             with closing(Transport(address["server"], key, _log)) as server:
                 record = server.get(f"matches/{address['id']}/record/")
         except ClientError as error:

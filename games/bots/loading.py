@@ -21,7 +21,7 @@ def load_bot(spec: str, settings: BotSettings) -> Bot:
     Write ./search for a file that has a built-in's name.
     """
     name, _, params = spec.partition(":")
-    if built_in := built_in_called(name.strip(), file_exists=os.path.lexists(spec)):
+    if built_in := built_in_called(name.strip(), file_exists=os.path.lexists(name)):
         try:
             return built_in.build(parse_settings(params.split(",") if params else []))
         except BadOptions as error:

@@ -1,7 +1,6 @@
 """What the starter kit's `play.py` does: it plays `bot.py` in this process, and reports on it."""
 
 import argparse
-import importlib
 import json
 import random
 import secrets
@@ -10,6 +9,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from importlib.util import find_spec
 from itertools import chain
+from pathlib import Path
+from types import ModuleType
 
 from games.arena.faults import describe_fault_in
 from games.arena.matches import Arena, ArenaTotals, distinct_names
@@ -60,6 +61,8 @@ def main(
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit("Stopped.")
+    except SystemExit as stop:
+        sys.exit(f"{OWN_NAME} called exit({stop.code!r}). On the server, that counts as a failure.")
     if asked.show_lost:
         print(*(_moves_of(report.lost) if report.lost else ["bot.py lost no match."]), sep="\n")
     print(f"\n{OWN_NAME} in {get_game(game).title} with {seats} seats, seed {asked.seed}\n")
@@ -84,7 +87,7 @@ def _parse_arguments() -> argparse.Namespace:
 
 def _own_bot(params: Mapping[str, object], seconds: float) -> FunctionBot:
     """An error in the bot's file is not caught, so that its author gets the usual traceback."""
-    choose = getattr(importlib.import_module("bot"), "choose", None)
+    choose = getattr(_load(Path(OWN_NAME).resolve()), "choose", None)
     if not callable(choose):
         raise BadBot(f"{OWN_NAME} defines no function choose(view, legal_moves, rng).")
     if params and not takes(choose, "params"):
@@ -92,6 +95,17 @@ def _own_bot(params: Mapping[str, object], seconds: float) -> FunctionBot:
     for note in notes_on_defaults(choose):
         print(note, file=sys.stderr)
     return FunctionBot(choose, seconds, params)
+
+
+def _load(file: Path) -> ModuleType:
+    """As a server does: pickles find the file as `__main__`, and relative imports work."""
+    module, package = ModuleType("bot"), ModuleType("__bot_package__")
+    module.__file__, module.__package__ = str(file), package.__name__
+    package.__path__ = [str(file.parent)]
+    sys.modules.update(bot=module, __bot_package__=package)
+    sys.modules.update(__play__=sys.modules["__main__"], __main__=module, __mp_main__=module)
+    exec(compile(file.read_bytes(), file, "exec"), vars(module))
+    return module
 
 
 class _Report:

@@ -173,3 +173,20 @@ def test_the_whole_folder_can_be_handed_in(uploads, owner, anyone, tmp_path):
     own = ["README.md", "bot.py", "games.py", "play.py", "players.py"]
     assert [file.name for _name, file in files_of("mine.zip", zipped)] == own
     assert [file.name for file in files_in(kit)] == own
+
+
+def test_it_loads_the_bot_as_a_server_does(make_kit):
+    source = """import pickle
+from .plan import choose
+class Model: pass
+if __name__ == "__main__":
+    raise AssertionError("This block is for training.")
+assert isinstance(pickle.loads(b"c__main__\\nModel\\n)R."), Model)
+"""
+    done = play(make_kit({"bot.py": source, "plan.py": FIRST}), *FEW)
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_bot_that_exits_is_told_so(make_kit):
+    source = "import sys\ndef choose(view, legal_moves, rng): sys.exit()"
+    assert "called exit(None)" in play(make_kit({"bot.py": source}), *FEW).stderr

@@ -52,6 +52,34 @@ DRAWING = {
         "bot.py": "import players, kortbord\nchoose = players.choose",
         "players.py": DRAWS,
     },
+    "a module named like its package": {
+        "mcts/__init__.py": "",
+        "mcts/mcts.py": DRAWS,
+        "mcts/bot.py": "from mcts import choose",
+    },
+    "tools beside src": {
+        "src/bot.py": DRAWS,
+        "eslint.config.js": "",
+        "gson.jar": b"PK\5\6" + bytes(18),  # an empty one
+        "gradlew.bat": "#!",
+    },
+    "named in a subfolder": {
+        "mine/kortbord.toml": "command = 'a.py'",
+        "mine/a.py": DRAWS,
+        "mine/bot.py": QUITS,
+        "docs/report.md": "",
+    },
+    "a stray file in an environment": {
+        "mine/bot.py": "open('w.json')\n" + DRAWS,
+        "mine/w.json": "",
+        "env/pyvenv.cfg": "",
+        "env/pip-selfcheck.json": "",
+    },
+    "scripts in an environment": {
+        "pyvenv.cfg": "",
+        "bot.py": "from scripts.plan import choose",
+        "scripts/plan.py": DRAWS,
+    },
     "src alone": {"src/main.py": "from src.plan import choose", "src/plan.py": DRAWS},
     "src beside data": {
         "my project/src/main.py": "open('data/w.txt')\nfrom src.plan import choose",

@@ -38,7 +38,12 @@ class NewTournament(Setup):
         max_value=MOST_ROUNDS,
         help_text="Only for swiss. Unless given, log2 of the number of entrants, rounded up.",
     )
-    deals = Choice(Deals.choices, required=False, help_text="`duplicate`: one seed a rotation.")
+    deals = Choice(
+        Deals.choices,
+        required=False,
+        help_text="`duplicate`: one seed a rotation. An uploaded bot could then cheat, by passing "
+        "the cards between its own seats.",
+    )
     entrants = serializers.ListField(child=PlayerName(), required=False, max_length=MOST_ENTRANTS)
     open_entry = Flag(required=False, help_text="Let any owner enter a player.")
     move_seconds = MoveSeconds(help_text="A remote player's time for a move; 30 unless given.")

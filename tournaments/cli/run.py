@@ -81,7 +81,7 @@ def run(
         remote = stack.enter_context(closing(Transport(url, key, _log))) if url and key else None
         if check:
             return checking.check(wanted, entrants, settings, remote, out, as_json=as_json)
-        if sandbox and wanted.fields.get("deals") == "duplicate":
+        if (sandbox or url) and wanted.fields.get("deals") == "duplicate":
             _log("With duplicate deals, even a sandboxed bot could pass cards between its seats.")
         left_out = screening.failing_to_load(bot_files(entrants), settings)
         entrants = _playing(wanted, entrants, left_out, out)

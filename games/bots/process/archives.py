@@ -105,6 +105,7 @@ def _members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
         and not any(
             is_environment_part(part.name) and part.parent in environments
             for part in (path, *path.parents)
+            if part.name != ENVIRONMENT_MARK  # by which `kept_in` knows the folder
         )
     }
     for path, member in members.items():

@@ -15,7 +15,7 @@ from games.bots.process.ignored import (
     is_ignored,
     is_npm_command,
 )
-from games.bots.process.kinds import mark_if_program
+from games.bots.process.kinds import is_runnable, mark_if_program
 
 
 def kept_in(folder: Path) -> list[Path]:
@@ -77,7 +77,7 @@ def _is_environment(path: Path) -> bool:
 
 
 def _holds_a_project(environment: Path) -> bool:
-    return not environment.is_symlink() and bool(kept_in(environment))
+    return not environment.is_symlink() and any(map(is_runnable, files_in(environment)))
 
 
 def _name(file: Path, folder: Path) -> str:

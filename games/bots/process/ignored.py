@@ -14,8 +14,9 @@ ENVIRONMENT_MARK = "pyvenv.cfg"
 LIBRARY_MARK = "kortbord-library.txt"
 """The file that marks the starter kit's copy of the library. A server gives a bot its own."""
 _ENVIRONMENT_PARTS = {
-    *(ENVIRONMENT_MARK, ".gitignore", ".lock", "cachedir.tag"),
-    *("bin", "scripts", "lib", "lib64", "include", "etc", "man", "share"),
+    *(ENVIRONMENT_MARK, ".gitignore", ".lock", "CACHEDIR.TAG"),
+    *("bin", "lib", "lib64", "include", "etc", "man", "share"),
+    *("Scripts", "Lib", "Include"),
 }
 _ANY = re.compile("|".join(map(fnmatch.translate, PATTERNS)), re.IGNORECASE)
 
@@ -26,7 +27,7 @@ def is_ignored(name: str) -> bool:
 
 def is_environment_part(name: str) -> bool:
     """Whether a virtual environment has this at its top. Anything else there is its user's."""
-    return name.lower() in _ENVIRONMENT_PARTS
+    return name in _ENVIRONMENT_PARTS
 
 
 def is_npm_command(link: PurePath) -> bool:

@@ -105,6 +105,7 @@ def _search(name: str, place: Path, stack: ExitStack) -> Package:
             return Package(folder=place, manifest=manifest, root=root)
         runnable = [path for path in contents if is_runnable(path)]
         inner = [path for path in contents if is_package(path) and not path.is_symlink()]
+        inner = [path for path in inner if (path / MANIFEST).is_file()] or inner
         unbuilt = any(map(advice_on, named_as_entry(contents)))
         if len(inner) == 1 and not (runnable or unbuilt):
             place = inner[0]

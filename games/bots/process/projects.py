@@ -1,16 +1,21 @@
 """Telling a project's bot from its helpers, tests, build scripts and build output."""
 
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from games.bots.process.folders import kept_in
 from games.bots.process.kinds import JAVASCRIPT, is_program, is_runnable, named_as_entry
 
 SOURCE_FOLDER = "src"
+LONGEST_MANIFEST = 1 << 20
 
 _OTHER_FOLDERS = re.compile(r"tests?|target|build|cmake-build-.*|out|dist|gradle", re.IGNORECASE)
-_TOOLS = re.compile(r"gradlew|mvnw|(setup|conftest|test_.*|.*_test)\.py")
+_TOOLS = re.compile(
+    r"(gradlew|mvnw)(\.bat|\.cmd)?|(setup|conftest|test_.*|.*_test)\.py|.*\.config\.[cm]?js"
+)
 _SIGNS_OF_AN_ENTRY = {
     ".py": re.compile(rb"\bchoose\b|\bimport \*"),
     ".java": re.compile(rb"\bvoid\s+main\s*\("),
@@ -59,5 +64,15 @@ def project_around(folder: Path, root: Path) -> Path:
 def _may_be_entry(file: Path) -> bool:
     if _TOOLS.fullmatch(file.name):
         return False
+    if file.suffix.lower() == ".jar":
+        return _has_main_class(file)
     sign = _SIGNS_OF_AN_ENTRY.get(file.suffix.lower())
     return not sign or is_program(file) or bool(sign.search(file.read_bytes()))
+
+
+def _has_main_class(jar: Path) -> bool:
+    try:
+        with ZipFile(jar) as archive, archive.open("META-INF/MANIFEST.MF") as manifest:
+            return b"main-class:" in manifest.read(LONGEST_MANIFEST).lower()
+    except (BadZipFile, KeyError, RuntimeError, zlib.error):
+        return False

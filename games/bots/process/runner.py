@@ -113,14 +113,14 @@ def load(path: Path, root: Path, source: bytes) -> Any:
     # find what it defines. Its name is the one that multiprocessing gives it, so its `if __name__`
     # block does not run.
     module = ModuleType("__mp_main__")
-    module.__file__, module.__package__ = str(path), package_name(path.parent, root)
+    module.__file__, module.__package__ = str(path), package_name(path.parent, root, source)
     sys.modules.update(__runner__=sys.modules["__main__"])
     sys.modules.update(dict.fromkeys(("__main__", "__mp_main__", "__bot__"), module))
     exec(compile(source, path, "exec"), vars(module))
     return getattr(module, "choose", None)
 
 
-def package_name(folder: Path, root: Path) -> str:
+def package_name(folder: Path, root: Path, source: bytes) -> str:
     """The name under which relative imports find the folder.
 
     If possible it is the one that absolute imports use, so that no module is loaded twice.
@@ -130,7 +130,7 @@ def package_name(folder: Path, root: Path) -> str:
         if not is_package(top.parent) and (is_package(top) or top.parent == root):
             break
         top = top.parent
-    if top != root and is_package(top) and (folder / f"{top.name}.py").exists():
+    if top != root and (folder / f"{top.name}.py").exists() and is_used_as_package(top, source):
         sys.path.insert(0, str(top.parent))  # or agent/agent.py would hide the package `agent`
     name = top.name
     spec = name.isidentifier() and name not in sys.modules and find_spec(name)
@@ -138,6 +138,13 @@ def package_name(folder: Path, root: Path) -> str:
         sys.meta_path.append(PackageAlias(top))
         name = PackageAlias.NAME
     return ".".join([name, *folder.relative_to(top).parts])
+
+
+def is_used_as_package(folder: Path, source: bytes) -> bool:
+    """Whether the source imports one of the package's modules by its absolute name."""
+    statement = rf"(?:from|import) {re.escape(folder.name)}(?:\.| import )(\w+)"
+    names = re.findall(statement, source.decode(errors="replace"))
+    return is_package(folder) and any(PathFinder.find_spec(name, [str(folder)]) for name in names)
 
 
 def is_package(folder: Path) -> bool:
