@@ -14,12 +14,9 @@ from django.urls import Resolver404, resolve
 
 from config.errors import page_response
 from games.services import sandboxes, uploads
-from players.api.authentication import bearer_token
+from players.api.authentication import identify
 from players.common.refusals import BodyTooLarge, Refusal, Throttled
 from players.models import Account
-from players.pages.common import caller_of
-from players.services.caller import Caller
-from players.services.keys import find_key
 
 SCOPE_KEY = "kortbord.large_body"
 UPLOAD_FORMS = ("hand-in", "competition-hand-in", "competition-baseline")
@@ -71,10 +68,7 @@ def _uploader(request: HttpRequest, length: int) -> Account:
         raise BodyTooLarge(
             f"A body may have {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes at most."
         )
-    caller = caller_of(request)
-    if token := bearer_token(request):
-        caller = Caller((key := find_key(token)).account, key.player)
-    account = caller.manager()
+    account = identify(request).manager()
     sandboxes.check_uploads_are_taken()
     if length > most_upload_bytes():
         raise uploads.too_large()

@@ -28,7 +28,7 @@ class SampleMatch(NamedTuple):
     turns: list[int]
 
 
-class Table(NamedTuple):
+class MatchSetup(NamedTuple):
     game: AnyGame
     seats: int
     options: Options

@@ -14,7 +14,7 @@ READER_TIMEOUT_MILLISECONDS = 100
 
 
 def compact() -> bool:
-    """Do a little, and return whether there is more to do."""
+    """Do a little, and return whether there is more to do. It cannot work in a transaction."""
     if connection.vendor != "sqlite" or connection.in_atomic_block:
         return False
     free = _pragma("freelist_count")

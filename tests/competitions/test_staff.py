@@ -186,7 +186,8 @@ def test_the_members_table_tells_who_needs_help(course, student):
     course.close()
     work()
     remove(course.organiser, course.final(), "dee")
-    assert re.search("dee v1 Latest version failed Disqualified", read(teacher, page).text)
+    assert "dee v1 Latest version failed Disqualified" in read(teacher, page).text
+    assert "Final: Disqualify dee by organiser" in read(teacher, page).text
     assert re.search(rf"{course.results()['ada']['rank']} ada Lovelace", read(teacher, page).text)
 
 

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, reverse
@@ -21,7 +21,7 @@ from tournaments.admin.members import RosterTable
 from tournaments.admin.scope import visible_competitions
 from tournaments.admin.setups import SetupAdmin
 from tournaments.formats import EVALUATIONS
-from tournaments.models import Competition, Submission
+from tournaments.models import AuditAction, Competition, Submission
 from tournaments.services.competitions import (
     baselines,
     closing,
@@ -131,6 +131,8 @@ class CompetitionAdmin(SetupAdmin):
         account, board = account_of(request), LadderStandings(row)
         is_staff = row.is_run_by(account)
         evaluations = row.tournaments.filter(format__in=EVALUATIONS)
+        in_its_final = Q(tournament=row.final_id) & ~Q(action=AuditAction.CREATE)
+        log = visible_log(account).filter(Q(tournament=row.pk) | in_its_final)
         undecided = Submission.objects.entered_in(row).undecided()
         return _forecast_of(board) | {
             "is_staff": is_staff,
@@ -144,7 +146,9 @@ class CompetitionAdmin(SetupAdmin):
             "staff": row.staff.order_by("username"),
             "checking": undecided.select_related("version__player"),
             "waiting_for": delays.waiting_for(row),
-            "log": visible_log(account).filter(tournament=row.pk).order_by("-pk")[:8],
+            "log": visible_log(account)
+            .filter(Q(tournament=row.pk) | in_its_final)
+            .order_by("-pk")[:8],
         }
 
     def get_urls(self) -> list[URLPattern]:
@@ -218,7 +222,7 @@ class CompetitionAdmin(SetupAdmin):
             "admin/dashboard/similarity.html",
             title=f"Similar bots in {row}",
             original=row,
-            likenesses=similarity.likenesses(LadderStandings(row)),
+            similarities=similarity.similarities(LadderStandings(row)),
             threshold=similarity.SUSPICIOUS_AGREEMENT,
         )
 

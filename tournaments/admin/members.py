@@ -56,7 +56,7 @@ class RosterTable:
     @cached_property
     def flagged(self) -> set[str]:
         """The players that play very much like another."""
-        found = similarity.likenesses(self.board) if self.with_flags else []
+        found = similarity.similarities(self.board) if self.with_flags else []
         return {each.player for each in found if each.is_flagged}
 
 

@@ -19,9 +19,9 @@ from players.common.api.schema import operation
 from players.common.refusals import Forbidden, NotFound
 from players.services.players import get_player
 from tournaments.api.competitions.serializers import (
-    LikenessSerializer,
     LineSerializer,
     MemberReportSerializer,
+    SimilaritySerializer,
 )
 from tournaments.api.results import (
     CSV,
@@ -128,15 +128,17 @@ class Kit(Download):
         return HttpResponse(kit, BYTES, headers=self.saved_as(download_name(ladder, "kit.zip")))
 
 
-class Similarity(Endpoint):
+class Similarities(Endpoint):
     public_methods = ()
     query_class = PageQuery
     pagination_class = ListPagination
 
     @operation(
-        "get_similarity", returns=LikenessSerializer(many=True), refuses=[Forbidden, NotFound]
+        "get_similarity", returns=SimilaritySerializer(many=True), refuses=[Forbidden, NotFound]
     )
     def get(self, request: Request, id: UUID) -> Response:
         """For its organiser and staff: whom each bot plays most like, the most alike first."""
         check_staff(self.caller.manager(), competition := get_competition(id))
-        return self.page(LikenessSerializer, similarity.likenesses(LadderStandings(competition)))
+        return self.page(
+            SimilaritySerializer, similarity.similarities(LadderStandings(competition))
+        )

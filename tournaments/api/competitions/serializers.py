@@ -173,7 +173,7 @@ class RosterRowSerializer(MemberSerializer):
         return super().to_representation(row) | hidden
 
 
-class LikenessSerializer(serializers.Serializer[Any]):
+class SimilaritySerializer(serializers.Serializer[Any]):
     player = serializers.CharField()
     plays_like = serializers.CharField(allow_null=True, help_text="Null until it has been asked.")
     agreement = serializers.FloatField(allow_null=True, help_text="A share of the positions.")

@@ -22,7 +22,7 @@ urlpatterns = [
     path("competitions/<uuid:id>/staff/", staff.Staff.as_view()),
     path("competitions/<uuid:id>/staff/<str:username>/", staff.StaffDetail.as_view()),
     path("competitions/<uuid:id>/copy/", views.Copy.as_view()),
-    path("competitions/<uuid:id>/similarity/", results.Similarity.as_view()),
+    path("competitions/<uuid:id>/similarity/", results.Similarities.as_view()),
     path("competitions/<uuid:id>/entries/", members.Entries.as_view()),
     path("competitions/<uuid:id>/me/", results.OwnReport.as_view()),
     path("competitions/<uuid:id>/leaderboard/", results.Ladder.as_view()),

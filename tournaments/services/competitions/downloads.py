@@ -30,13 +30,13 @@ def results_csv(by: Account, competition: Competition) -> str:
     """A row for each person, the best first. `final_status` says if the row's result stands."""
     check_staff(by, competition)
     board = LadderStandings(competition)
-    likenesses = {each.player: each for each in similarity.likenesses(board)}
+    similarities = {each.player: each for each in similarity.similarities(board)}
     rows = []
     for row in best_first(roster_of(board)):
         cells = _identity(row) | _handed_in(row.team) | _on_the_ladder(row.ladder) | _result(row)
-        if likeness := likenesses.get(cells["player"]):
-            cells |= {"plays_like": likeness.plays_like, "agreement": likeness.agreement}
-            cells["same_code_as"] = " ".join(likeness.same_code_as)
+        if found := similarities.get(cells["player"]):
+            cells |= {"plays_like": found.plays_like, "agreement": found.agreement}
+            cells["same_code_as"] = " ".join(found.same_code_as)
         rows.append(cells)
     against = [f"vs_{player}{part}" for player in board.baselines for part in AGAINST_A_BASELINE]
     return as_csv([*COLUMNS, *against], rows)

@@ -20,9 +20,8 @@ MOST_COMPETITIONS = 5
 class TeamResult(NamedTuple):
     """How the version that counts for a team has done after the deadline."""
 
-    tournament: Tournament | None
-    """The final or, for a late entry, its evaluation against the finalists."""
     standing: Standing | None
+    """Its row in the final or, for a late entry, in its evaluation against the finalists."""
     is_late: bool
     is_disqualified: bool
     baselines: dict[str, BaselineScore]
@@ -35,7 +34,7 @@ class TeamResult(NamedTuple):
         return self.standing["rank"] if self.standing and not self.is_late else None
 
 
-class _Table(NamedTuple):
+class _Summary(NamedTuple):
     """What is needed of one tournament."""
 
     first: str
@@ -54,16 +53,18 @@ class Results:
     @cached_property
     def final_standings(self) -> dict[str, Standing]:
         """By player, the best first. Empty until the final has begun."""
-        return next((table.rows for each, table in self._tables.items() if each.is_final), {})
+        return next(
+            (summary.rows for each, summary in self._summaries.items() if each.is_final), {}
+        )
 
     def of(self, team: Team) -> TeamResult:
         name = team.player.name if team.player else ""
         own = {
-            each: table
-            for each, table in self._tables.items()
-            if each.late_team_id in (None, team.pk) and name in table.versions
+            each: summary
+            for each, summary in self._summaries.items()
+            if each.late_team_id in (None, team.pk) and name in summary.versions
         }
-        counted = {each: t for each, t in own.items() if t.versions[name] == team.version}
+        counted = {each: own[each] for each in own if own[each].versions[name] == team.version}
         ranking = next((each for each in counted if each.format != BASELINE), None)
         is_late = team.version != team.ladder_version or any(each.late_team_id for each in counted)
         is_disqualified = any(name in own[each].disqualified for each in own)
@@ -71,14 +72,14 @@ class Results:
         if standing and ranking and ranking.format == LATE_ENTRY:
             standing = self._comparable(standing, counted[ranking])
         baselines = {
-            table.first: BaselineScore(row["matches"], row["score"], row["low"], row["high"])
-            for each, table in counted.items()
-            if each.format == BASELINE and not is_disqualified and (row := table.rows.get(name))
+            summary.first: BaselineScore(row["matches"], row["score"], row["low"], row["high"])
+            for each, summary in counted.items()
+            if each.format == BASELINE and not is_disqualified and (row := summary.rows.get(name))
         }
         status = _status(list(counted) if is_late else self._on_time)
-        return TeamResult(ranking, standing, is_late, is_disqualified, baselines, status)
+        return TeamResult(standing, is_late, is_disqualified, baselines, status)
 
-    def _comparable(self, row: Standing, late_entry: _Table) -> Standing:
+    def _comparable(self, row: Standing, late_entry: _Summary) -> Standing:
         """A late entry's row, with the score that an equal finalist would have.
 
         A finalist meets all finalists but itself, against which it would score a half.
@@ -93,25 +94,25 @@ class Results:
 
     @cached_property
     def _on_time(self) -> list[Tournament]:
-        return [each for each in self._tables if not each.late_team_id]
+        return [each for each in self._summaries if not each.late_team_id]
 
     @cached_property
-    def _tables(self) -> dict[Tournament, _Table]:
+    def _summaries(self) -> dict[Tournament, _Summary]:
         """A whole class reads them often, so they are cached until their scoreboards change."""
         found = self.competition.tournaments.annotate(revision=F("scoreboard__revision"))
         if self._teams is not None:
             found = found.filter(Q(late_team=None) | Q(late_team__in=self._teams))
-        tables: dict[Tournament, _Table] = {}
+        summaries: dict[Tournament, _Summary] = {}
         for each in found.order_by("created_at"):
-            key, cache = f"table:{each.pk}:{each.revision}", caches["template_fragments"]
-            if (table := cache.get(key)) is None:
-                cache.set(key, table := _table_of(each))
-            tables[each] = table
-        return tables
+            key, cache = f"summary:{each.pk}:{each.revision}", caches["template_fragments"]
+            if (summary := cache.get(key)) is None:
+                cache.set(key, summary := _summary_of(each))
+            summaries[each] = summary
+        return summaries
 
 
-def _table_of(tournament: Tournament) -> _Table:
-    return _Table(
+def _summary_of(tournament: Tournament) -> _Summary:
+    return _Summary(
         tournament.players[0].name,
         tournament.versions,
         {row["player"]: row for row in tournament.standings()},

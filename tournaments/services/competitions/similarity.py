@@ -10,7 +10,7 @@ import numpy as np
 from django.db.models import OuterRef, Q, Subquery
 from numpy.typing import NDArray
 
-from games.arena.positions import SampleMatch, Table
+from games.arena.positions import MatchSetup, SampleMatch
 from games.models import Priority, Queue
 from games.rules import get_game
 from games.services import bots, jobs
@@ -32,7 +32,7 @@ class Neighbour(NamedTuple):
     """The share of the positions in which both chose the same move."""
 
 
-class Likeness(NamedTuple):
+class Similarity(NamedTuple):
     player: str
     house_bot: Neighbour | None
     entry: Neighbour | None
@@ -82,14 +82,14 @@ def sample_moves(sample_id: str, lease: Lease) -> None:
     if not (sample := samples.select_related("competition__ladder", "player").first()):
         return
     ladder = sample.competition.ladder
-    table = Table(get_game(ladder.game), ladder.seats, ladder.options)
-    matches = _positions(sample.competition, table)
+    setup = MatchSetup(get_game(ladder.game), ladder.seats, ladder.options)
+    matches = _positions(sample.competition, setup)
     ends = accumulate(len(match.turns) for match in matches)
     rest = [match for match, end in zip(matches, ends, strict=True) if end > len(sample.moves)]
     limits = {"match_seconds": ladder.match_seconds, "on_wait": lease.renew}
     with bots.borrow(sample.player, sample.version, ladder.bot_seconds) as bot:
         while rest and sample.moves.count(None) < MOST_FAILURES:
-            sample.moves += table.answers(bot, rest.pop(0), **limits)
+            sample.moves += setup.answers(bot, rest.pop(0), **limits)
             if rest and not lease.has_time():
                 samples.update(moves=sample.moves)
                 _request(sample)
@@ -98,7 +98,7 @@ def sample_moves(sample_id: str, lease: Lease) -> None:
     samples.update(moves=sample.moves + unasked, is_complete=True)
 
 
-def likenesses(board: LadderStandings) -> list[Likeness]:
+def similarities(board: LadderStandings) -> list[Similarity]:
     """For each team's bot, the most alike first. Neighbours are None until they are known."""
     entries, moves = _entries(board), _moves_by_player(board)
     if not all(bot.name in moves for bot in board.house_bots):
@@ -114,7 +114,7 @@ def likenesses(board: LadderStandings) -> list[Likeness]:
         return Neighbour(names[shares.argmax()], round(float(shares.max()), 3))
 
     found = [
-        Likeness(name, nearest(name, is_house), nearest(name, ~is_house), same_code.get(name, []))
+        Similarity(name, nearest(name, is_house), nearest(name, ~is_house), same_code.get(name, []))
         for name in (player.name for player, _ in entries)
     ]
     return sorted(found, key=lambda e: (not e.same_code_as, -(e.agreement or 0), e.player))
@@ -142,11 +142,11 @@ def _request(sample: MoveSample) -> None:
     )
 
 
-def _positions(competition: Competition, table: Table) -> list[SampleMatch]:
+def _positions(competition: Competition, setup: MatchSetup) -> list[SampleMatch]:
     """They follow from the ladder's secret seed, so no member can prepare answers to them."""
     if not (stored := PositionSet.objects.filter(competition=competition).first()):
         seed = hashlib.sha256(f"positions:{competition.ladder.seed}".encode()).hexdigest()
-        chosen = {"matches": table.choose_positions(seed, POSITIONS)}
+        chosen = {"matches": setup.choose_positions(seed, POSITIONS)}
         stored, _ = PositionSet.objects.get_or_create(chosen, competition=competition)
     return [SampleMatch(*match) for match in stored.matches]
 
