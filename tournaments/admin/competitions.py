@@ -146,9 +146,7 @@ class CompetitionAdmin(SetupAdmin):
             "staff": row.staff.order_by("username"),
             "checking": undecided.select_related("version__player"),
             "waiting_for": delays.waiting_for(row),
-            "log": visible_log(account)
-            .filter(Q(tournament=row.pk) | in_its_final)
-            .order_by("-pk")[:8],
+            "log": log.order_by("-pk")[:8],
         }
 
     def get_urls(self) -> list[URLPattern]:
