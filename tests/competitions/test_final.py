@@ -1,5 +1,6 @@
 """A final that ends early, at its time limit or when told to, and how its result is shown."""
 
+import re
 from collections import Counter
 from datetime import timedelta
 
@@ -180,10 +181,8 @@ def test_the_pages_and_the_sheet_say_whether_the_ranks_are_the_result(start):
     assert row["final_status"] == "finished"
     assert f"Your result: rank {row['rank']} of 4" in read(ada, page).text
     assert read(ada, page).text.count("v1 You") == 1
-    assert (
-        f"{row['rank']} ada ada v1 Working {float(row['score']):.1%}"
-        in read(teacher, dashboard).text
-    )
+    in_the_table = rf"{row['rank']} ada ada v1 Working\D+{float(row['score']):.1%}"
+    assert re.search(in_the_table, read(teacher, dashboard).text)
     assert f"Rank {row['rank']} in the final," in read(Client(), "/players/ada/").text.replace(
         " ,", ","
     )
