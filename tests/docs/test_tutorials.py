@@ -107,7 +107,9 @@ def test_run_a_class(server, checkout, request):
     expect(student.section("Your bot")).to_contain_text("±")
     student.press("Hand in a bot")
     expect(student.page.get_by_role("heading", name="Hand in a bot")).to_be_visible()
-    expect(teacher.section("Members")).to_contain_text(re.compile(r"Ada L\.\s+ada v1\s+Working\D+\d+"))
+    expect(teacher.section("Members")).to_contain_text(
+        re.compile(r"Ada L\.\s+ada v1\s+Working\D+\d+")
+    )
 
     teacher.press("Close now")
     teacher.press("Close it and start the final")

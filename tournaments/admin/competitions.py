@@ -120,7 +120,7 @@ class CompetitionAdmin(SetupAdmin):
             if row.final_limit
             else "No limit",
             "Most members": row.max_members,
-            "Most members in a team": row.team_size if row.team_size > 1 else None,
+            "Teams": f"Up to {row.team_size} members" if row.team_size > 1 else None,
             "Student ids": "Required" if row.ask_student_id else None,
             "Ladder matches": f"{row.ladder.finished_matches:,}",
             "Final": link_to(row.final),
