@@ -64,7 +64,7 @@ def create_tournament(
     check_settings(tournament)
     players = entries.playable(entrants)
     with room_for_a_tournament(organiser):
-        store_new(tournament)
+        store_new(tournament, tournament.organiser)
         entries.admit(organiser, tournament, players, field="entrants")
     return tournament
 
@@ -75,12 +75,10 @@ def room_for_a_tournament(organiser: Account) -> AbstractContextManager[None]:
     return room_for_one_more(organiser, open_tournaments=unfinished)
 
 
-def store_new(tournament: Tournament) -> None:
+def store_new(tournament: Tournament, by: Account | None) -> None:
     tournament.save(force_insert=True)
     Scoreboard.objects.create(tournament=tournament)
-    tournament.log.create(
-        actor=tournament.organiser, action=AuditAction.CREATE, at=tournament.created_at
-    )
+    tournament.log.create(actor=by, action=AuditAction.CREATE, at=tournament.created_at)
 
 
 def start(by: Account, tournament_id: UUID, now: datetime) -> Tournament:

@@ -20,7 +20,6 @@ from tournaments.models import (
     CompetitionStatus,
     Entry,
     EntryStatus,
-    Scoreboard,
     Submission,
     Team,
     Tournament,
@@ -125,7 +124,7 @@ def _begin(
 ) -> Tournament:
     """Create and start one of its tournaments. `by` is None if a deadline is the cause."""
     ladder = competition.ladder
-    tournament = Tournament.objects.create(
+    tournament = Tournament(
         name=f"{ladder.name[: 98 - len(title)]}: {title}",
         parent=competition,
         organiser=ladder.organiser,
@@ -137,10 +136,9 @@ def _begin(
         seed=new_seed(),
         **fields,
     )
-    Scoreboard.objects.create(tournament=tournament)
+    organising.store_new(tournament, by)
     Entry.objects.bulk_create(Entry(tournament=tournament, **each._asdict()) for each in entrants)
     organising.begin(tournament, tournament.created_at)
     tournament.save()
-    for action in (AuditAction.CREATE, AuditAction.START):
-        tournament.log.create(actor=by, action=action, at=tournament.created_at)
+    tournament.log.create(actor=by, action=AuditAction.START, at=tournament.created_at)
     return tournament
