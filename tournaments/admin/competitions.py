@@ -28,7 +28,6 @@ from tournaments.services.competitions import (
     copying,
     delays,
     deleting,
-    extensions,
     finishing,
     members,
     organising,
@@ -128,6 +127,7 @@ class CompetitionAdmin(SetupAdmin):
         }
 
     def detail_context(self, request: HttpRequest, row: Competition) -> dict[str, Any]:
+        has_final_results = row.has_final_results()  # before the results, as refresh.js needs
         account, board = account_of(request), LadderStandings(row)
         is_staff = row.is_run_by(account)
         evaluations = row.tournaments.filter(format__in=EVALUATIONS)
@@ -135,6 +135,7 @@ class CompetitionAdmin(SetupAdmin):
         log = visible_log(account).filter(Q(tournament=row.pk) | in_its_final)
         undecided = Submission.objects.entered_in(row).undecided()
         return _forecast_of(board) | {
+            "has_final_results": has_final_results,
             "is_staff": is_staff,
             "is_organiser": account == row.ladder.organiser,
             "may_delete": row.is_over and deleting.may_delete(account, row),
@@ -142,7 +143,6 @@ class CompetitionAdmin(SetupAdmin):
             "roster": RosterTable(board, request.GET.get("state", ""), with_flags=is_staff),
             "baselines": [(each, baselines.can_play(row, each)) for each in board.baselines],
             "evaluations": evaluations.select_related("late_team__player").order_by("created_at"),
-            "has_late_entries": extensions.are_pending(row),
             "staff": row.staff.order_by("username"),
             "checking": undecided.select_related("version__player"),
             "waiting_for": delays.waiting_for(row),

@@ -102,6 +102,16 @@ class Competition(models.Model):
         in_time = self.closes_at is None or moment < self.closes_at
         return self.status == CompetitionStatus.OPEN and in_time
 
+    def has_final_results(self) -> bool:
+        """Whether it is over, and has no open extension and no tournament that is not over."""
+        if not self.is_over:
+            return False
+        # The teams are read first, because a team stops waiting when its tournament starts.
+        waiting = self.teams.filter(awaits_late_entry=True)
+        if self.status == CompetitionStatus.FINISHED and waiting.exists():
+            return False
+        return not self.tournaments.filter(ended_at=None).exists()
+
     def is_run_by(self, account: Account | None) -> bool:
         """Whether the account is its organiser or on its staff. Being an admin is not enough."""
         if account is None:

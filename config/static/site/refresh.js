@@ -1,5 +1,6 @@
 // Keeps a page current: fetches it again and swaps in the parts marked `data-live` that changed.
 // `data-refresh` gives the seconds between fetches, and the server leaves it out to stop them.
+// A view must decide that before it reads what it shows, or the last fetch can show an old state.
 // A script that knows of a change sends the event `stale`.
 
 import { warnOfServer, warnOfSession, withdrawWarning } from "./warning.js";

@@ -9,7 +9,7 @@ from games.pages.listing import page_of
 from players.pages.common import caller_of, site_url
 from tournaments.models import Competition
 from tournaments.pages.competitions.ladder import LadderTable
-from tournaments.services.competitions import delays, extensions
+from tournaments.services.competitions import delays
 from tournaments.services.competitions.access import find_member
 from tournaments.services.competitions.member_report import MemberReport
 from tournaments.services.competitions.results import Results
@@ -26,13 +26,14 @@ def all_competitions(request: HttpRequest) -> HttpResponse:
 @never_cache
 def show(request: HttpRequest, id: UUID) -> HttpResponse:
     competition, caller = competition_or_404(id), caller_of(request)
+    has_final_results = competition.has_final_results()  # before the results, as refresh.js needs
     board, member = LadderStandings(competition), find_member(competition, caller.account)
     most = None if "everyone" in request.GET else LEADERS
     report = member and MemberReport(board, member)
     final = (report.results if report else Results(competition, teams=[])).final_standings
     is_staff, waiting_for = competition.is_run_by(caller.account), delays.waiting_for(competition)
     own_line = board.line_of(member.team) if member and not final else None
-    is_changing = not competition.is_over or (member and extensions.are_pending(competition))
+    is_last_refresh = has_final_results if member else competition.is_over
     context: dict[str, Any] = {
         "competition": competition,
         "ladder": LadderTable(board, own_line, most),
@@ -44,7 +45,7 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "is_delayed": bool(waiting_for),
         "waiting_for": waiting_for if is_staff else [],
         "site": site_url(request),
-        "refresh": _seconds_between_refreshes(board) if is_changing else None,
+        "refresh": None if is_last_refresh else _seconds_between_refreshes(board),
     }
     return render(request, "competitions/competition.html", context)
 

@@ -1,6 +1,7 @@
 """A player's uploads, with their reports for its owner."""
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -15,7 +16,8 @@ from tournaments.services.competitions.placements import Placements
 @never_cache
 def show(request: HttpRequest, name: str) -> HttpResponse:
     player = get_object_or_404(Player, name=name.lower(), kind=PlayerKind.UPLOADED)
-    is_checking = player.versions.filter(status=VersionStatus.CHECKING).exists()
+    checking = Q(status=VersionStatus.CHECKING) | Q(submissions__status=VersionStatus.CHECKING)
+    is_checking = player.versions.filter(checking).exists()
     player.refresh_from_db(fields=["version"])  # A check may just have ended.
     page = page_of(request, player.versions.select_related("author").order_by("-number"))
     account, is_own = caller_of(request).account, caller_of(request).owns(player)

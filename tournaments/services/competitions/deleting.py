@@ -19,7 +19,6 @@ from tournaments.models import (
 )
 from tournaments.refusals import WrongStatus
 from tournaments.services import purging
-from tournaments.services.competitions import extensions
 from tournaments.services.competitions.access import get_competition, locked, tournaments_of
 from tournaments.services.competitions.checking import CHECK_VERSION
 from tournaments.services.queueing import ADVANCE, ADVANCE_COMPETITION
@@ -60,7 +59,7 @@ def delete(by: Account, competition_id: UUID) -> None:
 def _check_over(competition: Competition) -> None:
     if not competition.is_over:
         raise WrongStatus("Only a competition that is over can be deleted. Cancel it first.")
-    if extensions.are_pending(competition) or competition.tournaments.filter(ended_at=None):
+    if not competition.has_final_results():
         raise WrongStatus("An extension is still open, or some matches are still being played.")
 
 

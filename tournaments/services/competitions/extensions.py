@@ -47,14 +47,6 @@ def ended() -> TeamQuerySet:
     return waiting.exclude(closes_at__gt=timezone.now())
 
 
-def are_pending(competition: Competition) -> bool:
-    """Whether a finished competition has an extension still open, or a late entry to play."""
-    return competition.status == CompetitionStatus.FINISHED and (
-        competition.teams.filter(awaits_late_entry=True).exists()
-        or competition.tournaments.filter(ended_at=None).exists()
-    )
-
-
 def start_late_entries(competition: Competition) -> None:
     """Start those that are due in a locked competition."""
     due = ended().filter(competition=competition)
