@@ -15,7 +15,7 @@ from tournaments.formats import EVALUATIONS
 from tournaments.formats.schedule import Plan
 from tournaments.models import Tournament
 from tournaments.services.competitions import finishing
-from tournaments.standings.pairs import Meetings
+from tournaments.standings.pairs import WinDrawLoss
 
 SECRET = PLAYS + "# the-reference-solution\n"
 
@@ -230,4 +230,4 @@ def test_a_late_entry_meets_every_finalist_equally_often(entrants, seats):
     ],
 )
 def test_a_verdict_needs_the_whole_interval_on_one_side(meetings, verdict):
-    assert Meetings(*meetings).as_score(2).verdict == verdict
+    assert WinDrawLoss(*meetings).as_score(2).verdict == verdict

@@ -61,7 +61,7 @@ class TextField(forms.CharField):
         return self.to_python(initial) != self.to_python(data)
 
 
-class NamesField(forms.MultipleChoiceField):
+class PlayerNamesField(forms.MultipleChoiceField):
     """Check boxes for players' names. The service says which of them are allowed."""
 
     widget = forms.CheckboxSelectMultiple
@@ -110,7 +110,7 @@ class FinalForm(GameForm):
         help_text="The final ends within this time. Leave it empty for no limit.",
     )
 
-    baselines = NamesField(
+    baselines = PlayerNamesField(
         required=False,
         help_text="Every bot is measured against each of these. They change nobody's rank. "
         "You can upload a reference bot of your own on the competition's page.",

@@ -32,7 +32,7 @@ def download_name(tournament: Tournament, kind: str) -> str:
     return f"{slugify(tournament.name, allow_unicode=True)[:60] or tournament.pk}-{kind}"
 
 
-class Results(PollingEndpoint):
+class ResultsEndpoint(PollingEndpoint):
     def settled(self, id: UUID) -> Tournament:
         """The tournament, once workers have taken any disqualified entrant out of its standings."""
         self.waiter.watch(dropping.topic_of(id))
@@ -43,7 +43,7 @@ class Results(PollingEndpoint):
         return tournament
 
 
-class Standings(Results):
+class Standings(ResultsEndpoint):
     @operation("get_standings", returns=StandingsSerializer, refuses=[NotFound])
     def get(self, request: Request, id: UUID) -> Response:
         """The ranking by every rotation that has been played to its end."""
@@ -64,7 +64,7 @@ class Spreadsheet(Download):
         return HttpResponse(content, f"{CSV}; charset=utf-8", headers=self.saved_as(name))
 
 
-class StandingsCsv(Results, Spreadsheet):
+class StandingsCsv(ResultsEndpoint, Spreadsheet):
     @operation("get_standings_csv", returns=OpenApiTypes.STR, media_types=[CSV], refuses=[NotFound])
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """The standings for a spreadsheet. No name in it can act as a formula."""
@@ -80,7 +80,7 @@ class JsonLines(Download):
         return StreamingHttpResponse(lines, media_type, headers=self.saved_as(name))
 
 
-class Export(Results, JsonLines):
+class Export(ResultsEndpoint, JsonLines):
     @operation(
         "get_export", returns=OpenApiTypes.STR, media_types=[JSON_LINES, TEXT], refuses=[NotFound]
     )

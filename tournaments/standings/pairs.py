@@ -28,7 +28,7 @@ class BaselineScore(NamedTuple):
         return "worse" if self.high is not None and self.high < 0.5 else "undecided"
 
 
-class Meetings(NamedTuple):
+class WinDrawLoss(NamedTuple):
     """How often one bot finished ahead of, level with and behind another."""
 
     ahead: int = 0

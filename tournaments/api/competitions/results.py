@@ -28,7 +28,7 @@ from tournaments.api.results import (
     JSON_LINES,
     TEXT,
     JsonLines,
-    Results,
+    ResultsEndpoint,
     Spreadsheet,
     download_name,
 )
@@ -62,7 +62,7 @@ class OwnReport(Endpoint):
         return self.show(MemberReportSerializer, MemberReport(LadderStandings(competition), member))
 
 
-class ResultsCsv(Results, Spreadsheet):
+class ResultsCsv(ResultsEndpoint, Spreadsheet):
     public_methods = ()
 
     @operation(
@@ -80,7 +80,7 @@ class ResultsCsv(Results, Spreadsheet):
         return self.spreadsheet(text, download_name(competition.ladder, "results.csv"))
 
 
-class Sources(Download):
+class SourcesZip(Download):
     public_methods = ()
 
     @operation(
@@ -100,7 +100,7 @@ class RecordsQuery(Input):
     player = PlayerName(required=False, help_text="Only this player's matches.")
 
 
-class Records(JsonLines):
+class LadderRecords(JsonLines):
     query_class = RecordsQuery
 
     @operation(
@@ -116,7 +116,7 @@ class Records(JsonLines):
         return self.json_lines(lines, download_name(ladder, "records.jsonl"))
 
 
-class Kit(Download):
+class CompetitionKit(Download):
     @operation(
         "get_competition_kit", returns=OpenApiTypes.BINARY, media_types=[BYTES], refuses=[NotFound]
     )

@@ -21,13 +21,19 @@ urlpatterns = [
     path("competitions/<uuid:id>/team/", members.OwnTeam.as_view()),
     path("competitions/<uuid:id>/staff/", staff.Staff.as_view()),
     path("competitions/<uuid:id>/staff/<str:username>/", staff.StaffDetail.as_view()),
-    path("competitions/<uuid:id>/copy/", views.Copy.as_view()),
+    path("competitions/<uuid:id>/copy/", views.CopyCompetition.as_view()),
     path("competitions/<uuid:id>/similarity/", results.Similarities.as_view()),
     path("competitions/<uuid:id>/entries/", members.Entries.as_view()),
     path("competitions/<uuid:id>/me/", results.OwnReport.as_view()),
     path("competitions/<uuid:id>/leaderboard/", results.Ladder.as_view()),
     path("competitions/<uuid:id>/results.csv/", results.ResultsCsv.as_view(), name="results-csv"),
-    path("competitions/<uuid:id>/sources.zip/", results.Sources.as_view(), name="sources-zip"),
-    path("competitions/<uuid:id>/records.jsonl/", results.Records.as_view(), name="ladder-records"),
-    path("competitions/<uuid:id>/kit.zip/", results.Kit.as_view(), name="competition-kit"),
+    path("competitions/<uuid:id>/sources.zip/", results.SourcesZip.as_view(), name="sources-zip"),
+    path(
+        "competitions/<uuid:id>/records.jsonl/",
+        results.LadderRecords.as_view(),
+        name="ladder-records",
+    ),
+    path(
+        "competitions/<uuid:id>/kit.zip/", results.CompetitionKit.as_view(), name="competition-kit"
+    ),
 ]

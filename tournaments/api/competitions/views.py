@@ -95,7 +95,7 @@ class CompetitionDetail(StatusEndpoint):
         return Response(status=204)
 
 
-class Copy(Endpoint):
+class CopyCompetition(Endpoint):
     @operation(
         "copy_competition",
         body=CompetitionCopy,

@@ -36,7 +36,8 @@ def check(competition: Competition, players: Sequence[Player]) -> None:
     """Refuse unless these can be the locked competition's baselines."""
     if len(players) > MOST_BASELINES:
         raise Invalid({"baselines": [f"A competition has at most {MOST_BASELINES} baselines."]})
-    new = [player for player in players if player not in of(competition)]
+    current = of(competition)
+    new = [player for player in players if player not in current]
     if faults := [fault for player in new if (fault := _fault(competition, player))]:
         raise Invalid({"baselines": faults})
 

@@ -12,7 +12,7 @@ from tournaments.formats.matchmaking import Batch, Contender, Matchmaker, Need
 from tournaments.models import Competition, Entry, Rotation, Stage, Tournament
 from tournaments.services.competitions.standings import LadderStandings
 from tournaments.services.queueing import PLAY_BATCH, request_batch
-from tournaments.standings.pairs import Meetings
+from tournaments.standings.pairs import WinDrawLoss
 
 FEWEST_FOR_A_VERDICT = 100
 """Meetings with a baseline. An earlier verdict is too often luck to be left standing."""
@@ -73,7 +73,7 @@ def _unmet_baselines(board: LadderStandings) -> dict[int, int]:
     meetings, unmet = board.meetings(baselines), {}
     for own in (n for n, line in entered.items() if line.team):
         scores = {
-            other: meetings.get((own, other), Meetings()).as_score(competition.ladder.seats)
+            other: meetings.get((own, other), WinDrawLoss()).as_score(competition.ladder.seats)
             for other in baselines
         }
         too_few = {

@@ -14,7 +14,7 @@ from tournaments.models import Member, Submission, Team
 from tournaments.services import faults
 from tournaments.services.competitions.results import Results, TeamResult
 from tournaments.services.competitions.standings import LadderStandings, RatedBot
-from tournaments.standings.pairs import BaselineScore, Meetings
+from tournaments.standings.pairs import BaselineScore, WinDrawLoss
 
 VERSIONS, LOSSES, FAULTS = 30, 8, 5
 NEWEST_MATCHES = 200
@@ -90,7 +90,7 @@ class MemberReport:
             if final := self.result.baselines.get(player.name):
                 rows.append(BaselineRow(player.name, final, is_final=True))
             else:
-                meetings = self._meetings.get(positions.get(player, -1), Meetings())
+                meetings = self._meetings.get(positions.get(player, -1), WinDrawLoss())
                 rows.append(BaselineRow(player.name, meetings.as_score(seats), is_final=False))
         return rows
 
@@ -161,7 +161,7 @@ class MemberReport:
         return list(own.order_by("-pk")[:FAULTS]) if self.team.player else []
 
     @cached_property
-    def _meetings(self) -> dict[int, Meetings]:
+    def _meetings(self) -> dict[int, WinDrawLoss]:
         """Those of the version that counts, by opponent."""
         if not self.entrant or (own := self.entrant.position) is None:
             return {}

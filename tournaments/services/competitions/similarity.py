@@ -26,7 +26,7 @@ MOST_FAILURES = 30
 SUSPICIOUS_AGREEMENT = 0.8
 
 
-class Neighbour(NamedTuple):
+class NearestBot(NamedTuple):
     player: str
     agreement: float
     """The share of the positions in which both chose the same move."""
@@ -34,8 +34,8 @@ class Neighbour(NamedTuple):
 
 class Similarity(NamedTuple):
     player: str
-    house_bot: Neighbour | None
-    entry: Neighbour | None
+    house_bot: NearestBot | None
+    entry: NearestBot | None
     same_code_as: list[str]
 
     @property
@@ -51,7 +51,7 @@ class Similarity(NamedTuple):
         return bool(self.same_code_as) or (self.agreement or 0) >= SUSPICIOUS_AGREEMENT
 
     @property
-    def _nearest(self) -> Neighbour | None:
+    def _nearest(self) -> NearestBot | None:
         found = [each for each in (self.house_bot, self.entry) if each]
         return max(found, key=lambda each: each.agreement, default=None)
 
@@ -99,7 +99,7 @@ def sample_moves(sample_id: str, lease: Lease) -> None:
 
 
 def similarities(board: LadderStandings) -> list[Similarity]:
-    """For each team's bot, the most alike first. Neighbours are None until they are known."""
+    """For each team's bot, the most alike first. The nearest bots are None until known."""
     entries, moves = _entries(board), _moves_by_player(board)
     if not all(bot.name in moves for bot in board.house_bots):
         moves = {}  # The nearest of only some bots would mislead.
@@ -107,11 +107,11 @@ def similarities(board: LadderStandings) -> list[Similarity]:
     is_house = np.isin(names, [bot.name for bot in board.house_bots])
     same_code = _same_code(board)
 
-    def nearest(name: str, among: NDArray[np.bool_]) -> Neighbour | None:
+    def nearest(name: str, among: NDArray[np.bool_]) -> NearestBot | None:
         shares = agreements[names.index(name)] * among if name in moves else np.zeros(0)
         if not shares.any():
             return None
-        return Neighbour(names[shares.argmax()], round(float(shares.max()), 3))
+        return NearestBot(names[shares.argmax()], round(float(shares.max()), 3))
 
     found = [
         Similarity(name, nearest(name, is_house), nearest(name, ~is_house), same_code.get(name, []))

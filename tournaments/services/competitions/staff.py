@@ -14,6 +14,7 @@ from tournaments.services.competitions.access import (
     get_competition,
     locked,
     member_named,
+    tournaments_of,
 )
 
 
@@ -60,9 +61,7 @@ def why_no_password_link(by: Account, competition: Competition, account: Account
     elsewhere = (
         account.memberships.exclude(competition__in=own),
         account.players.filter(teams=None).exclude(pk__in=once_entered),
-        Entry.objects.filter(player__owner=account)
-        .exclude(tournament__in=own.values("pk"))
-        .exclude(tournament__parent__in=own),
+        Entry.objects.filter(player__owner=account).exclude(tournament__in=tournaments_of(own)),
         Seat.objects.filter(player__owner=account, match__tournament_id=None),
         Match.objects.filter(creator=account, tournament_id=None),
     )

@@ -13,7 +13,7 @@ from players.models import Player
 from tournaments.formats.estimate import ANCHOR, ANCHOR_RATING, Estimate
 from tournaments.models import Competition, Team
 from tournaments.services.competitions import baselines
-from tournaments.standings.pairs import Meetings
+from tournaments.standings.pairs import WinDrawLoss
 
 
 @dataclass(slots=True)
@@ -101,13 +101,13 @@ class LadderStandings:
     def line_of(self, team: Team) -> LadderRow | None:
         return self._lines_by_team.get(team)
 
-    def meetings(self, positions: Collection[int]) -> dict[tuple[int, int], Meetings]:
+    def meetings(self, positions: Collection[int]) -> dict[tuple[int, int], WinDrawLoss]:
         """By each of these entrants and its opponent, how the entrant has fared."""
         results = self.competition.ladder.pair_results.filter(second__lt=len(self.entrants))
         found = {}
         for each in results.filter(Q(first__in=positions) | Q(second__in=positions)):
-            found[each.first, each.second] = Meetings(each.ahead, each.level, each.behind)
-            found[each.second, each.first] = Meetings(each.behind, each.level, each.ahead)
+            found[each.first, each.second] = WinDrawLoss(each.ahead, each.level, each.behind)
+            found[each.second, each.first] = WinDrawLoss(each.behind, each.level, each.ahead)
         return found
 
     def store(self) -> None:

@@ -14,7 +14,7 @@ from tournaments.services.competitions.access import check_open, get_member, hol
 from tournaments.services.queueing import request_advance
 
 
-def team_to_join(competition: Competition, member: Member, team_code: str) -> Team:
+def _team_to_join(competition: Competition, member: Member, team_code: str) -> Team:
     """The team with this code, or a refusal that says why the member cannot join it."""
     check_open(competition)
     if competition.team_size == 1:
@@ -34,7 +34,7 @@ def join(account: Account, competition_id: UUID, team_code: str) -> Member:
     """A team that has no bot takes over the newcomer's. Otherwise the newcomer's bot leaves."""
     with locked(competition_id) as competition:
         member = get_member(competition, account)
-        team, alone = team_to_join(competition, member, team_code), member.team
+        team, alone = _team_to_join(competition, member, team_code), member.team
         hold_uploads(competition.teams.filter(pk__in=[team.pk, alone.pk]))
         if alone.player and not team.submissions.exists():
             alone.submissions.update(team=team)
