@@ -17,7 +17,7 @@ from tournaments.admin.faults import last_line
 from tournaments.admin.progress import progress_of
 from tournaments.formats import EVALUATIONS
 from tournaments.models import TournamentStatus as Status
-from tournaments.services.faults import VisibleReasons
+from tournaments.services.faults import VisibleFaultReasons
 
 ROWS = 5
 NEWEST_MATCHES = 2000  # how far back forced moves are looked for, as no index has them
@@ -30,7 +30,7 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     under_way = tournaments.filter(status__in=[Status.RUNNING, Status.PAUSED])
     faults = list(scope.visible_faults(account).order_by("-pk")[:ROWS])
     parked = Job.objects.filter(parked=True).order_by("-pk")[:ROWS] if account.is_superuser else []
-    reason_of = VisibleReasons(account)
+    reason_of = VisibleFaultReasons(account)
     span = SPANS.get(request.GET.get("span", ""), SPANS["hour"])
     return context | {
         "competitions": scope.visible_competitions(account).filter(final=None, ended_at=None),

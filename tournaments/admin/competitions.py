@@ -127,7 +127,7 @@ class CompetitionAdmin(SetupAdmin):
         }
 
     def detail_context(self, request: HttpRequest, row: Competition) -> dict[str, Any]:
-        has_final_results = row.has_final_results()  # before the results, as refresh.js needs
+        is_all_played = row.is_all_played()  # before the results, as refresh.js needs
         account, board = account_of(request), LadderStandings(row)
         is_staff = row.is_run_by(account)
         evaluations = row.tournaments.filter(format__in=EVALUATIONS)
@@ -135,7 +135,7 @@ class CompetitionAdmin(SetupAdmin):
         log = visible_log(account).filter(Q(tournament=row.pk) | in_its_final)
         undecided = Submission.objects.entered_in(row).undecided()
         return _forecast_of(board) | {
-            "has_final_results": has_final_results,
+            "is_all_played": is_all_played,
             "is_staff": is_staff,
             "is_organiser": account == row.ladder.organiser,
             "may_delete": row.is_over and deleting.may_delete(account, row),

@@ -16,7 +16,7 @@ from tournaments.admin.scope import (
     search_words,
     visible_faults,
 )
-from tournaments.services.faults import VisibleReasons
+from tournaments.services.faults import VisibleFaultReasons
 
 
 def last_line(reason: str) -> str:
@@ -48,7 +48,7 @@ class BotFaultAdmin(ServiceAdmin):
         return queryset, False
 
     def get_list_display(self, request: HttpRequest) -> tuple[Any, ...]:
-        reason_of = VisibleReasons(account_of(request))
+        reason_of = VisibleFaultReasons(account_of(request))
 
         @admin.display
         def why(fault: BotFault) -> str:
@@ -68,5 +68,5 @@ class BotFaultAdmin(ServiceAdmin):
     def detail_context(self, request: HttpRequest, row: BotFault) -> dict[str, Any]:
         return {
             "title": f"{row.player}, turn {row.turn}",
-            "why": VisibleReasons(account_of(request))(row),
+            "why": VisibleFaultReasons(account_of(request))(row),
         }

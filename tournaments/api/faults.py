@@ -34,4 +34,4 @@ class Faults(Endpoint):
         """
         listed = faults.listed_for(by := self.caller.manager(), get_player(name))
         listed = listed.select_related("match").order_by("-id")
-        return self.page(FaultSerializer, listed, reason_of=faults.VisibleReasons(by))
+        return self.page(FaultSerializer, listed, reason_of=faults.VisibleFaultReasons(by))

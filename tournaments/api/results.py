@@ -80,7 +80,7 @@ class JsonLines(Download):
         return StreamingHttpResponse(lines, media_type, headers=self.saved_as(name))
 
 
-class Export(ResultsEndpoint, JsonLines):
+class TournamentExport(ResultsEndpoint, JsonLines):
     @operation(
         "get_export", returns=OpenApiTypes.STR, media_types=[JSON_LINES, TEXT], refuses=[NotFound]
     )

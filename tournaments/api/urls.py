@@ -17,7 +17,7 @@ urlpatterns = [
     path("tournaments/<uuid:id>/log/", views.AuditLog.as_view()),
     path("tournaments/<uuid:id>/standings/", results.Standings.as_view()),
     path("tournaments/<uuid:id>/standings.csv/", results.StandingsCsv.as_view()),
-    path("tournaments/<uuid:id>/export.jsonl/", results.Export.as_view()),
+    path("tournaments/<uuid:id>/export.jsonl/", results.TournamentExport.as_view()),
     path("players/<slug:name>/faults/", faults.Faults.as_view()),
     path("players/<slug:name>/versions/", versions.Versions.as_view(), name="versions-api"),
     path("players/<slug:name>/versions/<int:number>/", versions.VersionDetail.as_view()),

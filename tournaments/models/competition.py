@@ -102,7 +102,7 @@ class Competition(models.Model):
         in_time = self.closes_at is None or moment < self.closes_at
         return self.status == CompetitionStatus.OPEN and in_time
 
-    def has_final_results(self) -> bool:
+    def is_all_played(self) -> bool:
         """Whether it is over, and has no open extension and no tournament that is not over."""
         if not self.is_over:
             return False

@@ -30,7 +30,7 @@ def listed_for(by: Account, player: Player) -> QuerySet[BotFault]:
     return in_competitions(shared).filter(player=player)
 
 
-class VisibleReasons:
+class VisibleFaultReasons:
     """Gives one account the reasons that it may read, with a query or two for each player."""
 
     def __init__(self, account: Account) -> None:

@@ -64,7 +64,7 @@ def create_tournament(
     check_settings(tournament)
     players = entries.playable(entrants)
     with room_for_a_tournament(organiser):
-        store_new(tournament, tournament.organiser)
+        store_new(tournament, organiser)
         entries.admit(organiser, tournament, players, field="entrants")
     return tournament
 

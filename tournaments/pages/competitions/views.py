@@ -26,14 +26,14 @@ def all_competitions(request: HttpRequest) -> HttpResponse:
 @never_cache
 def show(request: HttpRequest, id: UUID) -> HttpResponse:
     competition, caller = competition_or_404(id), caller_of(request)
-    has_final_results = competition.has_final_results()  # before the results, as refresh.js needs
+    is_all_played = competition.is_all_played()  # before the results, as refresh.js needs
     board, member = LadderStandings(competition), find_member(competition, caller.account)
     most = None if "everyone" in request.GET else LEADERS
     report = member and MemberReport(board, member)
     final = (report.results if report else Results(competition, teams=[])).final_standings
     is_staff, waiting_for = competition.is_run_by(caller.account), delays.waiting_for(competition)
     own_line = board.line_of(member.team) if member and not final else None
-    is_last_refresh = has_final_results if member else competition.is_over
+    is_last_refresh = is_all_played if member else competition.is_over
     context: dict[str, Any] = {
         "competition": competition,
         "ladder": LadderTable(board, own_line, most),

@@ -59,7 +59,7 @@ def delete(by: Account, competition_id: UUID) -> None:
 def _check_over(competition: Competition) -> None:
     if not competition.is_over:
         raise WrongStatus("Only a competition that is over can be deleted. Cancel it first.")
-    if not competition.has_final_results():
+    if not competition.is_all_played():
         raise WrongStatus("An extension is still open, or some matches are still being played.")
 
 

@@ -68,7 +68,7 @@ def create_competition(organiser: Account, **fields: Any) -> Competition:
     ladder.started_at = competition.created_at
     _apply(competition, fields)
     with organising.room_for_a_tournament(organiser):
-        organising.store_new(competition.ladder, competition.ladder.organiser)
+        organising.store_new(ladder, organiser)
         competition.save(force_insert=True)
         baselines.check(competition, chosen)
         competition.baselines.set(chosen)
