@@ -1,4 +1,4 @@
-"""Play, search, test and train bots for LAMA and Idiot, with no server.
+"""Play, search, test and train bots for LAMA, Idiot or your own game, with no server.
 
 >>> import kortbord
 >>> match = kortbord.new_match("lama", seed="first")
@@ -7,7 +7,9 @@
 """
 
 from games.bots.bot import BadBot, BotFailure, Clock
+from games.engine.encoding import Encoding, Field
 from games.engine.errors import (
+    BadGame,
     BadMove,
     BadOptions,
     BadSeatCount,
@@ -17,28 +19,41 @@ from games.engine.errors import (
     MalformedMove,
     UnknownGame,
 )
-from games.engine.game import Event, Result, View
+from games.engine.game import Event, Game, Result, View
+from games.engine.notation import Notation
+from games.engine.options import ChoiceOption, FlagOption, NumberOption, Options
+from games.engine.ranking import places
 from games.engine.record import Record
+from games.engine.shuffle import shuffled
 from games.library.arena import ArenaResult, arena
 from games.library.bots import BotFunction, bot
-from games.library.learning import encode, env, gym_env, moves
+from games.library.learning import encode, env, gym_env, moves, should_vary
 from games.library.match import Match, imagine, new_match
 
 __all__ = [
     "ArenaResult",
     "BadBot",
+    "BadGame",
     "BadMove",
     "BadOptions",
     "BadSeatCount",
     "BadView",
     "BotFailure",
     "BotFunction",
+    "ChoiceOption",
     "Clock",
+    "Encoding",
     "EngineError",
     "Event",
+    "Field",
+    "FlagOption",
+    "Game",
     "IllegalMove",
     "MalformedMove",
     "Match",
+    "Notation",
+    "NumberOption",
+    "Options",
     "Record",
     "Result",
     "UnknownGame",
@@ -51,4 +66,7 @@ __all__ = [
     "imagine",
     "moves",
     "new_match",
+    "places",
+    "should_vary",
+    "shuffled",
 ]

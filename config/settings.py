@@ -7,8 +7,12 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config import environment as env
 from config.dashboard import settings as dashboard
+from games.pages.drawings import drawing_folders
+from games.rules import load_installed_games
 
 # Kortbord
+
+load_installed_games()
 
 OPEN_SIGNUP = env.flag("KORTBORD_OPEN_SIGNUP")
 PRIVATE = env.flag("KORTBORD_PRIVATE")
@@ -149,6 +153,7 @@ TEMPLATES = [
 ]
 
 STATIC_URL = "/static/"
+STATICFILES_DIRS = drawing_folders()
 WHITENOISE_USE_FINDERS = True  # straight from the installed packages, with no collectstatic
 
 UNFOLD = dashboard.UNFOLD

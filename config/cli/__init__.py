@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import click
 
+from games.rules import load_installed_games
 from players.common.platforms import IS_WINDOWS
 
 
@@ -25,6 +26,7 @@ SUBCOMMANDS = {
     "account": Subcommand("config.cli.account", "Manage accounts."),
     "arena": Subcommand("games.cli.arena", "Play bots against each other, offline.", False),
     "train": Subcommand("games.cli.train", "Train a bot by self-play, offline.", False),
+    "check-game": Subcommand("games.cli.check_game", "Look for mistakes in a game.", False),
     "connect": Subcommand("games.cli.connect", "Play a remote player with a local bot.", False),
     "submit": Subcommand("games.cli.submit", "Upload a bot, and have it checked.", False),
     "tournament": Subcommand("tournaments.cli.run", "Run a tournament from a file.", False),
@@ -50,10 +52,11 @@ class Kortbord(click.Group):
             raise click.ClickException(
                 f"kortbord {cmd_name} needs a server, which does not run on Windows. Use WSL."
             )
+        load_installed_games()
         if entry.needs_django:
             os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
             import_module("config.cli.startup").load_django()
-        command: click.Command = getattr(import_module(entry.module), cmd_name)
+        command: click.Command = getattr(import_module(entry.module), cmd_name.replace("-", "_"))
         return command
 
 

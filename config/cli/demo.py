@@ -14,8 +14,9 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from games.bots.process.sandbox import self_test
 from games.cli.tables import print_standings
+from games.engine.game import AnyGame
 from games.rules import GAMES
-from games.services.bots import house_names
+from games.services.bots import house_bots
 from players.common.refusals import Refusal
 from players.models import Account
 from players.services.accounts import create_account
@@ -78,11 +79,16 @@ def _invitation(url: str) -> str:
 
 
 def _names() -> dict[str, str]:
-    return {game.name: f"{game.title} demo" for game in GAMES.values()}
+    playable = (game for game in GAMES.values() if len(_house_names(game)) >= game.seats[0])
+    return {game.name: f"{game.title} demo" for game in playable}
+
+
+def _house_names(game: AnyGame) -> list[str]:
+    return [bot.name for bot in house_bots(game)]
 
 
 def _first_start(url: str) -> None:
-    password, house = secrets.token_urlsafe(12), house_names()
+    password, first = secrets.token_urlsafe(12), next(iter(GAMES.values()))
     with transaction.atomic():
         key = create_account(ADMIN, password, admin=True)
         admin = key.stored.account
@@ -95,10 +101,10 @@ def _first_start(url: str) -> None:
                 seats=GAMES[game].seats[0],
                 rotations=ROTATIONS,
                 rated=True,
-                entrants=house,
+                entrants=_house_names(GAMES[game]),
             )
             organising.start(admin, tournament.pk, timezone.now())
-    match = json.dumps({"game": next(iter(GAMES)), "players": house[:2]})
+    match = json.dumps({"game": first.name, "players": _house_names(first)[:2]})
     headers = ["-H", f"Authorization: Bearer {key.secret}", "-H", "Content-Type: application/json"]
     curl = ["curl", "--noproxy", "*", f"{url}/api/v1/matches/", *headers, "-d", match]
     click.echo(

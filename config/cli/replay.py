@@ -21,7 +21,7 @@ from games.bots.loading import running_bot
 from games.bots.process.sandbox.limits import SandboxFault
 from games.bots.process.settings import BotSettings
 from games.cli.interrupts import interruptible
-from games.cli.options import python_option, sandbox_option
+from games.cli.options import game_option, python_option, sandbox_option
 from games.cli.output import counted, progress
 from games.client.errors import ClientError
 from games.client.transport import Transport
@@ -79,6 +79,7 @@ class FileOrAddress(click.File):
     callback=lambda ctx, _param, key: ctx.meta.update({KEY: key}),
     help="Your key, for an address on a private server.",
 )
+@game_option
 @python_option
 @sandbox_option
 def replay(

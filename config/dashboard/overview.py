@@ -59,5 +59,7 @@ def _recently_forced(matches: MatchQuerySet, faults: list[BotFault]) -> MatchQue
 
 def _forced_players(match: Match) -> list[tuple[str | None, int]]:
     """For whom the server moved, and how often. Only a replay tells whose turn it was."""
+    if not match.has_rules:
+        return []
     seats = (event["seat"] for event in match.history().events() if event["forced"])
     return Counter(match.player_names[seat] for seat in seats).most_common()

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from games.pages.listing import newest_matches
-from games.rules import get_game
+from games.services import leaderboards
 from players.models import Player, Rating
 from players.pages.chart import chart_of
 from players.services import ratings
@@ -31,7 +31,7 @@ def show(request: HttpRequest, name: str) -> HttpResponse:
 def _over_time(player: Player, rating: Rating) -> dict[str, Any]:
     changes = list(ratings.history(player, rating.leaderboard_id)[:CHART_POINTS])[::-1]
     return {
-        "game": get_game(rating.leaderboard_id),
+        "game": leaderboards.heading(rating.leaderboard_id),
         "now": rating,
         "changes": changes,
         "chart": chart_of(

@@ -11,6 +11,8 @@ from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote
 
+from games.pages.drawings import drawing_folders
+
 APPS = [Path(str(files(app))) for app in ("config", "games", "tournaments")]
 FOLDERS = ("games", "replay", "site", "tournaments")
 LOADER = """const map = document.createElement("script");
@@ -28,17 +30,18 @@ def write_assets(folder: Path) -> None:
             modules[name] = _data_url("text/javascript", _importing_by_name(name, file))
         else:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(_with_images(file), "utf-8")
+            content = _with_images(file).encode() if file.suffix == ".css" else file.read_bytes()
+            (folder / name).write_bytes(content)
     (folder / "modules.js").write_text(LOADER % json.dumps({"imports": modules}))
 
 
 def _static_files() -> dict[str, Path]:
+    own = [(prefix, app / "static" / prefix) for app in APPS for prefix in FOLDERS]
     return {
-        file.relative_to(app / "static").as_posix(): file
-        for app in APPS
-        for folder in FOLDERS
-        for file in sorted((app / "static" / folder).rglob("*.*"))
-        if file.suffix in (".css", ".js", ".svg")
+        f"{prefix}/{file.relative_to(folder).as_posix()}": file
+        for prefix, folder in [*own, *drawing_folders()]
+        for file in sorted(folder.rglob("*"))
+        if file.is_file() and not file.name.startswith(".")
     }
 
 

@@ -11,7 +11,7 @@ from games.engine.frames import frames_from
 from games.engine.record import Record, history_of
 from games.engine.referee import Referee
 from games.learning.review import review
-from games.rules import get_game
+from games.rules import game_of_record
 from players.common.text import printable, shortened
 
 LONGEST_PRINTS = 5000
@@ -36,7 +36,7 @@ def packed(
     record: Record, player: str | None, replayed_bot: ReplayedBot | None, has_review: bool
 ) -> str:
     """Compressed, as one position differs little from the next."""
-    history = history_of(record, get_game(record["game"]))
+    history = history_of(record, game_of_record(record))
     referee, frames, answers = history.start(), [], {}
     contexts = seat_contexts(referee)
     for frame in frames_from(history, referee):

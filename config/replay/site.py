@@ -17,7 +17,7 @@ from games.engine.record import Record, has_lost
 from games.engine.referee import Forfeit
 from games.learning.review import can_review
 from games.pages.drawings import drawing_of
-from games.rules import get_game
+from games.rules import game_of_record
 
 LISTED_FIRST = 200
 
@@ -64,14 +64,14 @@ class Site:
         self._write_index()
         self._write_players()
         for match in self.matches:
-            game = get_game(match.record["game"])
-            has_review = reviews and match.result is not None and can_review(game.name)
+            game = game_of_record(match.record)
+            has_review = reviews and can_review(game, match.result)
             self._write(
                 f"matches/{match.number}.html",
                 "match",
                 match=match,
                 game=game,
-                drawing=drawing_of(game.name),
+                drawing=drawing_of(game),
                 packed=packed(match.record, self._selection.player, replayed_bot, has_review),
                 has_review=has_review,
                 own_seats=self._own_seats(match.record),

@@ -30,6 +30,7 @@ class BotSerializer(serializers.Serializer[Any]):
 class GameSerializer(serializers.Serializer[AnyGame]):
     name = serializers.CharField()
     title = serializers.CharField()
+    version = serializers.IntegerField()
     seats = serializers.ListField(
         child=serializers.IntegerField(), help_text="Every seat count that it takes."
     )
@@ -41,7 +42,7 @@ class GameSerializer(serializers.Serializer[AnyGame]):
 
     @extend_schema_field(BotSerializer(many=True))
     def get_bots(self, game: AnyGame) -> list[dict[str, Any]]:
-        return bots.catalogue(self.context["caller"].account)
+        return bots.catalogue(game, self.context["caller"].account)
 
 
 class Games(Endpoint):

@@ -7,7 +7,8 @@ from rest_framework.response import Response
 
 from games.api.inputs import GameName, MoveSeconds, Setup
 from games.api.serializers import MatchSerializer, RecordSerializer
-from games.models import Match, MatchStatus
+from games.engine.validation import GAME_ERROR
+from games.models import GameMissing, Match, MatchStatus
 from games.models.match import SeatOutcome
 from games.refusals import (
     BotChanged,
@@ -41,6 +42,7 @@ class Joiner(Input):
 class MatchQuery(PageQuery):
     game = GameName(required=False)
     status = Choice(MatchStatus.choices, required=False)
+    end_reason = Choice([GAME_ERROR], required=False, help_text="Only those that the game stopped.")
     player = PlayerName(required=False)
     opponent = PlayerName(required=False, help_text="Another player at `player`'s table.")
     outcome = Choice(
@@ -58,6 +60,7 @@ class MatchQuery(PageQuery):
 
 class SeatQuery(Input):
     seat = serializers.IntegerField(required=False, help_text="Another of your own seats.")
+    text = serializers.BooleanField(default=False, help_text="Add the view as text.")
 
 
 class Matches(Endpoint):
@@ -66,7 +69,9 @@ class Matches(Endpoint):
     @operation("list_matches", returns=MatchSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Matches, newest first. Those of a ladder are listed only by `competition` or `player`."""
-        found = Match.objects.filter(**self.filters("game", "status", "tournament_id"))
+        found = Match.objects.filter(
+            **self.filters("game", "status", "end_reason", "tournament_id")
+        )
         found = found.with_players().order_by("-created_at", "pk")
         if "competition" in self.query:
             found = found.filter(tournament_id=self.query["competition"], in_ladder=True)
@@ -105,7 +110,7 @@ class MatchDetail(Endpoint):
     @operation("get_match", returns=MatchSerializer, refuses=[NotSeated, NotFound])
     def get(self, request: Request, id: UUID) -> Response:
         """The match from your seat (the one to move, else your first), or as a spectator."""
-        return self.show(MatchSerializer, loading.get_match(id), seat=self.query.get("seat"))
+        return self.show(MatchSerializer, loading.get_match(id), **self.query)
 
 
 class Join(Endpoint):
@@ -114,7 +119,7 @@ class Join(Endpoint):
         body=Joiner,
         examples={"Join": {"player": "my-bot"}},
         returns=MatchSerializer,
-        refuses=[Forbidden, NoConsent, NotFound, NoOpenSeat, BotChanged, NoVersion],
+        refuses=[Forbidden, NoConsent, NotFound, NoOpenSeat, BotChanged, NoVersion, GameMissing],
     )
     def post(self, request: Request, id: UUID) -> Response:
         """Take the first open seat. A player key may join as its own player."""

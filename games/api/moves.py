@@ -11,6 +11,7 @@ from games import refusals
 from games.api.news import NewsEndpoint
 from games.api.polling import PollingEndpoint
 from games.api.serializers import MatchSerializer
+from games.models import GameMissing
 from games.services import moves
 from players.api.endpoint import Endpoint
 from players.common.api.inputs import Id, Input, Text, WholeNumber
@@ -86,6 +87,7 @@ class MatchMoves(MovingEndpoint):
             refusals.MatchNotRunning,
             refusals.NotYourTurn,
             refusals.MoveNotLegal,
+            GameMissing,
         ],
     )
     def post(self, request: Request, id: UUID) -> Any:
@@ -159,7 +161,7 @@ class Resign(Endpoint):
         "resign",
         body=Resignation,
         returns=MatchSerializer,
-        refuses=[NotFound, refusals.NotSeated, refusals.MatchNotRunning],
+        refuses=[NotFound, refusals.NotSeated, refusals.MatchNotRunning, GameMissing],
     )
     def post(self, request: Request, id: UUID) -> Response:
         """Forfeit a seat. The server plays it on, so that the others can finish."""

@@ -11,7 +11,7 @@ from games.api.news import NewsEndpoint, NewsSerializer
 from games.api.polling import PollingEndpoint, WaitQuery
 from games.api.schema import EventField, ForfeitsField
 from games.api.serializers import ResultField
-from games.models import MatchStatus
+from games.models import GameMissing, MatchStatus
 from games.services import events, loading, wakeups
 from players.common.api.schema import operation
 from players.common.refusals import NotFound
@@ -45,7 +45,7 @@ class Turns(NewsEndpoint):
 class Events(PollingEndpoint):
     query_class = EventsQuery
 
-    @operation("poll_events", returns=EventsSerializer, refuses=[NotFound])
+    @operation("poll_events", returns=EventsSerializer, refuses=[NotFound, GameMissing])
     def get(self, request: Request, id: UUID) -> Response:
         """The moves after the first `after`, with what the whole table saw follow each."""
         self.waiter.watch(wakeups.match_topic(id))

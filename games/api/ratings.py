@@ -5,8 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api.inputs import GameName
-from games.engine.errors import UnknownGame
-from games.rules import get_game
+from games.services import leaderboards
 from players.api.endpoint import Endpoint
 from players.common.api.pagination import PageQuery
 from players.common.api.schema import operation
@@ -48,10 +47,8 @@ class GameLeaderboard(Endpoint):
     @operation("get_leaderboard", returns=RatingSerializer(many=True), refuses=[NotFound])
     def get(self, request: Request, game: str) -> Response:
         """Everyone who has played a rated tournament of this game, best first."""
-        try:
-            return self.page(RatingSerializer, ratings.ranked(get_game(game).name))
-        except UnknownGame as error:
-            raise NotFound(str(error)) from None
+        leaderboards.check_exists(game := game.lower())
+        return self.page(RatingSerializer, ratings.ranked(game))
 
 
 class RatingHistory(Endpoint):

@@ -19,6 +19,10 @@ class ViewBasics(TypedDict):
     to_move: int | None
 
 
+class StoppedFields(TypedDict):
+    game_error: str
+
+
 class EventBasics(TypedDict):
     turn: int
     seat: int
@@ -41,6 +45,8 @@ def any_games(*parts: str, nullable: bool = False) -> Schema:
     distinguish it.
     """
     choices = [_reference(game, part) for part in parts for game in GAMES.values()]
+    if "View" in parts and any(game.validate for game in GAMES.values()):
+        choices.append({"$ref": "#/components/schemas/StoppedView"})
     return {"anyOf": [*choices, {"type": "null"}] if nullable else choices}
 
 
@@ -84,6 +90,8 @@ def add_game_components(result: Schema, **_hook: Any) -> Schema:
                 "required": schemas["Events"]["required"],
             },
         }
+    if any(game.validate for game in GAMES.values()):
+        schemas["StoppedView"] = _merge(ViewBasics, StoppedFields)
     schemas["Event"] = _merge(EventBasics, *(game.effects_type for game in GAMES.values()))
     schemas["Events"] = any_games("Events")
     _rewrite_nullable(schemas)
@@ -101,8 +109,8 @@ def _rewrite_nullable(node: object) -> None:
             _rewrite_nullable(child)
 
 
-def _merge(*typed_dicts: type) -> Schema:
-    parts = [resolve_type_hint(each) for each in typed_dicts]  # type: ignore[no-untyped-call]
+def _merge(*typed_dicts: type | None) -> Schema:
+    parts = [resolve_type_hint(each) for each in typed_dicts if each]  # type: ignore[no-untyped-call]
     return {
         "type": "object",
         "properties": {name: kind for part in parts for name, kind in part["properties"].items()},

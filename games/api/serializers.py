@@ -7,6 +7,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from games.api.schema import AllOptionsField, EventField, ForfeitsField, any_games
+from games.engine.frames import as_text
 from games.engine.game import Result, View
 from games.engine.shuffle import seed_hash
 from games.models import Match, MatchStatus
@@ -27,6 +28,7 @@ class ViewField(serializers.JSONField):
 class MatchBasics(serializers.Serializer[Any]):
     id = serializers.UUIDField()
     game = serializers.CharField()
+    game_version = serializers.IntegerField()
     options = AllOptionsField()
     forced = serializers.ListField(
         child=serializers.IntegerField(), help_text="The turns at which the server moved."
@@ -71,7 +73,12 @@ class MatchSerializer(MatchBasics):
     seconds_left = serializers.FloatField(allow_null=True, help_text="Until `deadline`.")
     paused = serializers.BooleanField(help_text="Its tournament has stopped the clock and bots.")
     seat = serializers.IntegerField(allow_null=True, help_text="Null for a spectator.")
-    view = ViewField(help_text="Null until the cards are dealt.")
+    view = ViewField(help_text="Null until the match starts, and while its game is missing.")
+    text = serializers.CharField(
+        required=False,
+        allow_null=True,
+        help_text="With `?text=true`, the game's drawing of `view`.",
+    )
     legal_moves = serializers.ListField(
         child=serializers.CharField(), help_text="Empty unless `seat` is to move."
     )
@@ -102,7 +109,8 @@ class MatchSerializer(MatchBasics):
         shown = {
             "id": match.pk,
             "game": match.game,
-            "options": match.options,
+            "game_version": match.game_version,
+            "options": view["options"] if view else match.complete_options,
             "players": match.player_names,
             "versions": match.seat_versions,
             "tournament": None if match.in_ladder else match.tournament_id,
@@ -132,11 +140,13 @@ class MatchSerializer(MatchBasics):
         }
         if self.context.get("events") and seat is not None:
             shown["events"] = since_last_move(match, seat)
+        if self.context.get("text"):
+            shown["text"] = view and as_text(match.rules, view)
         return shown
 
 
 def _position(match: Match, seat: int | None) -> tuple[View | None, list[str]]:
-    if not all(match.players):
+    if not (all(match.players) and match.has_rules):
         return None, []  # or a creator could look at its hand, cancel, and try another deal
     referee = match.referee
     view = referee.view(seat) | {"to_move": match.to_move}

@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from itertools import islice
+from os import PathLike
 from typing import NamedTuple, Self
 
 from games.arena.parallel import in_parallel
@@ -14,7 +15,7 @@ from games.arena.timing import Timing, TimingRow
 from games.bots.autoplay import BotMatch, Fault, seat_contexts
 from games.bots.bot import Bot
 from games.bots.interleaving import play_all
-from games.bots.loading import running_bot
+from games.bots.loading import check_plays, running_bot
 from games.bots.process.settings import BotSettings
 from games.engine.errors import BadOptions
 from games.engine.game import AnyGame
@@ -24,7 +25,7 @@ from games.engine.referee import Referee
 from games.engine.scoring import ScoreRow, Tally, score, standings
 from games.engine.seating import match_seed, seatings
 from games.engine.sequential import SequentialTest
-from games.rules import get_game
+from games.rules import find_game
 from players.common.text import printable
 
 
@@ -33,6 +34,8 @@ class ArenaMatch(NamedTuple):
     faults: list[Fault]
     timings: Sequence[Timing] = ()
     """By seat."""
+    game_error: str = ""
+    """Why the match was stopped, if the game failed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +55,7 @@ class Arena:
     @classmethod
     def of(
         cls,
-        game_name: str,
+        game_name: str | PathLike[str],
         bots: Mapping[str, str | Bot],
         *,
         matches: int,
@@ -63,8 +66,10 @@ class Arena:
         match_seconds: float | None = None,
     ) -> Self:
         """Check a user's choices, and round `matches` up to whole rotations."""
-        game = get_game(game_name)
+        game = find_game(game_name)
         game.check_seats(len(bots))
+        for bot in bots.values():
+            check_plays(bot, game)
         if match_seconds is not None and not 0 < match_seconds < math.inf:
             raise BadOptions({"match_seconds": "Must be a positive number of seconds."})
         return cls(
@@ -97,7 +102,8 @@ class Arena:
             for number, match in zip(numbers, played, strict=True):
                 name, players = f"arena-{number + 1}", self._players(number)
                 timings = [Timing.of_match(context.move_times) for context in match.contexts]
-                yield ArenaMatch(record(match.referee, name, players), match.faults, timings)
+                error = str(match.referee.game_error or "")
+                yield ArenaMatch(record(match.referee, name, players), match.faults, timings, error)
 
     def _deal(self, number: int, bots: dict[str, Bot]) -> BotMatch:
         rotation, match = divmod(number, len(bots))
@@ -118,7 +124,7 @@ class ArenaTotals:
     """Sums an arena's matches, which must be added in their order."""
 
     def __init__(self) -> None:
-        self.matches = self.moves = 0
+        self.matches = self.moves = self.game_errors = 0
         self.faults: Counter[str] = Counter()
         self.timings: dict[str, Timing] = defaultdict(Timing)
         self._tallies: dict[str, Tally] = defaultdict(Tally)
@@ -128,6 +134,7 @@ class ArenaTotals:
         players, result = list(map(str, played.record["players"])), played.record["result"]
         assert result
         self.matches += 1
+        self.game_errors += bool(played.game_error)
         self.moves += len(played.record["moves"])
         self.faults.update(players[fault.seat] for fault in played.faults)
         for name, timing in zip(players, played.timings, strict=False):
@@ -142,6 +149,13 @@ class ArenaTotals:
         for seat, name in enumerate(map(str, played.record["players"])):
             own = [fault for fault in played.faults if fault.seat == seat]
             yield from ((name, fault) for fault in own[: max(0, most - self.faults[name])])
+
+    def first_game_error(self, played: ArenaMatch) -> str | None:
+        """The report on a match not yet added, if it is the first that the game's error stopped."""
+        if self.game_errors or not played.game_error:
+            return None
+        name, turn = played.record["id"], len(played.record["moves"])
+        return printable(f"{name} was stopped at turn {turn}, as a tie. {played.game_error}")
 
     def timing_rows(self) -> dict[str, TimingRow]:
         return {name: timing.row() for name, timing in self.timings.items()}

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from games.bots.autoplay import move_request_at, seat_contexts
 from games.bots.bot import Bot, BotFailure, SeatContext, ask
-from games.bots.house import BUILT_INS
+from games.bots.house import BUILT_INS, built_ins_for
 from games.engine.errors import BadMove
 from games.engine.game import AnyGame
 from games.engine.options import Options
@@ -54,8 +54,11 @@ class MatchSetup(NamedTuple):
             referee.play(move)
 
     def _play(self, seed: str, first_mover: int, wanted: int) -> SampleMatch:
-        """Each seat is played by one of the judges, and all three are asked at every turn."""
-        referee, judges = Referee.start(*self, seed), [BUILT_INS[j].build({}) for j in JUDGES]
+        """Each seat is played by one of the judges, and all are asked at every turn."""
+        names = [name for name in JUDGES if name in built_ins_for(self.game)]
+        if len(names) == 1:
+            names.append("random")  # One judge alone would dispute nothing.
+        referee, judges = Referee.start(*self, seed), [BUILT_INS[name].build({}) for name in names]
         contexts, disputed = seat_contexts(referee), []
         while referee.to_move is not None and referee.turn < MOST_MOVES:
             opinions = [_answer(judge, referee, contexts) for judge in judges]

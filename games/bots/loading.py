@@ -8,11 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from games.bots.bot import BadBot, Bot
-from games.bots.house import BUILT_INS, built_in_called
+from games.bots.house import BUILT_INS, built_in_called, why_it_cannot_play
 from games.bots.process.files import FileBot
 from games.bots.process.sandbox.bot import file_bot
 from games.bots.process.settings import BotSettings
 from games.engine.errors import BadOptions
+from games.engine.game import AnyGame
 
 
 def load_bot(spec: str, settings: BotSettings) -> Bot:
@@ -31,6 +32,14 @@ def load_bot(spec: str, settings: BotSettings) -> Bot:
         return file_bot(path, replace(settings, params=parse_params(params)))
     except BadOptions as error:
         raise BadBot(f"Bad parameter for {path.name}. {error}") from None
+
+
+def check_plays(spec: str | Bot, game: AnyGame) -> None:
+    """Refuse a built-in's name if that bot does not play this game."""
+    name = spec.partition(":")[0] if isinstance(spec, str) else ""
+    is_built_in = built_in_called(name.strip(), file_exists=os.path.lexists(name))
+    if is_built_in and (reason := why_it_cannot_play(name.strip().lower(), game)):
+        raise BadBot(reason)
 
 
 def _split_after_path(spec: str) -> tuple[Path, str]:

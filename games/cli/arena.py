@@ -103,6 +103,8 @@ def arena(
 ) -> None:
     """Play bots against each other, offline, with one seat for each.
 
+    GAME is a game's name, or the path of its file or package.
+
     Ctrl-C stops it, with the standings and the records of the rotations that are over.
     """
     if decides and len(bots) != 2:
@@ -169,6 +171,8 @@ def _open(records: Path) -> TextIO:
 
 
 def _first_faults(setup: Arena, totals: ArenaTotals, played: ArenaMatch) -> Iterator[str]:
+    if report := totals.first_game_error(played):
+        yield report
     for name, fault in totals.first_faults(played, FAULTS_SHOWN):
         heading = f"{name} failed in {played.record['id']} at turn {fault.turn}:"
         yield describe_fault_in(history_of(played.record, setup.game), fault, heading)
@@ -183,6 +187,9 @@ def _report(
             "and three failures in a row forfeit a match.",
             err=True,
         )
+    if totals.game_errors:
+        stopped = f"{totals.game_errors} of {totals.matches}"
+        click.echo(f"An error in the game stopped {stopped} matches. They count as ties.", err=True)
     if as_json:
         summary = {
             "standings": totals.standings(),
@@ -190,6 +197,7 @@ def _report(
             "matches": totals.matches,
             "seed": setup.seed,
             "faults": totals.faults,
+            "game_errors": totals.game_errors,
             "timing": totals.timing_rows(),
         }
         click.echo(json.dumps(summary | ({"verdict": test.verdict} if test else {}), indent=2))

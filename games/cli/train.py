@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from games.bots.house import usual_opponent
 from games.bots.loading import parse_settings
 from games.cli.interrupts import interruptible, uninterrupted
 from games.cli.output import progress
 from games.engine.errors import EngineError
 from games.engine.game import AnyGame
 from games.engine.options import clean_options
-from games.learning.folder import RIVAL, Point, examine, write_bot
-from games.rules import get_game
+from games.learning.folder import Point, examine, write_bot
+from games.rules import find_game
 from players.common.text import one_line, printable
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ BAR = 40
     type=click.IntRange(min=12),
     default=400,
     metavar="N",
-    help=f"How many matches against {RIVAL} make a point of the learning curve.",
+    help="How many matches against a house bot make a point of the learning curve.",
 )
 @click.option(
     "--seed",
@@ -76,10 +77,12 @@ def train(
 ) -> None:
     """Train a small network by self-play, and write it to FOLDER as a bot. It needs torch.
 
+    GAME is a game's name, or the path of its file or package.
+
     Ctrl-C stops it, and leaves the bot as it was at the last point of the learning curve.
     """
     try:
-        game, fixed = get_game(game_name), parse_settings(options)
+        game, fixed = find_game(game_name), parse_settings(options)
         game.require_encoding()
         cleaned = clean_options(game.options, fixed)
         for count in seats:
@@ -96,7 +99,7 @@ def train(
             updates=updates,
             seed=seed,
         )
-        words = ["kortbord", "train", game.name, folder.name, f"--updates={updates}"]
+        words = ["kortbord", "train", game_name, folder.name, f"--updates={updates}"]
         words += [f"--seed={seed}", *(f"--seats={count}" for count in seats)]
         words += [f"--option={option}" for option in options]
         folder.mkdir(parents=True, exist_ok=True)
@@ -107,7 +110,8 @@ def train(
     except OSError as error:
         message = f"The bot cannot be saved to {folder}: {error.strerror}."
         raise click.ClickException(one_line(message)) from None
-    trial = ["kortbord", "arena", game.name, f"{folder}/", *[RIVAL] * (min(plan.seats) - 1)]
+    rivals = [usual_opponent(game)] * (min(plan.seats) - 1)
+    trial = ["kortbord", "arena", game_name, f"{folder}/", *rivals]
     click.echo(f"The bot is in {folder}. Try it: {shlex.join(trial)}")
 
 
@@ -128,7 +132,8 @@ def _follow(plan: "TrainingPlan", folder: Path, matches: int, command: str) -> N
     networks, done = train(plan), 0
     curve: list[Point] = []
     report = {"command": command, "torch": version("torch"), "curve": curve}
-    click.echo(f"update  CPU minutes  score against {RIVAL}, and its 95% interval")
+    rival = usual_opponent(plan.game)
+    click.echo(f"update  CPU minutes  score against {rival}, and its 95% interval")
     for stop in sorted({math.ceil(plan.updates * n / POINTS) for n in range(1, POINTS + 1)}):
         with progress("updates") as show:
             while done < stop:

@@ -29,20 +29,23 @@ class Encoding:
     observe: Callable[..., list[int]]
     """The fields' numbers, each from 0 to 255, from a seat's view and the events so far."""
 
-    reads_history: bool
+    reads_history: bool = True
     """Whether `observe` uses the events. If not, callers need not fetch them."""
 
-    learnt: int
-    """How many of the moves, from the first, a network chooses among.
+    learnt: int = 0
+    """How many of the moves, from the first, a network chooses among. By default it is all.
 
     The rest are never legal together with those, and of them the first legal one is played.
     """
 
-    practice: tuple[Options, ...]
+    practice: tuple[Options, ...] = ({},)
     """The sets of options that training samples from, so that one network can play under all."""
 
     varies: Callable[..., bool] = lambda _view: False
     """Whether a network should play its second choice at this view, to avoid an endless loop."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "learnt", self.learnt or len(self.moves))
 
     @cached_property
     def actions(self) -> dict[str, int]:

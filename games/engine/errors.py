@@ -6,6 +6,10 @@ class UnknownGame(EngineError):
     pass
 
 
+class BadGame(EngineError):
+    """A game whose code cannot be loaded, or has failed."""
+
+
 class BadSeatCount(EngineError):
     pass
 

@@ -1,14 +1,18 @@
 """The interface that a game implements for the engine."""
 
+import inspect
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
+from pathlib import Path
 from random import Random
 from typing import Any, Generic, Protocol, TypedDict, TypeVar
 
 from games.engine.encoding import Encoding
-from games.engine.errors import BadSeatCount, UnknownGame
+from games.engine.errors import BadSeatCount, MalformedMove, UnknownGame
 from games.engine.notation import Notation
 from games.engine.options import Option, Options
+from games.engine.ranking import places
 
 View = dict[str, Any]
 """What one seat, or a spectator, could know at a real table."""
@@ -20,6 +24,8 @@ NO_EFFECTS: Effects = {}
 
 Event = dict[str, Any]
 """`turn`, `seat`, `move`, `forced`, and the move's effects."""
+
+MOST_SEATS = 10
 
 
 class Result(TypedDict):
@@ -43,18 +49,11 @@ def first_move(view: View, legal_moves: list[str]) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Game(Generic[State]):
+    """A game's rules. The fields up to `result` are required."""
+
     name: str
-    title: str
     seats: range
-    options: tuple[Option, ...]
-    notation: Notation
     state_type: type[State]
-
-    view_type: type
-    """A TypedDict of what `view` returns. The API's schema is made from it."""
-
-    effects_type: type
-    """A TypedDict of what `apply` returns, also for the schema."""
 
     start: Callable[[int, Options, str], State]
     """The opening position for a seat count, complete options and a seed."""
@@ -62,38 +61,109 @@ class Game(Generic[State]):
     legal_moves: Callable[[State], list[str]]
     """The legal moves of the seat to move. There is at least one, and the first is reasonable."""
 
-    apply: Callable[[State, str], Effects]
+    apply: Callable[[State, str], Effects | None]
     """Make a legal move, in place."""
 
     view: Callable[[State, int | None], Mapping[str, Any]]
     """The game's own view fields, built from what is allowed and sharing no list with the state."""
 
-    result: Callable[[State], Result]
-    """The ranking if the match ended now."""
+    result: Callable[[State], Mapping[str, Any]]
+    """The `places` if the match ended now, and optionally its `scores` and `reason`."""
+
+    title: str = ""
+    version: int = 1
+    """Raise it with any change that could make a stored match replay differently."""
+
+    options: tuple[Option, ...] = ()
+    notation: Notation | None = None
+    """Accepts other spellings of a move. Without it, a move must match a legal move."""
+
+    rules: str | Path = ""
+    """The rules for people, in Markdown, or the file that has them."""
+
+    draw: Callable[[View], str] | None = None
+    """A view as text, which is shown in a fixed-width font."""
+
+    drawing: Path | None = None
+    """A folder with a `table.js` and a `table.css`, which draw the table in a browser."""
+
+    view_type: type | None = None
+    """A TypedDict of what `view` returns. The API's schema is made from it."""
+
+    effects_type: type | None = None
+    """A TypedDict of what `apply` returns, also for the schema."""
 
     strategy: Callable[[View, list[str]], str] = first_move
     """A quick choice among the legal moves: the `careful` bot, and `search`'s playouts."""
 
     imagine: Callable[[View, Random], State] | None = None
-    """A random state that the seat to move, with this view, cannot tell from the real one.
-
-    Without it, `search` plays as `careful` does.
-    """
+    """A random state that the seat to move, with this view, cannot tell from the real one."""
 
     encoding: Encoding | None = None
-    """The game's numeric encoding, for the environments and training.
+    """The game's numeric encoding, for the environments and training."""
 
-    Without it, `learned` plays as `careful` does.
-    """
+    weights: Path | None = None
+    """A network that was trained with `encoding`: the `learned` bot."""
 
     conceal: Callable[[Event], Event] = lambda event: event
-    """An event without the cards that would reveal the same deal to another table."""
+    """An event without what would reveal the same deal to another table."""
+
+    validate: bool = True
+    """Whether the referee validates each position, and stops a match in which the game fails."""
+
+    max_moves: int = 10_000
+    """The length at which validation stops a match that has not ended."""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", self.name):
+            raise ValueError("name must be a small letter and up to 39 of a-z, 0-9, _ and -.")
+        if not (self.seats and set(self.seats) <= set(range(2, MOST_SEATS + 1))):
+            raise ValueError(f"seats must be a range from 2 to {MOST_SEATS}, such as range(2, 5).")
+        if not is_dataclass(self.state_type):
+            raise ValueError("state_type must be a dataclass.")
+        if type(self.version) is not int or not 0 < self.version < 2**31:
+            raise ValueError("version must be a positive whole number.")
+        if self.weights and not self.encoding:
+            raise ValueError("weights need an encoding.")
+        if not self.title:
+            object.__setattr__(self, "title", re.sub("[_-]", " ", self.name).capitalize())
+
+    @property
+    def has_strategy(self) -> bool:
+        return self.strategy is not first_move
+
+    @property
+    def seats_in_words(self) -> str:
+        fewest, most = self.seats[0], self.seats[-1]
+        if len(self.seats) > 1 and fewest + len(self.seats) - 1 == most:
+            return f"{fewest} to {most}"
+        return " or ".join(map(str, self.seats))
+
+    @property
+    def rules_text(self) -> str:
+        text = self.rules.read_text("utf-8-sig") if isinstance(self.rules, Path) else self.rules
+        return inspect.cleandoc(text)
 
     def check_seats(self, seats: int) -> None:
         if seats not in self.seats:
-            raise BadSeatCount(
-                f"{self.title} takes {self.seats[0]} to {self.seats[-1]} seats, not {seats}."
-            )
+            raise BadSeatCount(f"{self.title} takes {self.seats_in_words} seats, not {seats}.")
+
+    def normalise(self, text: str) -> str:
+        """The move as `legal_moves` would write it."""
+        if self.notation:
+            return self.notation.normalise(text)
+        if not isinstance(text, str):
+            raise MalformedMove(f"{text!r} is not a move's text.")
+        return " ".join(text.split())
+
+    def complete_result(self, state: State) -> Result:
+        """The game's `result` with every field, and with places that are counted from 1."""
+        result = self.result(state)
+        return {
+            "places": places(result["places"]),
+            "scores": result.get("scores"),
+            "reason": result.get("reason", "completed"),
+        }
 
     def require_encoding(self) -> Encoding:
         if self.encoding is None:

@@ -8,15 +8,16 @@ from games.engine.errors import MalformedMove
 
 @dataclass(frozen=True, kw_only=True)
 class Notation:
-    """A move is a verb and any number of cards."""
+    """A move is a verb and any number of cards, or of other words such as squares."""
 
     verbs: tuple[str, ...]
     cards: tuple[str, ...]
-    """In the order that a move lists them."""
     aliases: Mapping[str, str] = field(default_factory=dict)
+    sort: bool = False
+    """Whether the order of a move's cards does not matter. They then get the order of `cards`."""
 
     def normalise(self, text: str) -> str:
-        """The move in canonical form, whatever its letter case, spacing and card order."""
+        """The move in canonical form, whatever its letter case and spacing."""
         # A bot can answer with anything, such as None when it forgets to return.
         verb, *words = text.lower().split() if isinstance(text, str) and text.strip() else [""]
         if verb not in self.verbs:
@@ -29,5 +30,5 @@ class Notation:
                 raise MalformedMove(
                     f"{word!r} is not a card. The cards are: {' '.join(self.cards)}."
                 )
-        cards = sorted((spellings[word] for word in words), key=self.cards.index)
-        return " ".join([verb, *cards])
+        cards = [spellings[word] for word in words]
+        return " ".join([verb, *(sorted(cards, key=self.cards.index) if self.sort else cards)])

@@ -16,6 +16,8 @@ class Record(TypedDict):
     format: int
     id: str
     game: str
+    game_version: NotRequired[int]
+    """A record without it is of version 1."""
     options: Options
     players: list[str | None]
     versions: NotRequired[list[int | None]]
@@ -53,6 +55,7 @@ def record(referee: Referee, match_id: str, players: Sequence[str | None]) -> Re
         "format": RECORD_FORMAT,
         "id": match_id,
         "game": referee.game.name,
+        "game_version": referee.game.version,
         "options": referee.options,
         "players": list(players),
         "seed": referee.seed,

@@ -2,13 +2,16 @@
 
 import marshal
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self, TypedDict
 
+from games.engine import validation
 from games.engine.errors import IllegalMove
-from games.engine.game import AnyGame, Effects, Event, Result, View
+from games.engine.game import NO_EFFECTS, AnyGame, Effects, Event, Result, View
 from games.engine.options import Options, clean_options
 from games.engine.ranking import places
+from games.engine.validation import GAME_ERROR, StoppedState
 
 STRIKES_TO_FORFEIT = 3
 _OVER = "The match is over."
@@ -43,7 +46,10 @@ class Referee:
     def start(cls, game: AnyGame, seats: int, options: Mapping[str, object], seed: str) -> Self:
         game.check_seats(seats)
         cleaned = clean_options(game.options, options)
-        state = game.start(seats, cleaned, seed)
+        if game.validate:
+            state = validation.start(game, seats, cleaned, seed)
+        else:
+            state = game.start(seats, cleaned, seed)
         return cls(game=game, options=cleaned, seed=seed, state=state, strikes=[0] * seats)
 
     @property
@@ -64,6 +70,11 @@ class Referee:
         return len(self.moves) - len(self._noted)
 
     @property
+    def game_error(self) -> StoppedState | None:
+        """Why the match was stopped, if the game has failed."""
+        return self.state if isinstance(self.state, StoppedState) else None
+
+    @property
     def _one_seat_remains(self) -> bool:
         return len(self.forfeits) == self.seats - 1
 
@@ -78,12 +89,14 @@ class Referee:
 
     def view(self, seat: int | None) -> View:
         """The table as `seat` sees it, or as a spectator does for None."""
+        game, state = self.game, self.state
+        is_stopped = type(state) is StoppedState
         return {
-            "game": self.game.name,
+            "game": game.name,
             "options": self.options.copy(),
             "seat": seat,
             "to_move": self.to_move,
-            **self.game.view(self.state, seat),
+            **({GAME_ERROR: state.report} if is_stopped else game.view(state, seat)),
         }
 
     def event(self, turn: int) -> Event:
@@ -97,7 +110,7 @@ class Referee:
     def copy(self) -> Self:
         """An independent copy, in which moves do not affect this referee."""
         # A state is plain data, for which marshal is the fastest deep copy.
-        state = self.game.state_type(**marshal.loads(marshal.dumps(self.state_fields())))
+        state = type(self.state)(**marshal.loads(marshal.dumps(self.state_fields())))
         return replace(
             self,
             state=state,
@@ -115,7 +128,7 @@ class Referee:
         if self.forfeits and self.has_forfeited(seat):
             raise IllegalMove(f"Seat {seat} has forfeited, so its move must be a forced one.")
         legal, move = self._listed or self.game.legal_moves(self.state), text
-        if move not in legal and (move := self.game.notation.normalise(text)) not in legal:
+        if move not in legal and (move := self.game.normalise(text)) not in legal:
             raise IllegalMove(f"{move!r} is not legal now. Legal moves: {', '.join(legal)}.")
         self.strikes[seat] = 0
         return self._apply(seat, move, False)
@@ -146,7 +159,7 @@ class Referee:
     def result(self) -> Result | None:
         if self.to_move is not None:
             return None
-        result = self.game.result(self.state)
+        result = self._result_of_game()
         if self.forfeits:
             keys = [(0, place) for place in result["places"]]
             for order, forfeit in enumerate(self.forfeits):
@@ -156,10 +169,25 @@ class Referee:
                 result["reason"] = "forfeit"
         return result
 
+    def _result_of_game(self) -> Result:
+        """The game's own result, or a tie if it cannot give one."""
+        game, state = self.game, self.state
+        if not self.game_error:
+            if not game.validate or state.to_move is None:
+                return game.complete_result(state)
+            with suppress(Exception):  # Forfeits have ended the match, and they decide the places.
+                validation.validate_result(game, state, self.seats)
+                return game.complete_result(state)
+        return {"places": [1] * self.seats, "scores": None, "reason": GAME_ERROR}
+
     def _apply(self, seat: int, move: str, forced: bool) -> Effects:
+        game = self.game
+        if game.validate:
+            self.state, effects = validation.apply(game, self.state, move, self.seats, self.turn)
+        else:
+            effects = game.apply(self.state, move) or NO_EFFECTS
         self.moves.append(move)
         self._listed = None
-        effects = self.game.apply(self.state, move)
         self._noted.append((seat, forced, effects))
         return effects
 

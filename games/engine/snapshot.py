@@ -5,6 +5,7 @@ from dataclasses import fields
 
 from games.engine.referee import Referee
 from games.engine.replay import History
+from games.engine.validation import StoppedState
 
 
 def snapshot(referee: Referee) -> str:
@@ -20,7 +21,10 @@ def resume(history: History, saved: str) -> Referee:
     """
     game = history.game
     cached = json.loads(saved) if saved else {"state": {}}
-    same_fields = cached["state"].keys() == {field.name for field in fields(game.state_type)}
+    state_type = game.state_type
+    if game.validate and cached["state"].keys() == _names(StoppedState):
+        state_type = StoppedState
+    same_fields = cached["state"].keys() == _names(state_type)
     same_options = history.options.keys() == {option.name for option in game.options}
     if not (same_fields and same_options):
         return history.replay()
@@ -28,9 +32,13 @@ def resume(history: History, saved: str) -> Referee:
         game=game,
         options=history.options,
         seed=history.seed,
-        state=game.state_type(**cached["state"]),
+        state=state_type(**cached["state"]),
         strikes=cached["strikes"],
         moves=list(history.moves),
         forced=list(history.forced),
         forfeits=list(history.forfeits),
     )
+
+
+def _names(state_type: type) -> set[str]:
+    return {field.name for field in fields(state_type)}

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.bots.house.network import scaled
-from games.engine.errors import MalformedMove
+from games.engine.errors import BadGame, MalformedMove
 from games.engine.game import Event
 from games.engine.referee import Referee
 from games.engine.scoring import score
@@ -17,12 +17,14 @@ class EncodedMatch:
     def __init__(self, referee: Referee) -> None:
         self.referee, self.encoding = referee, referee.game.require_encoding()
         self._history: list[Event] = []
+        self._raise_game_error()
 
     def __reduce__(self) -> tuple[type[Self], tuple[Referee]]:
         return type(self), (self.referee,)
 
     def numbers(self, seat: int) -> bytes:
         """A seat's observation before scaling. It uses only the view and the public events."""
+        self._raise_game_error()
         referee, history = self.referee, self._history
         if self.encoding.reads_history:
             history += map(referee.event, range(len(history), referee.turn))
@@ -54,6 +56,7 @@ class EncodedMatch:
 
     def play(self, action: int) -> None:
         self.referee.play(self.encoding.moves[action])
+        self._raise_game_error()
 
     def scores(self) -> list[float]:
         """By seat, the share of its opponents that it beat. The match must be over."""
@@ -64,3 +67,8 @@ class EncodedMatch:
     def rewards(self) -> list[float]:
         """The scores, scaled to the range -1 to 1 so that they sum to zero."""
         return [2 * each - 1 for each in self.scores()]
+
+    def _raise_game_error(self) -> None:
+        """A learner must not take a stopped match for a tie."""
+        if error := self.referee.game_error:
+            raise BadGame(str(error))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
 from games.arena.matches import Arena, ArenaTotals
+from games.bots.house import usual_opponent
 from games.bots.house.learned import LearnedBot
 from games.bots.house.network import Network
 from games.bots.process.settings import BotSettings
@@ -15,7 +16,6 @@ from games.bots.process.settings import BotSettings
 if TYPE_CHECKING:
     from games.learning.training import TrainingPlan
 
-RIVAL = "careful"
 BOT, WEIGHTS, REPORT = "bot.py", "weights.npz", "training.json"
 
 
@@ -30,9 +30,9 @@ class Point(TypedDict):
 
 
 def examine(network: Network, plan: "TrainingPlan", matches: int, update: int) -> Point:
-    """Measure the network's score against `RIVAL` at the smallest table, on held-out deals."""
-    seats = min(plan.seats)
-    rivals = {f"{RIVAL}#{number}": RIVAL for number in range(1, seats)}
+    """Measure the network's score against a house bot at the smallest table, on new deals."""
+    seats, rival = min(plan.seats), usual_opponent(plan.game)
+    rivals = {f"{rival}#{number}": rival for number in range(1, seats)}
     arena = Arena.of(
         plan.game.name,
         {"pupil": LearnedBot(lambda _game: network), **rivals},

@@ -3,6 +3,7 @@
 import json
 import sys
 
+from games.engine.frames import as_text
 from games.engine.referee import Referee
 
 RENDER_MODES = ["ansi", "human"]
@@ -15,8 +16,9 @@ def checked_mode(mode: str | None) -> str | None:
 
 
 def render(referee: Referee, mode: str | None) -> str | None:
-    """The table as a spectator sees it, in JSON. The mode `human` prints it instead."""
-    text = json.dumps(referee.view(None))
+    """The table as a spectator sees it, drawn or in JSON. The mode `human` prints it instead."""
+    view = referee.view(None)
+    text = as_text(referee.game, view) or json.dumps(view)
     if mode != "human":
         return text
     sys.stdout.write(f"{text}\n")

@@ -11,9 +11,10 @@ from itertools import chain
 from typing import NamedTuple, TypedDict
 
 from games.bots.house.learned import house_network
-from games.engine.game import Event
+from games.engine.game import AnyGame, Event, Result
 from games.engine.referee import Referee
 from games.engine.replay import History
+from games.engine.validation import GAME_ERROR
 from games.learning.encoded_match import EncodedMatch
 
 MOST_TURNS = 1000
@@ -54,8 +55,8 @@ class Review(TypedDict):
     seats: list[SeatReview]
 
 
-def can_review(game: str) -> bool:
-    return house_network(game) is not None
+def can_review(game: AnyGame, result: Result | None) -> bool:
+    return bool(game.weights and result and result["reason"] != GAME_ERROR)
 
 
 def review(history: History, position_at: Callable[[int], Referee] | None = None) -> Review:
@@ -94,9 +95,7 @@ def _evaluations(history: History, referee: Referee) -> Iterator[TurnEvaluation]
         if not preferences:
             continue  # The network was not trained on this phase of the game.
         preferred = max(preferences, key=preferences.__getitem__)
-        chosen = (
-            preferred if turn in forced else history.game.notation.normalise(history.moves[turn])
-        )
+        chosen = preferred if turn in forced else history.game.normalise(history.moves[turn])
         clarity = preferences[preferred] - preferences[chosen]
         yield TurnEvaluation(turn, seat, (1 + math.tanh(outlook / 2)) / 2, preferred, clarity)
 

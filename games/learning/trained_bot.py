@@ -28,6 +28,4 @@ def choose(
     # The last output is the seat's outlook, and the last moves may have no output.
     preferences = dict(zip(kortbord.moves(view["game"]), signals[:-1], strict=False))
     ranked = sorted(legal_moves, key=lambda move: -preferences.get(move, 0))
-    # In Idiot two seats can pass the same cards to and fro for ever, unless one of them varies.
-    varies = view["game"] == "idiot" and len(history) > 200 and len(history) % 13 == 0
-    return ranked[1] if varies and len(ranked) > 1 else ranked[0]
+    return ranked[1] if len(ranked) > 1 and kortbord.should_vary(view) else ranked[0]

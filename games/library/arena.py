@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field
+from os import PathLike
 from typing import Literal
 
 from games.arena.faults import describe_fault_in
@@ -26,10 +27,12 @@ class ArenaResult:
     records: list[Record] = field(repr=False)
     timing: dict[str, TimingRow] = field(default_factory=dict, repr=False, compare=False)
     """Each bot's `mean_ms` and `slowest_ms` for a move, and its longest `match_seconds`."""
+    game_errors: int = field(default=0, repr=False)
+    """How many matches an error in the game stopped. They count as ties."""
 
 
 def arena(
-    game: str,
+    game: str | PathLike[str],
     bots: Sequence[AnyBot] | Mapping[str, AnyBot],
     matches: int = 1200,
     seed: str | int | None = None,
@@ -77,7 +80,7 @@ def arena(
             totals.add(played)
             records.append(played.record)
     faults, timing = dict(totals.faults), totals.timing_rows()
-    return ArenaResult(totals.standings(), setup.seed, faults, records, timing)
+    return ArenaResult(totals.standings(), setup.seed, faults, records, timing, totals.game_errors)
 
 
 def _playing(setup: Arena, jobs: int) -> AbstractContextManager[Iterator[ArenaMatch]]:
@@ -90,6 +93,8 @@ def _playing(setup: Arena, jobs: int) -> AbstractContextManager[Iterator[ArenaMa
 
 
 def _warn_of_first_faults(setup: Arena, totals: ArenaTotals, played: ArenaMatch) -> None:
+    if report := totals.first_game_error(played):
+        warnings.warn(report, RuntimeWarning, stacklevel=3)
     for name, fault in totals.first_faults(played, 1):
         heading = f"{name} failed at turn {fault.turn}, so the first legal move was played:"
         history = history_of(played.record, setup.game)

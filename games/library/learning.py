@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from importlib.util import find_spec
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from games.arena.matches import distinct_names
@@ -12,7 +13,7 @@ from games.engine.errors import BadView
 from games.engine.game import Event, View
 from games.library.bots import AnyBot, as_player, label_of
 from games.library.match import game_of
-from games.rules import get_game
+from games.rules import find_game
 
 if TYPE_CHECKING:
     import numpy as np
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def env(
-    game: str,
+    game: str | PathLike[str],
     seats: int = 2,
     options: Mapping[str, object] | None = None,
     *,
@@ -40,13 +41,13 @@ def env(
     _check_installed("pettingzoo")
     from games.learning.all_seats import AllSeatsEnv
 
-    rules = get_game(str(game))
+    rules = find_game(str(game))
     rules.check_seats(seats)
     return AllSeatsEnv(rules, int(seats), options or {}, render_mode)
 
 
 def gym_env(
-    game: str,
+    game: str | PathLike[str],
     opponents: Sequence[AnyBot],
     options: Mapping[str, object] | None = None,
     *,
@@ -68,7 +69,7 @@ def gym_env(
     _own, *names = distinct_names([LEARNER, *map(label_of, opponents)])
     bots = {name: partial(as_player, each) for name, each in zip(names, opponents, strict=True)}
     settings = BotSettings.from_environment()
-    return OneSeatEnv(get_game(str(game)), bots, options or {}, settings, render_mode)
+    return OneSeatEnv(find_game(str(game)), bots, options or {}, settings, render_mode)
 
 
 def encode(
@@ -97,13 +98,23 @@ def encode(
         raise BadView(f"No position of {game.title} gives this view and history.") from None
 
 
-def moves(game: str) -> tuple[str, ...]:
+def moves(game: str | PathLike[str]) -> tuple[str, ...]:
     """Every move that can ever be legal. An action is a place in this table.
 
     >>> moves("lama")[-3:]
     ('play pink', 'draw', 'quit')
     """
-    return get_game(str(game)).require_encoding().moves
+    return find_game(str(game)).require_encoding().moves
+
+
+def should_vary(view: View) -> bool:
+    """Whether a bot that uses no chance should play its second choice, to avoid an endless loop.
+
+    >>> from games.library.match import new_match
+    >>> should_vary(new_match("idiot").view(0))
+    False
+    """
+    return game_of(view).require_encoding().varies(view)
 
 
 def _check_installed(package: str) -> None:

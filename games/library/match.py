@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from functools import cache
+from os import PathLike
 from random import Random
 
 from games.engine.errors import BadSeatCount, BadView, EngineError
@@ -11,7 +11,7 @@ from games.engine.options import clean_options
 from games.engine.record import Record, record
 from games.engine.referee import Referee
 from games.engine.shuffle import new_seed
-from games.rules import get_game
+from games.rules import find_game, get_game
 
 PLAIN_FIELDS = len(["turn", "seat", "move", "forced"])
 
@@ -118,17 +118,17 @@ class Match:
 
 
 def new_match(
-    game: str,
+    game: str | PathLike[str],
     seats: int = 2,
     options: Mapping[str, object] | None = None,
     seed: str | int | None = None,
 ) -> Match:
-    """Deal a match of "lama" or "idiot". A seed deals the same cards here as on any server.
+    """Start a match of a game, by its name or path. A seed gives the same match as on a server.
 
     >>> new_match("lama", seats=3, options={"edition": "party"})
     <LAMA match of 3 seats, seat 0 to move>
     """
-    rules = get_game(str(game))
+    rules = find_game(str(game))
     rules.check_seats(seats)
     dealt_by = new_seed() if seed is None else str(seed)
     return Match(Referee.start(rules, int(seats), options or {}, dealt_by))
@@ -148,33 +148,21 @@ def imagine(view: View, rng: Random, history: Sequence[Event] = ()) -> Match:
     if view["seat"] is None or view["seat"] != view["to_move"]:
         raise BadView("Only the view of the seat that is to move can be imagined from.")
     if game.imagine is None:
-        raise BadView(f"{game.title} has no way to guess its hidden cards.")
+        raise BadView(f"{game.title} has no imagine, which would guess what is hidden.")
     if not isinstance(rng, Random):
         raise TypeError(f"rng must be a random.Random, not {type(rng).__name__}.")
     try:
         options = clean_options(game.options, view["options"])
         state = game.imagine(view | {"options": options}, rng)
-        (seats,) = {len(view[name]) for name in _fields_by_seat(game.name)}
+        seats = len(game.result(state)["places"])
         referee = Referee(game=game, options=options, seed="", state=state, strikes=[0] * seats)
         shown = referee.view(view["seat"])
     except (AttributeError, LookupError, TypeError, ValueError):
         raise BadView(f"No position of {game.title} gives this view.") from None
     game.check_seats(seats)
-    if wrong := [name for name in shown if shown[name] != view[name]]:
+    if wrong := [name for name in shown if shown[name] != view.get(name)]:
         raise BadView(f"The view's {wrong[0]} is not as a position of {game.title} would give it.")
     return Match(referee, tuple(history))
-
-
-@cache
-def _fields_by_seat(name: str) -> list[str]:
-    """The lists in a game's views that have an item for each seat."""
-    game = get_game(name)
-    views = {seats: Referee.start(game, seats, {}, "").view(None) for seats in game.seats}
-    return [
-        field
-        for field in game.view_type.__annotations__
-        if all(isinstance(v[field], list) and len(v[field]) == seats for seats, v in views.items())
-    ]
 
 
 def game_of(view: View) -> AnyGame:
@@ -182,7 +170,7 @@ def game_of(view: View) -> AnyGame:
     if not isinstance(view, dict) or "game" not in view:
         raise BadView("A view is the whole dict that choose is given, with its game.")
     game = get_game(str(view["game"]))
-    fields = ("options", "seat", "to_move", *game.view_type.__annotations__)
+    fields = ("options", "seat", "to_move", *getattr(game.view_type, "__annotations__", ()))
     if missing := [name for name in fields if name not in view]:
         raise BadView(f"The view lacks: {', '.join(missing)}.")
     return game

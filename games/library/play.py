@@ -16,6 +16,7 @@ from games.arena.faults import describe_fault_in
 from games.arena.matches import Arena, ArenaTotals, distinct_names
 from games.arena.timing import Timing
 from games.bots.bot import EMPTY_BANK_SECONDS, BadBot
+from games.bots.house import built_ins_for
 from games.bots.loading import parse_params
 from games.bots.process.choose_function import TAKES_NO_PARAMS, notes_on_defaults, takes
 from games.bots.process.settings import BotSettings
@@ -25,7 +26,6 @@ from games.library.bots import FunctionBot
 from games.rules import get_game
 
 OWN_NAME = "bot.py"
-OPPONENTS = ("random", "greedy", "careful")
 ROW = "{:<{width}}  {:>7}  {:>5}  {:>14}"
 
 
@@ -39,9 +39,10 @@ def main(
 ) -> None:
     """Play `bot.py` against each opponent in turn. The opponent takes all the other seats."""
     asked, report = _parse_arguments(), _Report()
-    opponents = asked.against or [*OPPONENTS, *(["learned"] if find_spec("numpy") else [])]
     random.seed(asked.seed)  # for a bot that uses this module in place of its `rng`
     try:
+        quick = [name for name in built_ins_for(get_game(game)) if name != "search"]
+        opponents = asked.against or [n for n in quick if n != "learned" or find_spec("numpy")]
         own = _own_bot(parse_params(asked.params), bot_seconds)
         for opponent in opponents:
             names = distinct_names([OWN_NAME, *[opponent] * (seats - 1)])
@@ -67,7 +68,7 @@ def main(
         print(*(_moves_of(report.lost) if report.lost else ["bot.py lost no match."]), sep="\n")
     print(f"\n{OWN_NAME} in {get_game(game).title} with {seats} seats, seed {asked.seed}\n")
     print(*report.lines(bot_seconds, match_seconds), sep="\n")
-    if not asked.against and "learned" not in opponents:
+    if not asked.against and opponents != quick:
         print("The house bot learned did not play, because it needs numpy.")
 
 
@@ -76,7 +77,7 @@ def _parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--matches", type=int, default=200, metavar="N", help="against each bot (default: 200)")
     add("--against", nargs="+", metavar="BOT", help="house bots, or files in this folder")
-    add("--seed", default=secrets.token_hex(4), help="the same seed deals the same cards")
+    add("--seed", default=secrets.token_hex(4), help="the same seed gives the same matches")
     add("--params", default="", metavar="K=V,K=V", help="values for choose's parameter params")
     add("--show-lost", action="store_true", help="print one lost match, move by move")
     asked = parser.parse_args()
@@ -125,6 +126,8 @@ class _Report:
                         heading = f"{name} failed at turn {fault.turn}:"
                         history = history_of(played.record, setup.game)
                         print(describe_fault_in(history, fault, heading), file=sys.stderr)
+                if report := totals.first_game_error(played):
+                    print(report, file=sys.stderr)
                 totals.add(played)
                 if has_lost(played.record, OWN_NAME):
                     self.lost = played.record

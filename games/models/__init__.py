@@ -1,5 +1,6 @@
 from games.models.absence import Absence
 from games.models.count import EndedCount
+from games.models.game import GameMissing
 from games.models.job import Job, Priority, Queue, WorkerTime
 from games.models.match import BotFault, Checkpoint, Ending, Match, MatchStatus, Seat
 from games.models.sandbox import SandboxSelfTest
@@ -11,6 +12,7 @@ __all__ = [
     "Checkpoint",
     "EndedCount",
     "Ending",
+    "GameMissing",
     "Heartbeat",
     "Job",
     "Match",

@@ -6,11 +6,13 @@ from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Prefetch, Q, Subquery, Value, When
 from django.utils import timezone
 
+from games.engine.game import MOST_SEATS
 from games.engine.referee import Referee
 from games.engine.replay import History
 from games.engine.snapshot import resume
+from games.engine.validation import GAME_ERROR
+from games.models.game import OfGame
 from games.models.job import Queue
-from games.rules import GAMES, game_choices, get_game
 from players.models import Account, Player
 
 LISTED = Q(in_ladder=False)
@@ -68,10 +70,8 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return self.select_for_update(no_key=True).order_by("pk")
 
 
-class Match(models.Model):
+class Match(OfGame):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    game = models.CharField(max_length=40, choices=game_choices)
-    options = models.JSONField()
     creator = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
     # Not a foreign key: tournaments know about matches, never the other way round.
     tournament_id = models.UUIDField(null=True)
@@ -127,6 +127,9 @@ class Match(models.Model):
             models.Index(fields=["status", "created_at"], name="match_by_status"),
             models.Index(
                 fields=["ended_at"], condition=Q(tournament_id=None), name="single_match_ended"
+            ),
+            models.Index(
+                fields=["tournament_id"], condition=Q(end_reason=GAME_ERROR), name="game_error"
             ),
             *(
                 models.Index(
@@ -189,7 +192,7 @@ class Match(models.Model):
 
     def history(self) -> History:
         return History(
-            game=get_game(self.game),
+            game=self.rules,
             seats=len(self.players),
             options=self.options,
             seed=self.seed,
@@ -211,7 +214,7 @@ class SeatQuerySet(models.QuerySet["Seat"]):
         return self.alias(holder=F("player") + 0).filter(holder=player)
 
     def with_outcome(self, outcome: str) -> Self:
-        numbers = range(max(game.seats[-1] for game in GAMES.values()))
+        numbers = range(MOST_SEATS)
         is_first = [Q(**{f"match__result__places__{number}": 1}) for number in numbers]
         places = self.filter(match__status=MatchStatus.FINISHED).alias(
             own=Case(*(When(is_first[n], number=n, then=1) for n in numbers), default=0),

@@ -9,11 +9,12 @@ from django.db import transaction
 from django.forms.utils import pretty_name
 from django.utils.text import capfirst, slugify
 
+from games.bots.house import usual_opponent
 from games.engine.game import AnyGame
 from games.engine.options import ChoiceOption, FlagOption, NumberOption, Option
 from games.models import Match
 from games.services import loading, matches
-from games.services.bots import house_names
+from games.services.bots import house_bots, plays
 from players.models import Account, Player
 from players.models.player import CAN_PLAY
 from players.pages.common import Form, PlayerNameField
@@ -21,7 +22,6 @@ from players.services.caller import Caller
 from players.services.players import create_player
 
 OPEN_SEAT = "?"  # no player's name
-FIRST_OPPONENT = "careful"
 
 
 def seatable_players(account: Account) -> list[Player]:
@@ -35,7 +35,7 @@ class SeatForm(Form):
         super().__init__(*args, **kwargs)
         names = [player.name for player in own if not player.is_hosted]
         self.account, self.names = account, names
-        self.bots = [*house_names(), *(player.name for player in own if player.is_hosted)]
+        self.hosted = [player for player in own if player.is_hosted]
         self.fields["player"] = (
             forms.ChoiceField(label="Play as", choices=[(name, name) for name in names])
             if names
@@ -59,6 +59,7 @@ class NewMatchForm(SeatForm):
     def __init__(self, game: AnyGame, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, auto_id=f"{game.name}-%s", **kwargs)
         self.game = game
+        self.bots = [bot.name for bot in (*house_bots(), *self.hosted) if plays(bot, game)]
         self._seats = {
             f"seat_{n}": _seat_field(game, n, self.bots) for n in range(1, game.seats[-1])
         }
@@ -102,7 +103,7 @@ def _seat_field(game: AnyGame, seat: int, bots: Sequence[str]) -> forms.Field:
         label="Against" if seat == 1 else f"Opponent {seat}",
         choices=choices if needed else [("", "Nobody"), *choices],
         required=needed,
-        initial=FIRST_OPPONENT if needed else "",
+        initial=usual_opponent(game) if needed else "",
     )
 
 

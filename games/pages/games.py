@@ -1,28 +1,36 @@
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.safestring import mark_safe
+from markdown_it import MarkdownIt
 
 from games.engine.game import AnyGame
 from games.models import Match
 from games.pages.forms import NewMatchForm, seatable_players
 from games.pages.listing import page_of
 from games.rules import GAMES
+from games.services import leaderboards
+from players.common.refusals import NotFound
 from players.pages.common import account_of
 from players.services.ratings import ranked
+
+MARKDOWN = MarkdownIt("js-default")
+"""It has tables, and it escapes any HTML in the text."""
 
 
 def rules(request: HttpRequest, game: str) -> HttpResponse:
     found = _game_or_404(game)
     templates = [f"games/rules/{found.name}.html", "games/rules.html"]
-    return render(request, templates, {"game": found})
+    text = mark_safe(MARKDOWN.render(found.rules_text))
+    return render(request, templates, {"game": found, "text": text})
 
 
 def show_leaderboard(request: HttpRequest, game: str) -> HttpResponse:
-    found = _game_or_404(game)
-    page = page_of(request, ranked(found.name))
-    return render(request, "games/leaderboard.html", {"game": found, "page_obj": page})
+    leaderboards.check_exists(game)
+    context = {"game": leaderboards.heading(game), "page_obj": page_of(request, ranked(game))}
+    return render(request, "games/leaderboard.html", context)
 
 
 @login_required
@@ -41,5 +49,5 @@ def play(request: HttpRequest, game: str, again: UUID | None = None) -> HttpResp
 
 def _game_or_404(name: str) -> AnyGame:
     if name not in GAMES:
-        raise Http404
+        raise NotFound(f"The game {name} is not installed on this server.")
     return GAMES[name]

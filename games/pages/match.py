@@ -1,4 +1,4 @@
-"""The match page. Its HTML holds no cards: its script fetches views or replay frames."""
+"""The match page. Its HTML holds no secrets: its script fetches views or replay frames."""
 
 from uuid import UUID
 
@@ -23,7 +23,7 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
     seats = moves.seats_of(caller, match)
     context = {
         "match": match,
-        "drawing": drawing_of(match.game),
+        "drawing": match.has_rules and drawing_of(match.rules),
         "replay": can_replay(match),
         "has_review": has_review(match),
         "own_seats": [

@@ -1,4 +1,4 @@
-"""A match, position by position: with every hand once it is over, and else as one seat saw it."""
+"""A match, position by position: with no secrets once it is over, and else as one seat saw it."""
 
 from functools import partial
 from itertools import chain, islice
@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 
-from games.engine.frames import frames_from
+from games.engine.frames import frames_from, table_view
 from games.learning.review import can_review, review
 from games.models import Match
 from games.services import checkpoints, loading, moves
@@ -24,7 +24,7 @@ def can_replay(match: Match) -> bool:
 
 
 def has_review(match: Match) -> bool:
-    return can_replay(match) and match.result is not None and can_review(match.game)
+    return can_replay(match) and match.has_rules and can_review(match.rules, match.result)
 
 
 def frames(request: HttpRequest, id: UUID, number: int) -> JsonResponse:
@@ -52,5 +52,5 @@ def views(request: HttpRequest, id: UUID, first: int) -> JsonResponse:
         raise Http404
     seat = moves.seat_for(caller_of(request), match)
     referee = checkpoints.position_at(match, first)
-    seen = (referee.view(seat) for _ in chain([None], match.history().events_from(referee)))
+    seen = (table_view(referee, seat) for _ in chain([None], match.history().events_from(referee)))
     return JsonResponse({"views": list(islice(seen, MOST_VIEWS))})

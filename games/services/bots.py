@@ -1,6 +1,6 @@
 """The bots that this server can host: built-in ones, the operator's files and uploads."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import chain, count
@@ -12,14 +12,16 @@ from django.conf import settings
 from django.core.exceptions import FieldDoesNotExist
 
 from games.bots.bot import BadBot, Bot
-from games.bots.house import BUILT_INS, BuiltIn, built_in_called
+from games.bots.house import BUILT_INS, BuiltIn, built_in_called, built_ins_for, why_it_cannot_play
 from games.bots.process.files import FileBot
 from games.bots.process.folders import digest_of
 from games.bots.process.packages import opened
 from games.bots.process.pool import BotPool
 from games.bots.process.sandbox.bot import file_bot
 from games.engine.errors import BadOptions
+from games.engine.game import AnyGame
 from games.engine.options import clean_options, options_schema
+from games.models.game import OfGame
 from games.refusals import BotChanged, NoVersion
 from games.services import bot_files, sandboxes
 from players.common.refusals import Invalid
@@ -30,11 +32,11 @@ pool = BotPool(settings.BOT_POOL_BYTES, idle_seconds=120)
 """This process's running bot files."""
 
 
-def catalogue(account: Account | None) -> list[dict[str, Any]]:
+def catalogue(game: AnyGame, account: Account | None) -> list[dict[str, Any]]:
     files = bot_files.open_to(account)
     return [
         {"name": name, "description": bot.description, "params": options_schema(bot.params)}
-        for name in BUILT_INS
+        for name in built_ins_for(game)
         if (bot := _built_in(name, files))
     ] + [
         {"name": name, "description": "A file on this server.", "params": options_schema(())}
@@ -74,6 +76,17 @@ def check_playable(player: Player) -> None:
         )
 
 
+def plays(player: Player, game: AnyGame) -> bool:
+    """False for a built-in bot that would only repeat another's moves in this game."""
+    return player.kind != PlayerKind.BUILT_IN or BUILT_INS[player.bot].plays(game)
+
+
+def check_they_play(row: OfGame, players: Iterable[Player], *, field: str) -> None:
+    game = row.rules
+    if unfit := {player.bot for player in players if not plays(player, game)}:
+        raise Invalid({field: [str(why_it_cannot_play(bot, game)) for bot in sorted(unfit)]})
+
+
 def borrow(
     player: Player, version: int | None, seconds: float | None = None
 ) -> AbstractContextManager[Bot]:
@@ -110,8 +123,10 @@ def create_house_bots(apps: Apps | None = None, **_signal: Any) -> None:
         )
 
 
-def house_names() -> list[str]:
-    return list(Player.objects.filter(owner=None).order_by("pk").values_list("name", flat=True))
+def house_bots(game: AnyGame | None = None) -> list[Player]:
+    """Those that play this game, or all."""
+    house = Player.objects.filter(owner=None).order_by("pk")
+    return [player for player in house if game is None or plays(player, game)]
 
 
 def _built_in(name: str, files: dict[str, Path]) -> BuiltIn | None:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from games.arena.trial import Trial, try_out
 from games.bots.process.sandbox.limits import SandboxFault
+from games.engine.game import AnyGame
 from games.engine.options import Options
+from games.models.game import rules_of
 from games.rules import GAMES
 from games.services import sandboxes
 from games.services.leases import Lease
@@ -19,7 +21,7 @@ LONGEST_PRINTS = 2000
 class Setup(NamedTuple):
     """How a check's matches are played."""
 
-    game: str
+    game: AnyGame
     seats: int
     options: Options
     bot_seconds: float | None = None
@@ -55,14 +57,14 @@ class _FirstPrints:
 def check_in(setup: Setup, version: Version, lease: Lease) -> CheckResult:
     """Check a version with one competition's settings."""
     trials, report = _trials(version, [setup], lease)
-    passed = trials[setup.game].fault is None
-    return CheckResult(passed, [setup.game] if passed else [], "\n\n".join(report))
+    passed = trials[setup.game.name].fault is None
+    return CheckResult(passed, [setup.game.name] if passed else [], "\n\n".join(report))
 
 
 def check_in_its_games(version: Version, lease: Lease) -> CheckResult:
     """Check a version that is in no competition: in the game that it names, or else in each."""
-    games = [version.game] if version.game else GAMES
-    setups = [Setup(game, GAMES[game].seats[0], {}) for game in games]
+    games = [rules_of(version.game)] if version.game else GAMES.values()
+    setups = [Setup(game, game.seats[0], {}) for game in games]
     trials, report = _trials(version, setups, lease)
     played = [game for game, trial in trials.items() if trial.fault is None]
     lost = [game for game in _played_so_far(version.player) if game in trials.keys() - played]
@@ -101,9 +103,9 @@ def _trials(
     with sandboxes.bot_of(version.player, version.number, setups[0].bot_seconds) as bot:
         bot.settings = replace(bot.settings, echo=prints.add)
         for setup in setups:
-            trials[setup.game] = trial = try_out(
+            trials[setup.game.name] = trial = try_out(
                 bot,
-                GAMES[setup.game],
+                setup.game,
                 setup.seats,
                 setup.options,
                 lease.renew,
@@ -127,8 +129,7 @@ def _played_so_far(player: Player) -> list[str]:
 
 
 def _in_words(setup: Setup, trial: Trial, move_limit: float) -> str:
-    title = GAMES[setup.game].title
-    outcome = trial.fault or f"It made {trial.moves} moves of {title} with no fault."
+    outcome = trial.fault or f"It made {trial.moves} moves of {setup.game.title} with no fault."
     if not trial.moves:
         return outcome
     return f"{outcome}\n{trial.timing.in_words(move_limit, setup.match_seconds)}"

@@ -82,6 +82,8 @@ def _force_moves(match_ids: list[UUID], beat: datetime) -> None:
     try:
         with transaction.atomic():
             overdue = [m for m in loading.lock_many(match_ids) if _has_passed(m.deadline, beat)]
+            store.postpone_deadlines([match for match in overdue if not match.has_rules])
+            overdue = [match for match in overdue if match.has_rules]
             for match in overdue:
                 match.referee.force()
             store.save_positions(overdue)

@@ -4,7 +4,6 @@ The library's packages `games` and `players` go inside a package `kortbord`, and
 changed to match. So they cannot clash with a bot's own modules, and an editor finds them.
 """
 
-import inspect
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -17,15 +16,18 @@ from django.conf import settings
 from django.template.loader import render_to_string
 
 import kortbord
+from games.bots.house import built_ins_for
 from games.bots.process.ignored import LIBRARY_MARK, is_ignored
 from games.engine.game import AnyGame
 from games.engine.options import Options, clean_options
 from games.engine.referee import Referee
+from games.rules import BUNDLED, LOCATIONS, locations_as_json
 
 ROOT = Path(kortbord.__file__).parent
 LIBRARY = (
     *(f"games/{name}/**/*" for name in ("arena", "bots", "engine", "learning", "library")),
     "games/rules/**/*.py",
+    "games/rules/**/*.npz",
     "games/__init__.py",
     "players/__init__.py",
     *(
@@ -65,20 +67,23 @@ def starter_kit(
         "setup": {key: pformat(value, sort_dicts=False, width=100) for key, value in setup.items()},
         "view": view,
         "legal_moves": legal_moves,
-        "rules": _rules_of(game),
+        "house_bots": built_ins_for(game),
+        "rules": _LINK_TO_MANUAL.sub(r"\1", game.rules_text),
     }
     folder = f"{game.name}-kit"
     with ZipFile(packed := BytesIO(_library_in(folder)), "a") as archive:
         for file in ("README.md", "bot.py", "play.py", f"kortbord/{LIBRARY_MARK}"):
             text = render_to_string(f"games/kit/{Path(file).name}-tpl", context)
             _add(archive, f"{folder}/{file}", text.encode())
+        for name, content in _game_files(game):
+            _add(archive, f"{folder}/kortbord/games/rules/{name}", content)
     return packed.getvalue()
 
 
 def example_turn(game: AnyGame, seats: int, options: Options) -> tuple[str, str]:
     """A real view and its legal moves, as Python's source."""
     referee = Referee.start(game, seats, options, "guide")
-    for _ in range(EXAMPLE_TURN):
+    for _ in range(0 if referee.to_move is None else EXAMPLE_TURN):
         ahead = referee.copy()
         ahead.play(ahead.legal_moves()[0])
         referee = referee if ahead.to_move is None else ahead
@@ -87,10 +92,17 @@ def example_turn(game: AnyGame, seats: int, options: Options) -> tuple[str, str]
     return f"{{\n{view}}}", repr(referee.legal_moves())
 
 
-def _rules_of(game: AnyGame) -> str:
-    """The manual's page, if the game's package has a link to it."""
-    page = Path(inspect.getfile(game.state_type)).with_name("rules.md")
-    return _LINK_TO_MANUAL.sub(r"\1", page.read_text("utf-8")) if page.exists() else ""
+def _game_files(game: AnyGame) -> Iterator[tuple[str, bytes]]:
+    """The files of a game that does not come with Kortbord, and the file that locates them."""
+    if not (location := LOCATIONS.get(game.name)):
+        return
+    bundled = location._replace(path=Path("bundled", location.path.name))
+    yield BUNDLED.name, locations_as_json({game.name: bundled}).encode()
+    for top in location.files_of(game):
+        for file in sorted([top, *top.rglob("*")]):
+            name = file.relative_to(top.parent)
+            if file.is_file() and not any(map(is_ignored, name.parts[1:])):
+                yield f"bundled/{name.as_posix()}", file.read_bytes()
 
 
 @cache

@@ -6,13 +6,13 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q
 
 from games.engine.errors import BadOptions, BadSeatCount
-from games.engine.options import Options, clean_options
-from games.engine.record import Record, record
-from games.engine.shuffle import new_seed
+from games.engine.options import clean_options
+from games.engine.record import RECORD_FORMAT, Record
+from games.engine.shuffle import new_seed, seed_hash
 from games.models import Match, MatchStatus, Seat
+from games.models.game import OfGame, rules_of
 from games.models.match import MatchQuerySet
 from games.refusals import NoOpenSeat, NotCancellable, NotSeated, RecordSealed
-from games.rules import get_game
 from games.services import bots, loading, store
 from players.common.refusals import Forbidden, Invalid
 from players.models import Account, Player, PlayerKind
@@ -24,14 +24,12 @@ LEAST_MATCH_SECONDS, MOST_MATCH_SECONDS = 0.01, 24 * 3600
 HOSTED = [kind for kind in PlayerKind if kind != PlayerKind.REMOTE]
 
 
-def check_setup(
-    game: str, options: Mapping[str, object], seats: int, *, seats_field: str
-) -> Options:
-    """The game's complete options, if it can be played this way."""
-    rules = get_game(game)
+def pin_game(row: OfGame, seats: int, *, seats_field: str) -> None:
+    """Give the row its game's installed version and complete options, if it can be played so."""
+    rules = rules_of(row.game)
     try:
         rules.check_seats(seats)
-        return clean_options(rules.options, options)
+        row.game_version, row.options = rules.version, clean_options(rules.options, row.options)
     except BadSeatCount as error:
         raise Invalid({seats_field: [str(error)]}) from None
     except BadOptions as error:
@@ -50,14 +48,16 @@ def create_match(
     match = Match(
         creator=creator,
         game=game,
-        options=check_setup(game, options or {}, len(players), seats_field="players"),
+        options=options or {},
         seed=seed or new_seed(),
         chosen_seed=bool(seed),
         move_seconds=move_seconds,
     )
+    pin_game(match, len(players), seats_field="players")
     named = find_players(filter(None, players), field="players")
     for player in named.values():
         _check_may_seat(creator, player)
+    bots.check_they_play(match, named.values(), field="players")
     match.players = [named[name] if name else None for name in players]
     held = {"open_matches": Match.objects.filter(creator=creator).unfinished()}
     if _bots_could_play_on(match.players):
@@ -75,6 +75,7 @@ def join(caller: Caller, match_id: UUID, name: str) -> Match:
     with loading.locked(match_id) as match:
         if match.status != MatchStatus.WAITING:
             raise NoOpenSeat(f"The match is {match.status}, so it has no open seat.")
+        bots.check_they_play(match, [player], field="player")
         seated = [*match.players, player]
         seated.remove(None)
         if _bots_could_play_on(seated) and match.creator:
@@ -116,7 +117,21 @@ def get_record(match: Match) -> Record:
         raise RecordSealed("The record is sealed until the match is over.")
     if match.sealed:
         raise RecordSealed("The record is sealed until every match with the same seed is over.")
-    whole = record(match.referee, str(match.pk), match.player_names)
+    # From the stored fields and not from a referee, so that it needs no rules.
+    whole: Record = {
+        "format": RECORD_FORMAT,
+        "id": str(match.pk),
+        "game": match.game,
+        "game_version": match.game_version,
+        "options": match.complete_options,
+        "players": match.player_names,
+        "seed": match.seed,
+        "seed_hash": seed_hash(match.seed),
+        "moves": match.moves,
+        "forced": match.forced,
+        "forfeits": match.forfeits,
+        "result": match.result,
+    }
     if match.versions:
         whole["versions"] = match.versions
     return whole

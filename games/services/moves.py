@@ -156,7 +156,7 @@ def _repeating_seat(match: Match, own: list[int], turn: int, move: str) -> int |
     if made["forced"]:
         raise MoveForced(f"The server played {made['move']!r} for you at turn {turn}.")
     with suppress(MalformedMove):
-        if match.referee.game.notation.normalise(move) == made["move"]:
+        if match.referee.game.normalise(move) == made["move"]:
             return seat
     return None
 

@@ -129,6 +129,13 @@ def cancel(matches: Sequence[Match], reason: str) -> None:
     _save(matches, new_turns=[])
 
 
+def postpone_deadlines(matches: Sequence[Match]) -> None:
+    """Give more time to turns that cannot be played. A restart gives them their usual time."""
+    for match in matches:
+        match.deadline = timezone.now() + WAITING_LIMIT
+    update_rows(matches, ["deadline"])
+
+
 def restart_clocks(extra: timedelta, outage: timedelta) -> None:
     """Give every waiting turn its whole time and `extra`, and put off each expiry by `outage`."""
     matches = list(Match.objects.unfinished().locked().only("move_seconds", *CLOCK_FIELDS))
@@ -174,6 +181,8 @@ def _copy_position(match: Match) -> None:
     match.snapshot, match.turn, match.to_move = snapshot(referee), referee.turn, referee.to_move
     match.mover = None if referee.to_move is None else match.players[referee.to_move]
     match.status = MatchStatus.RUNNING
+    if error := referee.game_error:
+        logger.error("Match %s of %s was stopped. %s", match.pk, match.game, error)
     if result := referee.result():
         match.status, match.result = MatchStatus.FINISHED, result
         match.end_reason, match.ended_at = result["reason"], timezone.now()

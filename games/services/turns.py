@@ -37,7 +37,8 @@ def news_for(caller: Caller, since: int | None) -> News:
     # Reset a cursor that matches no ending, as after a database restore, or it would skip new ones.
     last = newer or endings or (_latest_ending(*who) if since != 0 else [])
     cursor = last[-1].pk if last else 0
-    return News(loading.fill_seats(_to_move(*who)), loading.fill_seats(ended), cursor)
+    turns = [match for match in _to_move(*who) if match.has_rules]
+    return News(loading.fill_seats(turns), loading.fill_seats(ended), cursor)
 
 
 def most_urgent(matches: Iterable[Match]) -> list[Match]:

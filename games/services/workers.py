@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from games.bots.process.sandbox.limits import SandboxFault
-from games.models import Job, WorkerTime
+from games.models import GameMissing, Job, WorkerTime
 from games.models.job import JobQuerySet
 from games.services import jobs, leases
 from players.common.redaction import redact
@@ -68,8 +68,8 @@ def run(job: Job) -> None:
         import_string(settings.JOBS[job.task])(job.target, leases.Lease(job.pk, claim))
     except leases.LeaseLost:
         logger.warning("Job %s %s was cancelled, or given to another worker", job.task, job.target)
-    except SandboxFault as fault:
-        # The machine lacks something, such as Node. That may change, so the job is never parked.
+    except (GameMissing, SandboxFault) as fault:
+        # The machine lacks Node, say, or a game. That may change, so the job is never parked.
         if (error := one_line(redact(str(fault)))) != job.error:
             logger.error(
                 "Job %s %s waits for a worker that can run it: %s", job.task, job.target, error

@@ -7,7 +7,6 @@ from django import forms
 from django.forms import model_to_dict
 from django.template.defaultfilters import pluralize
 
-from games.services.matches import check_setup
 from players.common.refusals import Invalid
 from players.models import Account
 from players.pages.common import Form
@@ -26,6 +25,7 @@ from tournaments.models.competition import (
 )
 from tournaments.services.competitions import baselines, organising
 from tournaments.services.competitions.forecast import Forecast
+from tournaments.services.organising import set_up_game
 from tournaments.templatetags.limits import duration_in_words
 
 A_CLASS = 30
@@ -130,13 +130,13 @@ class FinalForm(GameForm):
     def size(self) -> str:
         try:
             data = self.data_or_refusal()
-            check_setup(data["game"], {}, data["seats"], seats_field="seats")
+            rules = {name: data[name] for name in ("game", "seats", "bot_seconds", "match_seconds")}
+            set_up_game(ladder := Tournament(**rules, options=self.chosen_options() or {}))
         except Invalid as refusal:
             return refusal.in_words
         bots = min(data["finalists"] or A_CLASS, data["max_members"])
-        rules = {name: data[name] for name in ("game", "seats", "bot_seconds", "match_seconds")}
         competition = Competition(
-            ladder=Tournament(**rules, options=self.chosen_options() or {}),
+            ladder=ladder,
             final_rotations=data["final_rotations"],
             final_minutes=data["final_minutes"],
             baseline_matches=data["baseline_matches"],

@@ -227,7 +227,7 @@ class CompetitionAdmin(SetupAdmin):
 
 def _forecast_of(board: LadderStandings) -> dict[str, Any]:
     competition, lines = board.competition, [line for line in board.lines if line.team]
-    if not lines or competition.final or competition.is_over:
+    if not lines or competition.final or competition.is_over or not competition.ladder.has_rules:
         return {}
     forecast = Forecast(competition, len(lines), len(board.baselines))
     seconds = forecast.seconds_by_bot(lines)

@@ -6,7 +6,6 @@ from django import forms
 from django.forms import model_to_dict
 from django.forms.utils import pretty_name
 
-from games.services.matches import check_setup
 from players.common.refusals import Invalid
 from players.models import Account
 from players.services.players import enterable_by
@@ -16,7 +15,7 @@ from tournaments.formats.gauntlet import Gauntlet
 from tournaments.formats.limits import MOST_MATCHES, MOST_ROUNDS, size_fault
 from tournaments.models import Deals, Tournament
 from tournaments.services import editing
-from tournaments.services.organising import create_tournament
+from tournaments.services.organising import create_tournament, set_up_game
 
 WEEK_SECONDS = 7 * 24 * 3600
 
@@ -52,12 +51,12 @@ class ScheduleForm(GameForm):
         try:
             data = self.data_or_refusal()
             given = {name: data[name] for name in ("game", "format", "seats", "rounds")}
-            check_setup(given["game"], {}, given["seats"], seats_field="seats")
+            set_up_game(tournament := Tournament(**given, options={}))
         except Invalid as refusal:
             return refusal.in_words
         kind = FORMATS[given["format"]]
-        rotations = self.cleaned_data["rotations"] or kind.default_rotations
-        plan = Tournament(**given, rotations=rotations).plan(len(entrants))
+        tournament.rotations = self.cleaned_data["rotations"] or kind.default_rotations
+        plan = tournament.plan(len(entrants))
         format = kind(plan)
         if plan.entrants < (fewest := format.fewest_entrants()):
             return f"It takes {fewest} entrants to start, and it has {plan.entrants}."

@@ -70,6 +70,7 @@ class TournamentSerializer(serializers.Serializer[Tournament]):
     name = serializers.CharField()
     organiser = serializers.CharField(source="organiser.username")
     game = serializers.CharField()
+    game_version = serializers.IntegerField()
     options = AllOptionsField(source="complete_options")
     format = serializers.CharField()
     seats = serializers.IntegerField()

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api.inputs import GameName
+from games.models import GameMissing
 from games.refusals import BotChanged, NoVersion
 from players.api.endpoint import Endpoint
 from players.api.inputs import PlayerName
@@ -91,7 +92,7 @@ class TournamentDetail(StatusEndpoint):
         body=TournamentChanges,
         examples={"More matches": {"rotations": 100}},
         returns=TournamentSerializer,
-        refuses=[Forbidden, NoConsent, NotFound, WrongStatus, BotChanged, NoVersion],
+        refuses=[Forbidden, NoConsent, NotFound, WrongStatus, BotChanged, NoVersion, GameMissing],
     )
     def patch(self, request: Request, id: UUID) -> Response:
         """Change one that has not started."""
@@ -107,6 +108,7 @@ class Entries(Endpoint):
         returns=TournamentSerializer,
         status=201,
         refuses=[
+            GameMissing,
             Forbidden,
             NoConsent,
             NotFound,
@@ -148,7 +150,7 @@ def control(name: str, *refuses: type[Refusal]) -> Callable[[Handler], Handler]:
         name,
         body=Input,
         returns=TournamentSerializer,
-        refuses=[Forbidden, NotFound, WrongStatus, *refuses],
+        refuses=[Forbidden, NotFound, WrongStatus, GameMissing, *refuses],
     )
 
 

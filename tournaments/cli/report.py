@@ -12,6 +12,7 @@ import click
 
 from games.cli.tables import print_standings
 from games.client.transport import Json, Transport
+from games.engine.validation import GAME_ERROR
 from players.common.text import one_line, printable
 from tournaments.cli.driver import path_of
 
@@ -79,7 +80,12 @@ def _remarks(summary: Json, labels: Mapping[str, str]) -> Iterator[str]:
 def describe_faults(
     server: Transport, tournament: Json, labels: Mapping[str, str]
 ) -> Iterator[str]:
-    """Describe the faults of the organiser's own bots. Other accounts' faults are private."""
+    """Describe the faults of the game and of the organiser's own bots. Others' are private."""
+    if "game_version" in tournament:  # An older server has no such errors, and no such filter.
+        stopped = server.each("matches/", tournament=tournament["id"], end_reason=GAME_ERROR)
+        for match in islice(stopped, FAULTS_SHOWN):
+            report = (match["view"] or {}).get(GAME_ERROR, "")
+            yield printable(f"Match {match['id']} was stopped, and counts as a tie. {report}")
     for player in server.each("players/", mine=True):
         if player["kind"] == "hosted" and (name := player["name"]) in tournament["entrants"]:
             for fault in islice(_distinct_faults(server, tournament, name), FAULTS_SHOWN):

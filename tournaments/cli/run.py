@@ -72,7 +72,7 @@ def run(
         raise click.ClickException(f"{flag} is for the temporary server. Others have their own.")
     with _clear_errors(file), interruptible(), ExitStack() as stack:
         wanted, settings = (
-            read_tournament_file(file),
+            read_tournament_file(file, has_server=bool(url)),
             BotSettings.from_environment(python=python, sandbox=sandbox),
         )
         entrants = find_entrants(wanted, temporary=not url)

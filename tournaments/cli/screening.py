@@ -29,6 +29,8 @@ def failing_to_play(
     files: Sequence[BotFile], settings: BotSettings, wanted: TournamentFile
 ) -> dict[str, str]:
     """Why each file fails to load, or fails in a few matches of the tournament's game."""
+    if not files:
+        return {}
     game, seats, options = (wanted.fields[key] for key in ("game", "seats", "options"))
     bank = wanted.fields.get("match_seconds")
     trial = partial(try_out, game=get_game(game), seats=seats, options=options, match_seconds=bank)

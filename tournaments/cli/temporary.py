@@ -14,6 +14,7 @@ from games.bots.process.settings import BotSettings
 from games.cli.interrupts import uninterrupted
 from games.client.errors import ClientError
 from games.client.transport import Log, Transport
+from games.rules import child_environment
 from players.common.processes import KORTBORD, child_process
 from tournaments.cli.entrants import BotFile
 
@@ -75,6 +76,7 @@ def _environment(folder: Path, settings: BotSettings) -> dict[str, str]:
     return (
         kept
         | settings.as_environment()
+        | child_environment()
         | {
             "KORTBORD_HOME": str(folder / "home"),
             "KORTBORD_BOTS_DIR": str(folder / "bots"),

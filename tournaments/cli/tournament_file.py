@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +12,8 @@ from typing import Any, NamedTuple
 
 from games.engine.errors import EngineError
 from games.engine.options import Option, Options, clean_options
-from games.rules import GAMES
+from games.rules import GAMES, find_game
+from games.rules.loading import is_game_path
 from players.common.documents import BadFile, read_document
 from tournaments.formats import FORMATS
 
@@ -46,7 +48,6 @@ KEYS = {
 }
 REQUIRED = ("name", "game", "format", "seats")
 CHOICES: dict[str, Collection[str]] = {
-    "game": GAMES,
     "format": FORMATS,
     "deals": ("fresh", "duplicate"),
 }
@@ -62,20 +63,19 @@ class TournamentFile:
     entry_seconds: float
 
 
-def read_tournament_file(path: Path) -> TournamentFile:
+def read_tournament_file(path: Path, *, has_server: bool = False) -> TournamentFile:
+    """With `has_server`, a game that is not known here is left for that server to check."""
     document = read_document(path)
     for key in document:
         check_known("key", key, KEYS)
     fields = {key: _clean(key, value) for key, value in document.items() if value is not None}
-    game = GAMES.get(fields.get("game", ""))
     options = fields.get("options", {})
     if misplaced := [key for key in options if key in KEYS]:
         raise BadFile(f"{misplaced[0]!r} is not an option of the game. Move it above the options.")
-    if (missing := [key for key in REQUIRED if key not in fields]) or game is None:
+    if missing := [key for key in REQUIRED if key not in fields]:
         raise BadFile(f"It must also give: {', '.join(missing)}.")
     try:
-        game.check_seats(fields["seats"])
-        fields["options"] = clean_settings("option", game.options, options)
+        _check_game(fields, path.absolute().parent, has_server)
     except EngineError as error:
         raise BadFile(str(error)) from None
     if fields.get("entry_seconds") and not fields.get("open_entry"):
@@ -87,6 +87,19 @@ def read_tournament_file(path: Path) -> TournamentFile:
         fields=fields,
         folder=path.absolute().parent,
     )
+
+
+def _check_game(fields: dict[str, Any], folder: Path, has_server: bool) -> None:
+    """Replace the game's path with its name, and complete the options."""
+    name = fields["game"] = fields["game"].strip().replace("\\", "/")
+    if re.fullmatch(r"[\w-]+", name) and not is_game_path(folder / name):
+        if has_server and name.lower() not in GAMES:
+            return
+        check_known("game", name.lower(), GAMES)
+    game = find_game(name, folder)
+    game.check_seats(fields["seats"])
+    options = clean_settings("option", game.options, fields.get("options", {}))
+    fields |= {"game": game.name, "options": options}
 
 
 def clean_settings(noun: str, known: Sequence[Option], given: Mapping[str, object]) -> Options:

@@ -4,6 +4,7 @@ from itertools import chain
 
 import click
 
+from games.cli.options import game_option
 from games.cli.output import counted
 from players.common.text import printable
 from tournaments.verification.documents import Document, VerificationError, read_documents, within
@@ -14,6 +15,7 @@ from tournaments.verification.records import check_record
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
+@game_option
 def verify(file: io.RawIOBase) -> None:
     """Check FILE offline: a match's record, records one to a line, or a tournament's export.
 

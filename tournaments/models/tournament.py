@@ -7,10 +7,10 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from games.engine.options import Options, clean_options
+from games.engine.validation import GAME_ERROR
 from games.models import Match
+from games.models.game import OfGame
 from games.models.match import MatchQuerySet
-from games.rules import game_choices, get_game
 from players.models import Account, Player
 from tournaments.formats import EVALUATIONS, format_choices
 from tournaments.formats.schedule import Plan
@@ -45,14 +45,13 @@ class WithoutLadders(WithLadders):
         return self.exclude(format__in=EVALUATIONS)
 
 
-class Tournament(models.Model):
+class Tournament(OfGame):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     name = models.CharField(max_length=100)
     organiser = models.ForeignKey(Account, models.PROTECT, related_name="tournaments")
-    game = models.CharField(max_length=40, choices=game_choices)
-    options = models.JSONField()
     format = models.CharField(max_length=20, choices=format_choices)
     seats = models.PositiveSmallIntegerField()
+    fewest_seats = models.PositiveSmallIntegerField(default=2, help_text="That its game takes.")
     rotations = models.PositiveIntegerField(default=1)
     rounds = models.PositiveSmallIntegerField(null=True, help_text="Only in a Swiss tournament.")
     deals = models.CharField(max_length=10, choices=Deals, default=Deals.FRESH)
@@ -164,11 +163,6 @@ class Tournament(models.Model):
         return timedelta(seconds=max(0, 60 * self.minutes - self.seconds_played))
 
     @property
-    def complete_options(self) -> Options:
-        """Its options, and the default of any that the game has gained since it was created."""
-        return clean_options(get_game(self.game).options, self.options)
-
-    @property
     def gone(self) -> set[int]:
         """The entrants that have withdrawn or been disqualified."""
         return self.entrants_that_are(EntryStatus.WITHDRAWN, EntryStatus.DISQUALIFIED)
@@ -181,6 +175,11 @@ class Tournament(models.Model):
     @property
     def matches(self) -> MatchQuerySet:
         return Match.objects.filter(tournament_id=self.pk)
+
+    @property
+    def stopped_matches(self) -> MatchQuerySet:
+        """Those that an error in the game has stopped."""
+        return self.matches.filter(end_reason=GAME_ERROR)
 
     def is_managed_by(self, account: Account) -> bool:
         """Whether the account is its organiser, an admin, or on its competition's staff."""
@@ -200,7 +199,7 @@ class Tournament(models.Model):
             seats=self.seats,
             rotations=self.rotations,
             rounds=self.rounds,
-            fewest_seats=get_game(self.game).seats[0],
+            fewest_seats=self.fewest_seats,
             seed=self.seed,
         )
 

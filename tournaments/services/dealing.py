@@ -20,6 +20,7 @@ def new_matches(
             tournament_id=tournament.pk,
             in_ladder=tournament.is_ladder,
             game=tournament.game,
+            game_version=tournament.game_version,
             options=tournament.options,
             move_seconds=tournament.seconds_for_a_move,
             match_seconds=tournament.match_seconds,

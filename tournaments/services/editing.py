@@ -5,14 +5,13 @@ from typing import Any
 from uuid import UUID
 
 from games.engine.shuffle import new_seed
-from games.services.matches import check_setup
 from players.common.refusals import Invalid
 from players.models import Account, Player
 from tournaments.formats import FORMATS
 from tournaments.models import AuditAction, Tournament, TournamentStatus
 from tournaments.services import changes, entries
 from tournaments.services.access import check_manager, check_status, get_tournament, locked
-from tournaments.services.organising import check_settings
+from tournaments.services.organising import check_settings, set_up_game
 
 
 def edit(
@@ -28,10 +27,9 @@ def edit(
     named = None if entrants is None else entries.playable(entrants)
     with locked(tournament_id) as tournament:
         check_status(tournament, TournamentStatus.OPEN)
+        tournament.options = tournament.complete_options
         before = changes.assign(tournament, _completed(tournament, fields))
-        tournament.options = check_setup(
-            tournament.game, tournament.options, tournament.seats, seats_field="seats"
-        )
+        set_up_game(tournament)
         check_settings(tournament)
         players = _led_by(challenger, tournament.players if named is None else named)
         entries.replace(by, tournament, players)

@@ -185,6 +185,7 @@ def _leave(tournament: Tournament, entry: Entry, status: EntryStatus) -> None:
 
 
 def _check_fit(tournament: Tournament, everyone: Sequence[Player], field: str) -> None:
+    bots.check_they_play(tournament, everyone, field=field)
     fault = size_fault(tournament.format, tournament.plan(len(everyone)))
     if fault := fault or _fairness_fault(tournament, everyone):
         raise Invalid({field: [fault]})

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from games.engine.shuffle import new_seed
 from games.services import bots, interventions, seeds
-from games.services.matches import check_setup
+from games.services.matches import pin_game
 from players.common.refusals import Forbidden, Invalid
 from players.common.statements import lock_rows
 from players.models import Account
@@ -56,17 +56,24 @@ def create_tournament(
         format=format,
         seats=seats,
         rotations=rotations or FORMATS[format].default_rotations,
-        options=check_setup(game, options or {}, seats, seats_field="seats"),
+        options=options or {},
         seed=seed or new_seed(),
         chosen_seed=bool(seed),
         **settings,
     )
+    set_up_game(tournament)
     check_settings(tournament)
     players = entries.playable(entrants)
     with room_for_a_tournament(organiser):
         store_new(tournament, organiser)
         entries.admit(organiser, tournament, players, field="entrants")
     return tournament
+
+
+def set_up_game(tournament: Tournament) -> None:
+    """Check its seats and options, and hold it to the installed version of its game."""
+    pin_game(tournament, tournament.seats, seats_field="seats")
+    tournament.fewest_seats = tournament.rules.seats[0]
 
 
 def room_for_a_tournament(organiser: Account) -> AbstractContextManager[None]:
@@ -87,6 +94,7 @@ def start(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
         for player in unlocked.players:
             bots.check_playable(player)
     with _doing(AuditAction.START, by, tournament_id, now) as tournament:
+        bots.check_they_play(tournament, tournament.players, field="entrants")
         entries.pin_versions(tournament)
         begin(tournament, now)
     return tournament

@@ -6,11 +6,10 @@ from typing import Any
 from uuid import UUID
 
 from games.engine.options import clean_options
-from games.rules import get_game
 from tournaments.formats.schedule import Leg, ScheduledMatch, ScheduledRotation
 from tournaments.standings.outcome import Outcome
 from tournaments.verification.documents import Document, VerificationError, compare, expect, within
-from tournaments.verification.header import state_of
+from tournaments.verification.header import game_of, state_of
 from tournaments.verification.records import check_record
 
 
@@ -21,7 +20,7 @@ class Rerun:
         with within(header.where):
             self.state = state_of(header.content)
             self.header, self.tournament = header.content, header.content["tournament"]
-            self._known_options = get_game(self.tournament["game"]).options
+            self._known_options = game_of(self.tournament).options
             self.options = clean_options(self._known_options, self.tournament["options"])
         self.actions = list(self.header["actions"])
         self.dropped = {

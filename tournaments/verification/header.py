@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from games.engine.game import AnyGame
 from games.engine.shuffle import seed_hash
 from games.rules import get_game
 from tournaments.formats import ALL_FORMATS
@@ -80,8 +81,13 @@ def _draw_rules_of(header: dict[str, Any]) -> int:
     return version
 
 
+def game_of(tournament: dict[str, Any]) -> AnyGame:
+    expect(version := tournament.get("game_version", 1), int, "tournament.game_version")
+    return get_game(tournament["game"], version)
+
+
 def _plan_of(tournament: dict[str, Any]) -> Plan:
-    game = get_game(tournament["game"])
+    game = game_of(tournament)
     game.check_seats(tournament["seats"])
     plan = Plan(
         entrants=len(tournament["entrants"]),

@@ -1,8 +1,10 @@
 """The bot that follows each game's own rules of thumb."""
 
+from games.bots.house.fallback import or_first_move
 from games.engine.game import View
 from games.rules import get_game
 
 
 def careful_bot(view: View, legal_moves: list[str], rng_seed: int) -> str:
-    return get_game(view["game"]).strategy(view, legal_moves)
+    game = get_game(view["game"])
+    return or_first_move(game, legal_moves, lambda: game.strategy(view, legal_moves))

@@ -1,29 +1,32 @@
-"""The bot that taught itself each game. `weights/` holds what it learnt, and how."""
+"""The bot that taught itself each game. A game's `weights` are what it learnt."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from games.bots.bot import SeatContext, StatefulBot
 from games.bots.house.careful import careful_bot
+from games.bots.house.fallback import or_first_move
 from games.engine.game import Event, View
 from games.rules import get_game
 
 if TYPE_CHECKING:
     from games.bots.house.network import Network
 
-WEIGHTS = Path(__file__).with_name("weights")
+
+def house_network(game: str) -> "Network | None":
+    """The network that comes with a game, if one does."""
+    weights = get_game(game).weights
+    return _load(game, weights) if weights else None
 
 
 @cache
-def house_network(game: str) -> "Network | None":
-    """The network that comes with Kortbord for a game, if one does."""
+def _load(game: str, weights: Path) -> "Network":
     from games.bots.house.network import Network  # noqa: PLC0415 (`import kortbord` spares numpy)
 
-    encoding, path = get_game(game).encoding, WEIGHTS / f"{game}.npz"
-    return Network.load(encoding, path) if encoding and path.exists() else None
+    return Network.load(get_game(game).require_encoding(), weights)
 
 
 class LearnedBot(StatefulBot):
@@ -43,4 +46,5 @@ class LearnedBot(StatefulBot):
         history = self._histories.setdefault(context, [])
         if network.encoding.reads_history:
             history += context.events_since(len(history))
-        return network.choose(view, legal_moves, history)
+        choose = partial(network.choose, view, legal_moves, history)
+        return or_first_move(get_game(view["game"]), legal_moves, choose)

@@ -1,10 +1,11 @@
-"""A Monte Carlo bot for any game: guess the hidden cards, try each move, and play on."""
+"""A Monte Carlo bot for any game: guess what is hidden, try each move, and play on."""
 
 import math
 import pickle
 from dataclasses import dataclass
 from random import Random
 
+from games.bots.house.fallback import or_first_move
 from games.engine.game import AnyGame, GameState, Result, View
 from games.engine.scoring import score
 from games.rules import get_game
@@ -47,10 +48,15 @@ class SearchBot:
 
     def __call__(self, view: View, legal_moves: list[str], rng_seed: int) -> str:
         game = get_game(view["game"])
+        return or_first_move(
+            game, legal_moves, lambda: self._search(game, view, legal_moves, Random(rng_seed))
+        )
+
+    def _search(self, game: AnyGame, view: View, legal_moves: list[str], rng: Random) -> str:
         habit = game.strategy(view, legal_moves)
         if game.imagine is None:
             return habit
-        rng, playouts = Random(rng_seed), Playouts(game, view, self.simulations)
+        playouts = Playouts(game, view, self.simulations, rng)
         candidates = [Candidate(move) for move in legal_moves if move != habit]
         samples = 0
         while candidates and playouts.can_afford(len(candidates) + 1):
@@ -72,8 +78,9 @@ class SearchBot:
 class Playouts:
     """One decision's playouts, and what is left of their budget."""
 
-    def __init__(self, game: AnyGame, view: View, simulations: int) -> None:
+    def __init__(self, game: AnyGame, view: View, simulations: int, rng: Random) -> None:
         self.game, self.view = game, view
+        self.strategy = game.strategy if game.has_strategy else lambda _, moves: rng.choice(moves)
         self.runs_left = simulations
         self.moves_left = simulations * MOVES_PER_SIMULATION
 
@@ -83,19 +90,20 @@ class Playouts:
     def run(self, state: GameState, move: str) -> float:
         """Make the move, let the strategy play every seat, and say how the viewer fared, 0 to 1.
 
+        Without a strategy, the seats move at random.
         A game that keeps a running score is played only until the score changes: beyond that,
         fresh luck would drown the move's effect.
         """
         game, me = self.game, self.view["seat"]
         self.runs_left -= 1
-        scores = game.result(state)["scores"]
+        scores = game.result(state).get("scores")
         for _turn in range(LONGEST_PLAYOUT):
             self.moves_left -= 1
             effects = game.apply(state, move)
             if (seat := state.to_move) is None:
                 break
-            if scores and effects and (result := game.result(state))["scores"] != scores:
-                return _prospects(result, me)
+            if scores and effects and game.result(state)["scores"] != scores:
+                return _prospects(game.complete_result(state), me)
             move = self._choose(state, seat)
         return float(score(game.result(state)["places"], me))
 
@@ -105,7 +113,7 @@ class Playouts:
             return moves[0]
         view = self.view.copy()
         view.update(self.game.view(state, seat), seat=seat, to_move=seat)
-        return self.game.strategy(view, moves)
+        return self.strategy(view, moves)
 
 
 def _prospects(result: Result, seat: int) -> float:

@@ -11,6 +11,7 @@ from typing import Any
 
 from games.bots.process.deadlines import Deadline
 from games.bots.process.settings import Echo
+from games.rules import child_environment
 from players.common.platforms import SYSTEM_VARIABLES, InputPipe, PipeSelector, read_pipe
 from players.common.processes import child_process
 
@@ -169,6 +170,7 @@ def _environment() -> dict[str, str]:
     The hash seed is fixed, so that a bot that loops over a set makes the same moves every time.
     """
     inherited = {name: os.environ[name] for name in SYSTEM_VARIABLES if name in os.environ}
+    inherited |= child_environment()
     return inherited | {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
 
 

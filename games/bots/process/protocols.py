@@ -236,7 +236,10 @@ class JsonLinesProtocol(BotProtocol):
 
 def _bare(line: str) -> str:
     """A move may come bare or as a JSON string."""
-    return line.strip().strip('"')
+    if (text := line.strip()).startswith('"'):
+        with suppress(ValueError):
+            return str(json.loads(text))
+    return text.strip('"')
 
 
 def _is_a_move_in_any_game(line: str) -> bool:
@@ -244,12 +247,16 @@ def _is_a_move_in_any_game(line: str) -> bool:
 
 
 def _as_move(text: str, view: View, legal: list[str]) -> str:
-    """The move in its written form, legal or not. Empty if the text is no move at all."""
+    """The move in its written form, legal or not. Empty if the text is no move at all.
+
+    In a game without a notation, only a legal move can be told from other text.
+    """
     if text in legal:
         return text
     if len(text) <= LONGEST_MOVE and (game := GAMES.get(view.get("game", ""))):
         with suppress(MalformedMove):
-            return game.notation.normalise(text)
+            if (move := game.normalise(text)) in legal or game.notation:
+                return move
     return ""
 
 

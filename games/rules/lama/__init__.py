@@ -1,10 +1,14 @@
 """LAMA, by Reiner Knizia, and its Party Edition."""
 
+from pathlib import Path
+
 from games.engine.game import Game
 from games.engine.notation import Notation
 from games.engine.options import ChoiceOption, NumberOption
 from games.rules.lama import cards, encoding, rules, sampling, strategy, view
 from games.rules.lama.state import LamaState
+
+FOLDER = Path(__file__).parent
 
 LAMA = Game(
     name="lama",
@@ -37,4 +41,8 @@ LAMA = Game(
     imagine=sampling.imagine,
     encoding=encoding.ENCODING,
     conceal=rules.conceal,
+    rules=FOLDER / "rules.md",
+    drawing=FOLDER / "drawing",
+    weights=FOLDER / "weights.npz",
+    validate=False,
 )

@@ -12,7 +12,7 @@ export async function getJson(url, options) {
   throw refusal(problem.detail ?? `The server answered with status ${response.status}.`, problem.code);
 }
 
-export const getMatch = () => getJson(base);
+export const getMatch = () => getJson(`${base}?text=true`);
 
 export const getEvents = (after, wait = 0) => getJson(`${base}events/?after=${after}&wait=${wait}`);
 

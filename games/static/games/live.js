@@ -24,8 +24,7 @@ export async function follow(table, status, wasSeated) {
   const playback = new Playback(draw, isPlaying);
 
   function positionAt(turn, view) {
-    const hands = match.players.map((_, seat) => (seat === view?.seat ? view.hand : null));
-    return { turn, view, hands };
+    return { turn, view, seatViews: match.players.map((_, seat) => (seat === view?.seat ? view : null)) };
   }
 
   const showLatest = () => playback.jumpTo(positionAt(match.turn, match.view));
@@ -87,6 +86,7 @@ export async function follow(table, status, wasSeated) {
   async function catchUp() {
     await readEvents(match?.turn === events.length ? WAIT_SECONDS[match.paused ? "paused" : status] : 0);
     const [before, latest, readAt] = [match, await getMatch(), performance.now()];
+    if (latest.text) latest.view.$text = latest.text;
     if (latest.turn > events.length) await readEvents(0); // somebody moved in between
     const hasMoved = before && latest.turn > before.turn;
     const steps = hasMoved && (await stepsBetween(before, latest).catch(() => null));

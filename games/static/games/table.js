@@ -1,6 +1,6 @@
 // What every game's table has: seats round a centre, a commentary and a list of moves.
 //
-// A game's drawing, in tables/, exports functions of a scene:
+// A game's drawing exports functions of a scene:
 //   seat(scene, n), centre(scene), controls(scene)   elements
 //   describe(event)                                  what a seat did: "drew a card"
 // It may also export:
@@ -9,8 +9,9 @@
 //   current(scene)                                   the events that still show on the table
 //   hasInterlude(event), interlude(before, event)    a position to hold before the next one
 //
-// A scene has the API's `match`, a `view`, `hands` by seat (null where hidden), the `events` so
-// far, the `legal` moves, `play(move)`, and `choice` with `choose(choice)` for a half-made move.
+// A scene has the API's `match`, a `view`, the `events` so far, the `legal` moves, `play(move)`, and
+// `choice` with `choose(choice)` for a half-made move. Its `seatViews` have, by seat, at least the
+// fields that only this seat sees, or null where the reader may not see them.
 
 import { byId, h, ordinal } from "./dom.js";
 
@@ -28,6 +29,7 @@ export class Table {
   show(position, choice = null) {
     const names = seatNames(position.match.players);
     const scene = { ...position, names, choice, choose: (next) => this.show(position, next) };
+    if (position.view?.game_error) Object.assign(scene, { view: null, error: position.view.game_error });
     scene.current = (scene.view && this.drawing.current?.(scene)) ?? scene.events;
     keepingFocus(byId("table"), () => byId("table").replaceChildren(...this.felt(scene)));
     keepingFocus(byId("log"), () => byId("log").replaceChildren(...this.log(scene)));
@@ -46,7 +48,7 @@ export class Table {
     return [
       h("div", { class: "far" }, far),
       h("p", { class: "felt-heading" }, view && this.drawing.heading?.(scene)),
-      h("div", { class: "centre" }, view ? this.drawing.centre(scene) : "No cards have been dealt."),
+      h("div", { class: "centre" }, view ? this.drawing.centre(scene) : (scene.error ?? "The match has not started.")),
       h("div", { class: "near" }, near),
       playing ? h("div", { class: "controls" }, this.drawing.controls(scene)) : "",
     ];
@@ -89,6 +91,7 @@ export class Table {
     if (legal.length) return say("Your turn.", this.drawing.prompt?.(scene));
     if (!isOver(scene)) return [latest || `${names[view.to_move]} starts.`];
     if (!match.result) return say(CALLED_OFF[match.end_reason] ?? "The match was cancelled.");
+    if (scene.error) return say("An error in the game stopped this match.", "No player is to blame.");
     const winners = names.filter((_, n) => match.result.places[n] === 1);
     const headline = `${winners.join(" and ")} ${winners.length > 1 ? "share the win" : "wins"}.`;
     const forfeits = match.forfeits.map((forfeit) => forfeitInWords(scene, forfeit));

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api.games import BYTES
-from games.rules import get_game
+from games.models import GameMissing
 from games.services.kits import starter_kit
 from players.api.endpoint import Download, Endpoint
 from players.api.inputs import PlayerName
@@ -118,13 +118,16 @@ class LadderRecords(JsonLines):
 
 class CompetitionKit(Download):
     @operation(
-        "get_competition_kit", returns=OpenApiTypes.BINARY, media_types=[BYTES], refuses=[NotFound]
+        "get_competition_kit",
+        returns=OpenApiTypes.BINARY,
+        media_types=[BYTES],
+        refuses=[NotFound, GameMissing],
     )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """A starter bot, and a script that plays it offline with this competition's settings."""
         ladder = get_competition(id).ladder
         rules = model_to_dict(ladder, ["name", "seats", "options", "bot_seconds", "match_seconds"])
-        kit = starter_kit(get_game(ladder.game), **rules)
+        kit = starter_kit(ladder.rules, **rules)
         return HttpResponse(kit, BYTES, headers=self.saved_as(download_name(ladder, "kit.zip")))
 
 

@@ -102,6 +102,7 @@ class CompetitionSerializer(serializers.Serializer[Competition]):
     description = serializers.CharField()
     organiser = serializers.CharField(source="ladder.organiser.username")
     game = serializers.CharField(source="ladder.game")
+    game_version = serializers.IntegerField(source="ladder.game_version")
     options = AllOptionsField(source="ladder.complete_options")
     seats = serializers.IntegerField(source="ladder.seats")
     bot_seconds = serializers.FloatField(source="ladder.bot_seconds")

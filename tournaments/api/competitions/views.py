@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api.inputs import GameName
+from games.models import GameMissing
 from games.refusals import BotChanged
 from players.api.endpoint import Endpoint
 from players.common.api.inputs import Choice, Input
@@ -79,7 +80,7 @@ class CompetitionDetail(StatusEndpoint):
         body=CompetitionChanges,
         examples={"Move the deadline": {"closes_at": "2099-05-31T23:59:00+02:00"}},
         returns=CompetitionSerializer,
-        refuses=[Forbidden, NotFound, WrongStatus, BotChanged],
+        refuses=[Forbidden, NotFound, WrongStatus, BotChanged, GameMissing],
     )
     def patch(self, request: Request, id: UUID) -> Response:
         """Change it, up to its deadline."""
@@ -102,7 +103,7 @@ class CopyCompetition(Endpoint):
         examples={"The next milestone": {"name": "AI 101, part 2", "members": True}},
         returns=CompetitionSerializer,
         status=201,
-        refuses=[Forbidden, NotFound, UploadsOff, NoSandbox, LimitReached],
+        refuses=[Forbidden, NotFound, UploadsOff, NoSandbox, LimitReached, GameMissing],
     )
     def post(self, request: Request, id: UUID) -> Response:
         """For its organiser and staff: a new competition with the same settings."""

@@ -29,13 +29,14 @@ def of(competition: Competition) -> list[Player]:
 def offered_by(organiser: Account) -> list[Player]:
     """The house bots, and the organiser's hosted players."""
     own = organiser.players.filter(teams=None).exclude(kind=PlayerKind.REMOTE).order_by("name")
-    return [*Player.objects.filter(owner=None).order_by("pk"), *own]
+    return [*bots.house_bots(), *own]
 
 
 def check(competition: Competition, players: Sequence[Player]) -> None:
     """Refuse unless these can be the locked competition's baselines."""
     if len(players) > MOST_BASELINES:
         raise Invalid({"baselines": [f"A competition has at most {MOST_BASELINES} baselines."]})
+    bots.check_they_play(competition.ladder, players, field="baselines")
     current = of(competition)
     new = [player for player in players if player not in current]
     if faults := [fault for player in new if (fault := _fault(competition, player))]:

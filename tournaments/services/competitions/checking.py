@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from games.models import Job, Priority, Queue
+from games.models import GameMissing, Job, Priority, Queue
 from games.services import checks, jobs
 from games.services.checks import CheckResult, Setup
 from games.services.leases import Lease
@@ -36,12 +36,17 @@ def request_check(version: Version) -> None:
 def check_version(version_id: str, lease: Lease) -> None:
     version = Version.objects.select_related("player").get(pk=version_id)
     waiting = version.submissions.filter(status=CHECKING).order_by("team__competition")
-    entered = {
-        each: checks.check_in(_setup_of(each.team.competition.ladder), version, lease)
+    ladders = {
+        each: each.team.competition.ladder
         for each in waiting.select_related("team__competition__ladder")
     }
+    entered = {
+        each: checks.check_in(_setup_of(ladder), version, lease)
+        for each, ladder in ladders.items()
+        if ladder.has_rules
+    }
     overall = None
-    if version.status == CHECKING:
+    if version.status == CHECKING and (entered or not ladders):
         overall = _combined(entered) if entered else checks.check_in_its_games(version, lease)
     with transaction.atomic():
         lock_rows(Player.objects.filter(pk=version.player_id))
@@ -53,6 +58,8 @@ def check_version(version_id: str, lease: Lease) -> None:
         for submission in entered:
             request_advance(submission.team.competition_id)
         baselines.follow(version.player)
+    for unchecked in ladders.keys() - entered.keys():  # The job waits for the game to come back.
+        raise GameMissing(ladders[unchecked].why_rules_are_missing)
 
 
 def prioritise(player: Player) -> None:
@@ -80,7 +87,7 @@ def stop_checks(team: Team) -> None:
 
 def _setup_of(ladder: Tournament) -> Setup:
     return Setup(
-        ladder.game, ladder.seats, ladder.options, ladder.bot_seconds, ladder.match_seconds
+        ladder.rules, ladder.seats, ladder.options, ladder.bot_seconds, ladder.match_seconds
     )
 
 

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.forms import model_to_dict
 from django.utils import timezone
 
+from games.services import bots
 from players.models import Account
 from tournaments.models import AuditAction, Competition, Team
 from tournaments.services.competitions import checking, organising, submissions
@@ -38,7 +39,9 @@ def copy(
         fields |= {"name": name, "closes_at": closes_at}
         fields["bot_seconds"] = min(ladder.seconds_for_a_move, settings.BOT_SETTINGS.seconds)
         new = organising.create_competition(organiser, **fields)
-        new.baselines.set(original.baselines.all())
+        new.baselines.set(
+            bot for bot in original.baselines.all() if bots.plays(bot, new.ladder.rules)
+        )
         new.staff.set(original.staff.all() if members else original.staff.filter(pk=by.pk))
         for team in original.teams.order_by("pk") if members else ():
             _copy_team(team, new)

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
-from games.bots.house import BUILT_INS
 from games.engine.shuffle import new_seed
 from players.models import Account, Player, Version
 from tournaments.formats import BASELINE, LATE_ENTRY
@@ -73,7 +72,7 @@ def start_late_entry(competition: Competition, team: Team) -> None:
     _play_baselines(competition, None, [late], late_team=team)
 
 
-def final_for(competition: Competition, members: int, house: int = len(BUILT_INS)) -> Final:
+def final_for(competition: Competition, members: int, house: int) -> Final:
     """The final of this many teams with a bot that works. House bots fill up a lone table."""
     seats = competition.ladder.seats
     final = plan_final(
@@ -129,6 +128,8 @@ def _begin(
         parent=competition,
         organiser=ladder.organiser,
         game=ladder.game,
+        game_version=ladder.game_version,
+        fewest_seats=ladder.fewest_seats,
         options=ladder.options,
         bot_seconds=ladder.bot_seconds,
         match_seconds=ladder.match_seconds,

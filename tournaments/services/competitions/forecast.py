@@ -6,10 +6,10 @@ from functools import cached_property
 
 from games.bots.autoplay import BotMatch
 from games.bots.bot import EMPTY_BANK_SECONDS
+from games.bots.house import built_ins_for
 from games.bots.house.careful import careful_bot
 from games.engine.referee import Referee
 from games.engine.scoring import Z_95
-from games.rules import get_game
 from games.services import sandboxes
 from tournaments.formats.final import Final
 from tournaments.models import Competition
@@ -29,7 +29,8 @@ class Forecast:
 
     @cached_property
     def final(self) -> Final:
-        return finals.final_for(self.competition, self.bots)
+        house = built_ins_for(self.competition.ladder.rules)
+        return finals.final_for(self.competition, self.bots, len(house))
 
     @cached_property
     def workers(self) -> int:
@@ -97,9 +98,7 @@ class Forecast:
     def _moves_of_a_seat(self) -> float:
         ladder, moves = self.competition.ladder, 0
         for number in range(SAMPLE_MATCHES):
-            referee = Referee.start(
-                get_game(ladder.game), ladder.seats, ladder.options, str(number)
-            )
+            referee = Referee.start(ladder.rules, ladder.seats, ladder.options, str(number))
             BotMatch(referee, [careful_bot] * ladder.seats).play(lambda: True, MOST_SAMPLE_MOVES)
             moves += referee.turn
         return moves / SAMPLE_MATCHES / ladder.seats

@@ -11,8 +11,7 @@ from django.db.models import Count
 from django.utils import timezone
 
 from games.engine.shuffle import new_seed
-from games.services import sandboxes
-from games.services.matches import check_setup
+from games.services import bots, sandboxes
 from players.common.refusals import Invalid
 from players.common.statements import lock_rows
 from players.models import Account
@@ -80,9 +79,15 @@ def edit(by: Account, competition_id: UUID, **fields: Any) -> Competition:
     chosen = baselines.named(fields.pop("baselines")) if "baselines" in fields else None
     with locked(competition_id) as competition:
         check_open(competition)
-        changed = _apply(competition, fields)
+        competition.ladder.options = competition.ladder.complete_options
+        version, changed = competition.ladder.game_version, _apply(competition, fields)
+        if competition.ladder.game_version != version:
+            new = competition.ladder.game_version
+            changed.setdefault("game", changes.sentence("Version of the game", version, new))
         if (rules := changed.keys() & RULES) and _has_had_bots(competition):
             raise Invalid({name: ["It is fixed, as bots have been handed in."] for name in rules})
+        if rules and chosen is None:
+            bots.check_they_play(competition.ladder, baselines.of(competition), field="baselines")
         if chosen is not None and chosen != (before := baselines.of(competition)):
             baselines.check(competition, chosen)
             competition.baselines.set(chosen)
@@ -138,7 +143,8 @@ def _apply(competition: Competition, fields: Mapping[str, Any]) -> dict[str, str
     before = [
         (row, changes.assign(row, own)) for row, own in ((ladder, rules), (competition, others))
     ]
-    ladder.options = check_setup(ladder.game, ladder.options, ladder.seats, seats_field="seats")
+    if fields.keys() & RULES:
+        organising.set_up_game(ladder)
     changed = {
         name: changes.in_words(row, {name: was})
         for row, old in before

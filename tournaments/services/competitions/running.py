@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from games.models import GameMissing
 from games.services.leases import Lease
 from tournaments.models import CompetitionStatus
 from tournaments.services.competitions import (
@@ -29,6 +30,8 @@ def advance(competition_id: str, lease: Lease) -> None:
             request_advance(competition.pk)
         elif competition.status == CompetitionStatus.CANCELLED:
             organising.cancel_tournaments(None, competition)
+        elif not (competition.ladder.has_rules or competition.is_over):
+            raise GameMissing(competition.ladder.why_rules_are_missing)
         elif competition.status == CompetitionStatus.OPEN:
             ladder.schedule(competition)
         else:

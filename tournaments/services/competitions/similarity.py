@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from games.arena.positions import MatchSetup, SampleMatch
 from games.models import Priority, Queue
-from games.rules import get_game
 from games.services import bots, jobs
 from games.services.leases import Lease
 from players.models import Player, VersionStatus
@@ -82,7 +81,7 @@ def sample_moves(sample_id: str, lease: Lease) -> None:
     if not (sample := samples.select_related("competition__ladder", "player").first()):
         return
     ladder = sample.competition.ladder
-    setup = MatchSetup(get_game(ladder.game), ladder.seats, ladder.options)
+    setup = MatchSetup(ladder.rules, ladder.seats, ladder.options)
     matches = _positions(sample.competition, setup)
     ends = accumulate(len(match.turns) for match in matches)
     rest = [match for match, end in zip(matches, ends, strict=True) if end > len(sample.moves)]

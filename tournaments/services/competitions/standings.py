@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from games.engine.ranking import places
+from games.services import bots
 from players.models import Player
 from tournaments.formats.estimate import ANCHOR, ANCHOR_RATING, Estimate
 from tournaments.models import Competition, Team
@@ -95,8 +96,10 @@ class LadderStandings:
     def house_bots(self) -> list[Player]:
         """Those that the ladder began with. One that an upgrade brings changes no leaderboard."""
         entered = {entrant.player for entrant in self.entrants}
-        house = Player.objects.filter(owner=None)
-        return [player for player in house if player.name in entered or not entered]
+        if entered:
+            return [player for player in bots.house_bots() if player.name in entered]
+        ladder = self.competition.ladder
+        return bots.house_bots(ladder.rules) if ladder.has_rules else []
 
     def line_of(self, team: Team) -> LadderRow | None:
         return self._lines_by_team.get(team)

@@ -18,6 +18,7 @@ from games.bots.process.launch import JAVA_RUNNER
 from games.bots.process.sandbox.limits import MEGABYTE, SandboxFault
 from games.bots.process.sandbox.spec import LaunchSpec
 from games.bots.process.settings import BotSettings
+from games.rules import GAMES, LOCATIONS, child_environment
 
 LONGEST_COMMAND = 50_000
 """The launcher is given it in one argument, which Linux holds to 128 kB."""
@@ -78,7 +79,7 @@ def spec_for(
     return LaunchSpec(
         command=[*map(str, runtime.command), *command[1:]],
         folder=str(folder),
-        environment=ENVIRONMENT | {"HOME": str(folder)},
+        environment=ENVIRONMENT | child_environment() | {"HOME": str(folder)},
         memory=memory_mb * MEGABYTE + runtime.reserved,
         readable=[str(path) for path in readable if path.exists()],
         listable=[str(path) for path in runtime.listable],
@@ -104,7 +105,8 @@ def _python(spare: Path, packages: Path | None) -> Runtime:
     standard = Path(sysconfig.get_path("stdlib"))
     own = [path for path in standard.iterdir() if not path.name.endswith("-packages")]
     libraries = standard.parent.glob("lib*.so*")
-    readable = [python, spare, *own, *libraries, *_modules(), *filter(None, [packages])]
+    games = [path for name, each in LOCATIONS.items() for path in each.files_of(GAMES[name])]
+    readable = [python, spare, *own, *libraries, *_modules(), *games, *filter(None, [packages])]
     return Runtime([spare / "bin/python"], readable, [standard])
 
 
