@@ -63,7 +63,7 @@ training: setup
 	$(BIN)/pip install --quiet torch==2.13.0
 	$(BIN)/pytest tests/training $(ARGS)
 
-# Needs Linux and micromamba. Installs scikit-learn, onnxruntime, Node 24 and JDK 25 temporarily.
+# Needs Linux and micromamba. Installs scikit-learn, onnxruntime, OpenSpiel, Node 24 and JDK 25.
 runtimes: setup
 	$(BIN)/pytest tests/runtimes $(ARGS)
 

@@ -117,7 +117,8 @@ class Game(Generic[State]):
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", self.name):
             raise ValueError("name must be a small letter and up to 39 of a-z, 0-9, _ and -.")
-        if not (self.seats and set(self.seats) <= set(range(2, MOST_SEATS + 1))):
+        is_range = isinstance(seats := self.seats, range) and seats.step == 1
+        if not (is_range and 2 <= seats.start < seats.stop <= MOST_SEATS + 1):
             raise ValueError(f"seats must be a range from 2 to {MOST_SEATS}, such as range(2, 5).")
         if not is_dataclass(self.state_type):
             raise ValueError("state_type must be a dataclass.")
@@ -135,9 +136,7 @@ class Game(Generic[State]):
     @property
     def seats_in_words(self) -> str:
         fewest, most = self.seats[0], self.seats[-1]
-        if len(self.seats) > 1 and fewest + len(self.seats) - 1 == most:
-            return f"{fewest} to {most}"
-        return " or ".join(map(str, self.seats))
+        return f"{fewest} to {most}" if fewest < most else str(most)
 
     @property
     def rules_text(self) -> str:

@@ -5,21 +5,24 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('games', '0009_courses'),
-        ('players', '0010_required_fields'),
+        ("games", "0009_courses"),
+        ("players", "0010_required_fields"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='match',
-            name='game_version',
+            model_name="match",
+            name="game_version",
             field=models.PositiveIntegerField(default=1),
         ),
         migrations.AddIndex(
-            model_name='match',
-            index=models.Index(condition=models.Q(('end_reason', 'game_error')), fields=['tournament_id'], name='game_error'),
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("end_reason", "game_error")),
+                fields=["tournament_id"],
+                name="game_error",
+            ),
         ),
     ]

@@ -16,6 +16,9 @@ class Balanced(RoundRobin):
     makes these draws again, so they must never change.
     """
 
+    def fewest_entrants(self) -> int:
+        return 2
+
     def tables(self, leg: Leg, rotation: int) -> Iterable[tuple[int, Sequence[int]]]:
         return enumerate(self._pairs(rotation) if self.plan.seats == 2 else self._groups(rotation))
 

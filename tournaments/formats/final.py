@@ -44,6 +44,12 @@ def plan_final(entrants: int, seats: int, rotations: int | None) -> Final:
     return swiss.with_rotations(min(rotations or _enough(swiss), MOST_MATCHES // swiss.matches))
 
 
+def with_shared_seats(entrants: int, seats: int, rotations: int | None) -> Final:
+    """For fewer entrants than the game's smallest table, so that some take several seats."""
+    once = Final("balanced", Plan(entrants=entrants, seats=seats, rotations=1))
+    return once.with_rotations(rotations or _enough(once))
+
+
 def in_short_rounds(final: Final) -> Final:
     """About as many matches, in a format that a time limit can stop."""
     one_round = Final("balanced", replace(final.plan, rotations=1, rounds=None))

@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tournaments', '0010_required_fields'),
+        ("tournaments", "0010_required_fields"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='tournament',
-            name='fewest_seats',
-            field=models.PositiveSmallIntegerField(default=2, help_text='That its game takes.'),
+            model_name="tournament",
+            name="fewest_seats",
+            field=models.PositiveSmallIntegerField(default=2, help_text="That its game takes."),
         ),
         migrations.AddField(
-            model_name='tournament',
-            name='game_version',
+            model_name="tournament",
+            name="game_version",
             field=models.PositiveIntegerField(default=1),
         ),
     ]

@@ -12,7 +12,7 @@ from games.engine.shuffle import new_seed
 from players.models import Account, Player, Version
 from tournaments.formats import BASELINE, LATE_ENTRY
 from tournaments.formats.estimate import ANCHOR
-from tournaments.formats.final import Final, in_short_rounds, plan_final
+from tournaments.formats.final import Final, in_short_rounds, plan_final, with_shared_seats
 from tournaments.models import (
     AuditAction,
     Competition,
@@ -75,6 +75,8 @@ def start_late_entry(competition: Competition, team: Team) -> None:
 def final_for(competition: Competition, members: int, house: int) -> Final:
     """The final of this many teams with a bot that works. House bots fill up a lone table."""
     seats = competition.ladder.seats
+    if members + house < competition.ladder.fewest_seats:
+        return with_shared_seats(members + house, seats, competition.final_rotations)
     final = plan_final(
         max(members, min(seats, members + house)), seats, competition.final_rotations
     )
