@@ -21,7 +21,7 @@ from players.pages.common import account_action, account_of, caller_of, refusal_
 def show(request: HttpRequest, id: UUID) -> HttpResponse:
     match, caller = get_object_or_404(Match.objects.with_players(), pk=id), caller_of(request)
     seats = moves.seats_of(caller, match)
-    context = {
+    context: dict[str, object] = {
         "match": match,
         "drawing": match.has_rules and drawing_of(match.rules),
         "replay": can_replay(match),

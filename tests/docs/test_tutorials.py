@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from games.rules import GAMES
 from games.services.kits import starter_kit
 from tests.docs.pages import DOCUMENTED_URL, commands, follow, read, run
+from tests.support.api import eventually
 from tests.support.bots import needs
 from tests.support.kits import unpacked
 from tests.support.server import KORTBORD
@@ -43,6 +44,22 @@ def test_play_through_the_api(server, checkout):
     (match,) = server.api.matches(player="my-bot")
     assert server.api.record(match)["result"]["reason"] == "completed"
     assert server.http.get(f"{server.url}/matches/{match['id']}/").status_code == 200
+
+
+def test_add_a_game(server, checkout):
+    first, rest = read("docs/tutorials/add-a-game.md").split("## 4. Add a picture")
+    shown, printed = follow(first, checkout, server.env)
+    assert (printed, len(shown)) == (shown, 2)
+
+    rules = (checkout / "nim.py").read_text().partition("GAME =")[0]
+    (checkout / "nim.py").write_text(rules + re.search(r"(?s)```python\n(.*?)```", rest)[1])
+    shown, printed = follow(rest, checkout, server.env)
+    assert (printed, len(shown)) == (shown, 1)
+
+    server.env |= [re.search(r"(KORTBORD_GAMES_DIR)=(\S+) make run", rest).groups()]
+    server.start("--demo")
+    eventually(lambda: "Nim demo" in server.output)
+    assert "Take 1, 2 or 3 stones." in server.api.get("/games/nim/rules/").text
 
 
 class Visitor:

@@ -5,12 +5,11 @@ from random import Random
 
 import pytest
 
+from games.arena.game_check import check_matches
 from games.engine.game import Result
 from games.engine.options import NumberOption
 from games.engine.ranking import places
 from games.engine.referee import Referee
-from games.engine.snapshot import resume, snapshot
-from tests.engine.matches import history_of
 from tests.rules.contract import (
     ALL_GAMES,
     ZONES,
@@ -21,7 +20,7 @@ from tests.rules.contract import (
     positions,
     rearranged,
 )
-from tests.rules.shapes import conforms, containers, hints_of
+from tests.rules.shapes import conforms, hints_of
 
 GIVE_UP_AFTER = 200_000  # moves
 
@@ -68,14 +67,14 @@ def test_every_match_ends_in_a_ranking_even_at_the_highest_limits(game, seats, v
     assert result["places"] == places(result["places"])
 
 
-@for_every_match
-def test_a_match_stored_as_text_after_every_move_equals_its_replay(match, rng):
-    stored = history_of(match).replay()
-    for _ in playthrough(match, rng):
-        stored.play(match.moves[-1])
-        stored = resume(history_of(stored), snapshot(stored))
-        assert stored == match
-    assert stored == history_of(match).replay()
+@pytest.mark.parametrize("game", ALL_GAMES, ids=lambda game: game.name)
+def test_it_passes_the_checks_of_check_game(game):
+    short = {"lama": {"round_limit": 3}, "idiot": {"move_limit": 120}}.get(game.name, {})
+
+    matches = list(check_matches(game, 8 * len(game.seats), "contract", short))
+
+    assert [match.problems for match in matches if match.problems] == []
+    assert all(match.referee.result() for match in matches)
 
 
 @for_every_match
@@ -86,15 +85,6 @@ def test_rearranging_unseen_cards_changes_nothing_that_is_sent(match, rng):
             assert other.view(seat) == match.view(seat)
             if seat == match.to_move:
                 assert other.legal_moves() == match.legal_moves()
-
-
-@for_every_match
-def test_nothing_that_is_sent_shares_a_list_or_dict_with_the_match(match, rng):
-    for effects in playthrough(match, rng):
-        sent = [effects, match.view(match.to_move), match.legal_moves(), match.result()]
-        fields = [getattr(match.state, name) for name in match.state.__dataclass_fields__]
-        kept = [match.options, *fields]
-        assert containers(sent).isdisjoint(containers(kept))
 
 
 @for_every_match

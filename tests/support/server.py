@@ -19,7 +19,7 @@ import psycopg
 from tests.support.api import Api, eventually
 
 ROOT = Path(__file__).parents[2]
-KORTBORD = Path(sys.executable).with_name("kortbord")
+KORTBORD = Path(os.environ.get("INSTALLED_PYTHON", sys.executable)).with_name("kortbord")
 POSTGRES_URL = (
     os.environ.get("DATABASE_URL", "") if "postgres" in os.environ.get("DATABASE_URL", "") else ""
 )

@@ -14,6 +14,7 @@ import kortbord
 from games.bots.house.network import Network
 from games.learning import training
 from games.rules import GAMES
+from tests.own_games.sources import WHIST
 
 COMMAND = [sys.executable, "-c", "from config.cli import main; main()"]
 
@@ -47,6 +48,22 @@ def test_the_recorded_command_trains_the_same_bot(game, tmp_path):
 
     first, second = (np.load(tmp_path / each / "weights.npz") for each in ("first/mine", "mine"))
     assert all(np.array_equal(first[name], second[name]) for name in first.files)
+
+
+def test_a_game_from_a_file_trains_and_can_then_bring_its_weights(tmp_path):
+    (game := tmp_path / "whist.py").write_text(WHIST.read_text())
+    run("train whist.py mine --seats 2 --updates 8 --matches 12", tmp_path)
+    (tmp_path / "weights.npz").write_bytes((tmp_path / "mine/weights.npz").read_bytes())
+    weights = "weights=__import__('pathlib').Path(__file__).with_name('weights.npz'), encoding="
+    game.write_text(WHIST.read_text().replace("encoding=", weights))
+
+    assert "learned." in run("check-game whist.py --matches 6", tmp_path)
+    duel = "arena whist.py {} --matches 400 --deals duplicate --seed 1 --json"
+    same, better = (
+        json.loads(run(duel.format(b), tmp_path)) for b in ("mine learned", "mine random")
+    )
+    assert (same["faults"], same["standings"][0]["score"]) == ({}, 0.5)
+    assert (better["standings"][0]["player"], better["standings"][0]["low"] > 0.5) == ("mine", True)
 
 
 def test_ctrl_c_leaves_the_bot_of_the_last_point(tmp_path):

@@ -6,6 +6,7 @@
 // It may also export:
 //   prompt(scene), aftermath(event, names), sheet(scene)   advice, what followed a move, scores
 //   heading(scene)                                   a line over the centre
+//   showsSeatNumbers                                 true to put each seat's number beside its name
 //   current(scene)                                   the events that still show on the table
 //   hasInterlude(event), interlude(before, event)    a position to hold before the next one
 //
@@ -67,6 +68,7 @@ export class Table {
         "div",
         { class: "plate" },
         h("b", {}, names[n]),
+        this.drawing.showsSeatNumbers && h("span", { class: "tag" }, `Seat ${n}`),
         match.seat === n && h("span", { class: "tag" }, "You"),
         forfeited && h("span", { class: "tag" }, "Forfeited"),
         toMove && h("span", { class: "tag bright turn" }, "To move"),

@@ -24,7 +24,9 @@ const list = (view) =>
 
 const text = (lines) => h("pre", { class: "plain-text", tabindex: 0 }, lines.join("\n"));
 
-const linesOf = (view) => view.$text.trimEnd().split("\n");
+const linesOf = (view) => view.$text.trimEnd().split(/ *\r?\n/);
+
+export const showsSeatNumbers = true;
 
 export const centre = ({ view }) => (view.$text === undefined ? list(view) : text(linesOf(view)));
 
@@ -33,7 +35,7 @@ export function seat({ view, seatViews }, n) {
   const own = seatViews[n];
   if (!own || view.seat !== null) return null;
   if (view.$text === undefined) return list(own);
-  const lines = own.$text === undefined ? [] : linesOf(own).filter((line) => !linesOf(view).includes(line));
+  const lines = own.$text === undefined ? [] : linesOf(own).filter((line) => line && !linesOf(view).includes(line));
   return lines.length ? text(lines) : null;
 }
 
