@@ -52,6 +52,9 @@ class ChoiceOption:
         return self.choices[0]
 
     def clean(self, value: object) -> str:
+        """The choice as text. It may be given as a whole number, as commands read `7` as one."""
+        if type(value) is int:
+            value = str(value)
         if not isinstance(value, str) or value.lower() not in self.choices:
             raise ValueError(f"Must be one of: {', '.join(self.choices)}.")
         return value.lower()

@@ -64,6 +64,17 @@ def test_it_does_not_try_to_block_past(rivals, known):
     assert choice(f"5 9 K | {rivals}", known=known, pile="4") == "play 5"
 
 
+def test_it_blocks_by_the_house_rules():
+    assert choice("5 7 K | / 9 Q", pile="4", low_card=7) == "play 7"
+    assert choice("5 9 K | / 3 6", pile="4", clear_card=3) == "play 5"
+
+
+def test_under_plain_finish_it_keeps_a_plain_card_for_last():
+    assert choice("5 A 2 | 3", pile="4", plain_finish=True) == "play A"
+    assert choice("5 6 A | 3", pile="4", plain_finish=True) == "play 5"
+    assert choice("5 A / / 9 | 3", pile="4", plain_finish=True) == "play 5"
+
+
 def test_two_careful_bots_seldom_block_each_other_for_ever():
     matches = [Referee.start(IDIOT, 2, {}, str(deal)) for deal in range(300)]
 

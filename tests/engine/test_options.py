@@ -37,6 +37,14 @@ def test_a_choice_ignores_letter_case():
     assert clean_options(KNOWN, {"pace": "FAST"})["pace"] == "fast"
 
 
+def test_a_choice_that_is_a_whole_number_may_be_given_as_one():
+    known = (ChoiceOption("wild", "Which rank.", ("none", "1", "7")),)
+
+    assert clean_options(known, {"wild": 7}) == clean_options(known, {"wild": "7"}) == {"wild": "7"}
+    for value in (8, 7.0, True):
+        assert faults({"wild": value}, known) == {"wild": "Must be one of: none, 1, 7."}
+
+
 @pytest.mark.parametrize(
     ("name", "values", "fault"),
     [

@@ -2,9 +2,11 @@
 
 from games.engine.game import Game
 from games.engine.notation import Notation
-from games.engine.options import FlagOption, NumberOption
+from games.engine.options import ChoiceOption, FlagOption, NumberOption
 from games.rules.idiot import cards, encoding, moves, rules, sampling, strategy, view
 from games.rules.idiot.state import IdiotState
+
+_RANK_CHOICES = (cards.NO_CARD, "3", "4", "5", "6", "7", "8", "9")
 
 IDIOT = Game(
     name="idiot",
@@ -18,6 +20,20 @@ IDIOT = Game(
         NumberOption(
             "move_limit", "The most moves in a match.", default=1000, least=50, most=10_000
         ),
+        ChoiceOption(
+            "low_card",
+            "After a card of this rank, the next card must be of that rank or lower, or a 10.",
+            _RANK_CHOICES,
+        ),
+        ChoiceOption(
+            "skip_card", "A card of this rank makes the next seat miss its turn.", _RANK_CHOICES
+        ),
+        ChoiceOption(
+            "clear_card",
+            "A card of this rank can be played on any card, and the card below it still counts.",
+            _RANK_CHOICES,
+        ),
+        FlagOption("plain_finish", "Nobody may go out on a 2, a 10 or an ace.", default=False),
     ),
     notation=Notation(verbs=("faceup", "play", "blind", "chance", "pickup"), cards=cards.BY_WORTH),
     state_type=IdiotState,

@@ -9,7 +9,7 @@ from itertools import chain, combinations_with_replacement
 
 from games.engine.encoding import Encoding, Field, for_each_rival, seats_after, steps
 from games.engine.game import Event, View
-from games.rules.idiot.cards import BY_WORTH, WORTH, fitting
+from games.rules.idiot.cards import BY_WORTH, NO_HOUSE_RULES, WORTH, changes_what_fits, fitting
 
 MOST_RIVALS = 4
 RANKS, COPIES = len(BY_WORTH), 4
@@ -65,12 +65,17 @@ def observe(view: View, history: Sequence[Event]) -> list[int]:
     unseen = [COPIES] * RANKS
     for card in chain(hand, pile, view["burned"], *face_up, *[known[rival] for rival in rivals]):
         unseen[WORTH[card]] -= 1
+    replies = known[following] if sizes[following] else face_up[following]
+    if changes_what_fits(view["options"]):
+        fits, answers = _under_house_rules(view, replies)
+    else:
+        fits, answers = _fits(pile[-1] if pile else None), _answers(replies)
     numbers = [
         *map(bool, playable),
         *[count and count - 1 for count in playable],
         *_counts(face_up[seat]),
         *_sizes(view, seat),
-        *_fits(pile[-1] if pile else None),
+        *fits,
         *steps(_run(pile), 3),
         *_counts(pile),
         *steps(len(pile), 4),
@@ -78,7 +83,7 @@ def observe(view: View, history: Sequence[Event]) -> list[int]:
         *unseen,
         *steps(view["stock"], 4),
         view["stock"],
-        *_answers(known[following] if sizes[following] else face_up[following]),
+        *answers,
         *steps(sizes[following] - len(known[following]), 3),
         *steps(len(view["out"]), MOST_RIVALS),
         view["phase"] == "swap",
@@ -120,7 +125,7 @@ def _run(pile: list[str]) -> int:
 
 @cache
 def _fits(top: str | None) -> tuple[int, ...]:
-    return tuple(card in fitting([top] if top else []) for card in BY_WORTH)
+    return tuple(card in fitting([top] if top else [], NO_HOUSE_RULES) for card in BY_WORTH)
 
 
 def _answers(cards: list[str]) -> tuple[int, ...]:
@@ -130,7 +135,17 @@ def _answers(cards: list[str]) -> tuple[int, ...]:
 
 @cache
 def _answered_by(best: str) -> tuple[int, ...]:
-    return tuple(best in fitting([card]) for card in BY_WORTH)
+    return tuple(best in fitting([card], NO_HOUSE_RULES) for card in BY_WORTH)
+
+
+def _under_house_rules(view: View, replies: list[str]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """`_fits` and `_answers` when they depend on more than the top card and the best reply."""
+    pile, options, held = view["pile"], view["options"], set(replies)
+    allowed = fitting(pile, options)
+    return (
+        tuple(card in allowed for card in BY_WORTH),
+        tuple(not held.isdisjoint(fitting([*pile, card], options)) for card in BY_WORTH),
+    )
 
 
 ENCODING = Encoding(

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from games.rules.idiot.cards import BY_WORTH, by_worth, fitting
+from games.rules.idiot.cards import BY_WORTH, NOT_PLAIN, by_worth, fitting
 from games.rules.idiot.state import IdiotState
 
 # _PLAYS["5"][2] is ["play 5 5", "play 5"]: the ways to play from two 5s.
@@ -25,14 +25,22 @@ def legal_moves(state: IdiotState) -> list[str]:
     source = hand or state.face_up[seat]
     moves = [] if source else ["blind"]
     held = set(source)
-    for card in fitting(state.pile):
+    for card in fitting(state.pile, state.options):
         if card in held:
             moves += _PLAYS[card][source.count(card)]
     if state.stock:
         moves.append("chance")
-    if state.pile:
+    elif state.options["plain_finish"] and moves and _goes_out_wrongly(state, seat, moves[0]):
+        del moves[0]
+    if state.pile or not moves:  # Picking up an empty pile is how a seat passes.
         moves.append("pickup")
     return moves
+
+
+def _goes_out_wrongly(state: IdiotState, seat: int, move: str) -> bool:
+    """Whether the move plays all of the seat's cards, and they are 2s, 10s or aces."""
+    _verb, *cards = move.split()
+    return len(cards) == state.cards_left(seat) and cards[0] in NOT_PLAIN
 
 
 def _face_up_choices(visible: list[str]) -> list[str]:

@@ -7,11 +7,12 @@ from games.engine.game import Result
 from games.engine.options import Options
 from games.engine.ranking import places
 from games.engine.shuffle import shuffled
-from games.rules.idiot.cards import BY_WORTH, DECK, WORTH, burns, by_worth, fitting
+from games.rules.idiot.cards import BY_WORTH, DECK, NOT_PLAIN, WORTH, burns, by_worth, fitting
 from games.rules.idiot.state import IdiotState
 
 HAND_SIZE = 3
 CARDS_PER_SEAT = 9
+PLAIN_CARDS = sum(card not in NOT_PLAIN for card in DECK)
 
 
 class IdiotEffects(TypedDict, total=False):
@@ -20,6 +21,7 @@ class IdiotEffects(TypedDict, total=False):
     burned: list[str]
     drew: int
     place: int
+    skipped: int
 
 
 def start(seats: int, options: Options, seed: str) -> IdiotState:
@@ -45,24 +47,33 @@ def apply(state: IdiotState, move: str) -> IdiotEffects:
     assert seat is not None
     verb, *cards = move.split()
     effects: IdiotEffects = {}
+    passes = False
     if verb == "faceup":
         _swap(state, seat, cards)
     else:
         if state.phase == "lead":
             state.floors = lead_floors(seat, cards[0], state.known)
             state.phase = "play"
-        again = _take_turn(state, seat, verb, cards, effects)
+        passes = not _take_turn(state, seat, verb, cards, effects)
         if state.stock:
             _refill_hand(state, seat, effects)
         if not (state.hands[seat] or state.face_up[seat] or state.face_down[seat]):
             state.out.append(seat)
             effects["place"] = len(state.out)
-            again = False
-        if not again:
-            _pass_turn(state, seat)
+            passes = True
     state.moves_left -= 1
-    if not state.moves_left or _one_seat_is_left(state):
+    if (
+        not state.moves_left
+        or ("place" in effects and _one_seat_is_left(state))
+        or ("burned" in effects and _nobody_can_go_out(state))
+    ):
         state.to_move = None
+    elif passes:
+        state.to_move = following = _seat_after(state, seat)
+        # Any move but a play leaves the pile empty, so its top card was played just now.
+        if state.pile and state.pile[-1] == state.options["skip_card"]:
+            effects["skipped"] = following
+            state.to_move = _seat_after(state, following)
     return effects
 
 
@@ -71,7 +82,10 @@ def result(state: IdiotState) -> Result:
         (0, state.out.index(seat)) if seat in state.out else (1, state.cards_left(seat))
         for seat in range(len(state.hands))
     ]
-    reason = "completed" if _one_seat_is_left(state) else "move_limit"
+    if _one_seat_is_left(state):
+        reason = "completed"
+    else:
+        reason = "nobody_can_go_out" if _nobody_can_go_out(state) else "move_limit"
     return {"places": places(keys), "scores": None, "reason": reason}
 
 
@@ -117,9 +131,12 @@ def _take_turn(
     if verb != "pickup":
         source = state.face_down[seat] if verb == "blind" else state.stock
         card = effects["turned"] = source.pop(0)
-        if card in fitting(state.pile):
+        barred = state.options["plain_finish"] and card in NOT_PLAIN and not state.cards_left(seat)
+        if card in fitting(state.pile, state.options) and not barred:
             return _add_to_pile(state, [card], effects)
         state.pile.append(card)
+    elif not state.pile:
+        return False
     effects["picked_up"] = by_worth(state.pile)
     state.hands[seat] += state.pile
     state.known[seat] = by_worth(state.known[seat] + state.pile)
@@ -145,12 +162,19 @@ def _refill_hand(state: IdiotState, seat: int, effects: IdiotEffects) -> None:
         effects["drew"] = len(drawn)
 
 
-def _pass_turn(state: IdiotState, seat: int) -> None:
+def _seat_after(state: IdiotState, seat: int) -> int:
     seat = (seat + 1) % len(state.hands)
     while seat in state.out:
         seat = (seat + 1) % len(state.hands)
-    state.to_move = seat
+    return seat
 
 
 def _one_seat_is_left(state: IdiotState) -> bool:
     return len(state.out) == len(state.hands) - 1
+
+
+def _nobody_can_go_out(state: IdiotState) -> bool:
+    """Whether `plain_finish` is on and every card that it allows as a last card is burned."""
+    if not state.options["plain_finish"]:
+        return False
+    return sum(card not in NOT_PLAIN for card in state.burned) == PLAIN_CARDS

@@ -4,7 +4,7 @@ from itertools import chain
 from random import Random
 
 from games.engine.game import View
-from games.rules.idiot.cards import DECK, WORTH
+from games.rules.idiot.cards import DECK, NO_HOUSE_RULES, WORTH
 from games.rules.idiot.rules import lead_floors
 from games.rules.idiot.state import IdiotState
 
@@ -27,7 +27,7 @@ def imagine(view: View, rng: Random) -> IdiotState:
     face_down = [[unseen.pop() for _card in range(count)] for count in view["face_down"]]
 
     return IdiotState(
-        options=view["options"],
+        options=NO_HOUSE_RULES | view["options"],  # Views from older servers lack these.
         moves_left=view["moves_left"],
         hands=hands,
         face_up=[list(cards) for cards in view["face_up"]],

@@ -1,7 +1,7 @@
 """A heuristic strategy. The thresholds were tuned by playing against `greedy`."""
 
 from games.engine.game import View
-from games.rules.idiot.cards import WORTH, burns
+from games.rules.idiot.cards import NOT_PLAIN, WORTH, burns, changes_what_fits, fitting
 
 KEEP_FROM_WITH_STOCK = WORTH["9"]
 KEEP_FROM_WITHOUT_STOCK = WORTH["Q"]
@@ -26,6 +26,8 @@ def choose(view: View, legal_moves: list[str]) -> str:
         if worth >= CHANCE_TO_SAVE and len(view["pile"]) <= SMALL_PILE and "chance" in legal_moves:
             return "chance"
         return _spend(view, cards, KEEP_FROM_WITH_STOCK)
+    if view["options"].get("plain_finish") and (early := _shed_before_last_rank(view, legal_moves)):
+        return early
     if view["moves_left"] % SKIP_BLOCK_EVERY:
         cards = _block(view, legal_moves) or cards
     if len(cards) == len(view["hand"] or view["face_up"][view["seat"]]):
@@ -41,6 +43,13 @@ def _spend(view: View, cards: list[str], keep_from: int) -> str:
     return f"play {card}"
 
 
+def _shed_before_last_rank(view: View, legal_moves: list[str]) -> str | None:
+    """A play of 2s, 10s or aces, if the seat has only one other rank left to go out on."""
+    if view["face_down"][view["seat"]] or len(set(view["hand"]).difference(NOT_PLAIN)) != 1:
+        return None
+    return next((move for move in legal_moves if move.split()[-1] in NOT_PLAIN), None)
+
+
 def _block(view: View, legal_moves: list[str]) -> list[str] | None:
     """The cheapest cards that make the last rival pick up, if all that it can play is public."""
     seats, out = len(view["hand_sizes"]), view["out"]
@@ -52,6 +61,13 @@ def _block(view: View, legal_moves: list[str]) -> list[str] | None:
         return None
     for move in legal_moves:
         _verb, *cards = move.split()
-        if cards and WORTH[answers[-1]] < WORTH[cards[0]] < BLOCK_BELOW:
+        if cards and WORTH[cards[0]] < BLOCK_BELOW and _stops(view, cards[0], answers):
             return cards
     return None
+
+
+def _stops(view: View, card: str, answers: list[str]) -> bool:
+    """Whether none of the answers, which are sorted by worth, would fit after this card."""
+    if changes_what_fits(view["options"]):
+        return set(answers).isdisjoint(fitting([*view["pile"], card], view["options"]))
+    return WORTH[answers[-1]] < WORTH[card]

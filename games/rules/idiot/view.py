@@ -28,9 +28,9 @@ def view(state: IdiotState, seat: int | None) -> IdiotView:
         "stock": len(state.stock),
         "out": state.out.copy(),
         "hand_sizes": [*map(len, state.hands)],
-        "face_up": [by_worth(cards) for cards in state.face_up],
+        "face_up": [*map(by_worth, state.face_up)],
         "face_down": [*map(len, state.face_down)],
-        "known": [cards.copy() for cards in state.known],
-        "floors": [cards.copy() for cards in state.floors],
+        "known": [*map(list.copy, state.known)],
+        "floors": [*map(list.copy, state.floors)],
         "moves_left": state.moves_left,
     }

@@ -12,7 +12,15 @@ def test_idiot_takes_two_to_five_seats(seats):
 
 
 def test_the_default_options():
-    assert dealt().options == {"swap": True, "two_plays_again": False, "move_limit": 1000}
+    assert dealt().options == {
+        "swap": True,
+        "two_plays_again": False,
+        "move_limit": 1000,
+        "low_card": "none",
+        "skip_card": "none",
+        "clear_card": "none",
+        "plain_finish": False,
+    }
 
 
 def test_the_bounds_of_the_move_limit():

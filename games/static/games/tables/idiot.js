@@ -3,6 +3,8 @@ import { count, h, ordinal } from "../dom.js";
 
 const FACE_UP = 3;
 const NAMES = { J: "jack", Q: "queen", K: "king", A: "ace" };
+const NOT_PLAIN = ["A", "2", "10"];
+const PLAIN_FINISH = "Nobody may go out on a 2, a 10 or an ace.";
 
 const nameOf = (rank) => NAMES[rank] ?? rank;
 const cardsOf = (move) => move.split(" ").slice(1);
@@ -13,6 +15,20 @@ function some(ranks) {
   if (ranks.length > 1) return `${["two", "three", "four"][ranks.length - 2]} ${name}s`;
   return `${/^[a8]/.test(name) ? "an" : "a"} ${name}`;
 }
+
+/** The name and the explanation of each house rule that is in force. */
+function houseRules({ low_card: low, skip_card: skip, clear_card: clear, plain_finish: plain }) {
+  const below = clear === low ? "" : ", and the card below it still counts";
+  return [
+    low !== "none" && [`Low card ${low}`, `After ${some([low])}, the next card must be ${some([low])} or lower, or a 10.`],
+    skip !== "none" && [`Skip card ${skip}`, `Playing one or more ${skip}s makes the next player miss a turn, unless the pile burns.`],
+    clear !== "none" && [`Clear card ${clear}`, `You can play ${some([clear])} on any card${below}.`],
+    plain && ["Plain finish", `${PLAIN_FINISH} If that is your last card, you pick up the pile, or pass if it is empty.`],
+  ].filter(Boolean);
+}
+
+/** The card that the next one is compared with, if there is one. */
+const countingCard = ({ pile, options }) => pile.findLast((rank) => rank !== options.clear_card || rank === options.low_card);
 
 function face(rank, options) {
   const look = ["2", "10"].includes(rank) ? "special" : rank in NAMES ? "court" : "";
@@ -60,11 +76,26 @@ export function seat(scene, n) {
   ];
 }
 
+export const heading = ({ view }) => houseRules(view.options).map(([name]) => name).join(" · ");
+
+export function sheet({ view }) {
+  const rules = houseRules(view.options).map(([name, text]) => h("p", {}, h("b", {}, `${name}. `), text));
+  return rules.length ? [h("h2", {}, "House rules"), ...rules] : null;
+}
+
+function pileHeap(view) {
+  const { pile } = view;
+  const figure = heap("Pile", pile.length, pile.slice(-4).map((rank) => face(rank)));
+  const counting = countingCard(view);
+  if (counting !== pile.at(-1)) figure.lastChild.append(counting ? ` · the ${nameOf(counting)} counts` : " · any card fits");
+  return figure;
+}
+
 export function centre(scene) {
-  const { stock, pile, burned } = scene.view;
+  const { stock, burned } = scene.view;
   return [
     heap("Stock", stock, back(playing(scene, "chance", "Turn the top card of the stock"))),
-    heap("Pile", pile.length, pile.slice(-4).map((rank) => face(rank))),
+    pileHeap(scene.view),
     heap("Burned", burned.length, back({ name: count(burned.length, "burned card"), look: "back burned" })),
   ];
 }
@@ -83,7 +114,8 @@ export function controls(scene) {
     const way = (move) => moveButton(scene, move, `Play ${some(cardsOf(move))}`, { "data-next": "" });
     return waysToPlay(scene.legal, scene.choice).map(way);
   }
-  return [moveButton(scene, "chance", "Take a chance"), moveButton(scene, "pickup", "Pick up the pile")];
+  const passes = !scene.view.pile.length && scene.legal.includes("pickup");
+  return [moveButton(scene, "chance", "Take a chance"), moveButton(scene, "pickup", passes ? "Pass" : "Pick up the pile")];
 }
 
 export function prompt({ view, legal, choice }) {
@@ -91,7 +123,10 @@ export function prompt({ view, legal, choice }) {
   if (choice) return "How many?";
   if (view.phase === "lead") return "Open with your worst card.";
   if (legal[0] === "blind") return "Turn a face-down card.";
-  return legal[0].startsWith("play") ? "Play a raised card." : "None of your cards fits.";
+  const hasOneCard = view.hand.length === 1 && !view.face_down[view.seat];
+  if (view.options.plain_finish && hasOneCard && NOT_PLAIN.includes(view.hand[0])) return PLAIN_FINISH;
+  const advice = legal[0].startsWith("play") ? "Play a raised card." : "None of your cards fits.";
+  return countingCard(view) === view.options.low_card ? `The ${view.options.low_card} is the low card. ${advice}` : advice;
 }
 
 export function describe({ move, turned, picked_up: pickedUp, burned }) {
@@ -101,10 +136,17 @@ export function describe({ move, turned, picked_up: pickedUp, burned }) {
     verb === "play" && `played ${some(ranks)}`,
     verb === "blind" && `turned ${some([turned])} blind`,
     verb === "chance" && `chanced ${some([turned])}`,
+    verb === "pickup" && !pickedUp && "passed",
     pickedUp && `picked up ${count(pickedUp.length, "card")}`,
     burned && "burned the pile",
   ];
   return deeds.filter(Boolean).join(" and ");
 }
 
-export const aftermath = ({ seat, place }, names) => (place ? `${names[seat]} is out, ${ordinal(place)}.` : "");
+export function aftermath({ seat, place, skipped }, names) {
+  const sentences = [
+    place && `${names[seat]} is out, ${ordinal(place)}.`,
+    skipped !== undefined && `${names[skipped]} is skipped.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
