@@ -18,7 +18,7 @@ def test_a_person_chooses_house_rules_and_the_table_explains_them(somebody):
     form.get_by_label("Plain finish").check()
     form.get_by_role("button").click()
 
-    expect(page.locator(".felt-heading")).to_have_text("Low card 7 · Plain finish")
+    expect(page.locator(".felt-heading")).to_have_text("Low 7 · Plain finish")
     expect(page.locator("#sheet")).to_contain_text("the next card must be a 7 or lower")
     expect(page.locator("#sheet p")).to_have_count(2)
 

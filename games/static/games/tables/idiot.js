@@ -76,7 +76,7 @@ export function seat(scene, n) {
   ];
 }
 
-export const heading = ({ view }) => houseRules(view.options).map(([name]) => name).join(" · ");
+export const heading = ({ view }) => houseRules(view.options).map(([name]) => name.replace(" card", "")).join(" · ");
 
 export function sheet({ view }) {
   const rules = houseRules(view.options).map(([name, text]) => h("p", {}, h("b", {}, `${name}. `), text));
