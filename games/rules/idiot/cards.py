@@ -58,7 +58,7 @@ def changes_what_fits(options: Options) -> bool:
 def burns(pile: list[str]) -> bool:
     """Whether the play that has just topped this pile removes it from the game."""
     top = pile[-1]
-    return top == "10" or pile[-4:].count(top) == 4
+    return top == "10" or (len(pile) >= 4 and top == pile[-2] == pile[-3] == pile[-4])
 
 
 def by_worth(cards: list[str]) -> list[str]:

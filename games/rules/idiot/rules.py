@@ -45,7 +45,8 @@ def start(seats: int, options: Options, seed: str) -> IdiotState:
 def apply(state: IdiotState, move: str) -> IdiotEffects:
     seat = state.to_move
     assert seat is not None
-    verb, *cards = move.split()
+    cards = move.split()
+    verb = cards.pop(0)  # Unpacking with a star takes longer.
     effects: IdiotEffects = {}
     passes = False
     if verb == "faceup":
@@ -55,7 +56,7 @@ def apply(state: IdiotState, move: str) -> IdiotEffects:
             state.floors = lead_floors(seat, cards[0], state.known)
             state.phase = "play"
         passes = not _take_turn(state, seat, verb, cards, effects)
-        if state.stock:
+        if state.stock and len(state.hands[seat]) < HAND_SIZE:
             _refill_hand(state, seat, effects)
         if not (state.hands[seat] or state.face_up[seat] or state.face_down[seat]):
             state.out.append(seat)
@@ -137,9 +138,9 @@ def _take_turn(
         state.pile.append(card)
     elif not state.pile:
         return False
-    effects["picked_up"] = by_worth(state.pile)
+    effects["picked_up"] = taken = by_worth(state.pile)
     state.hands[seat] += state.pile
-    state.known[seat] = by_worth(state.known[seat] + state.pile)
+    state.known[seat] = by_worth(state.known[seat] + taken)
     state.pile = []
     return False
 
@@ -156,10 +157,10 @@ def _add_to_pile(state: IdiotState, cards: list[str], effects: IdiotEffects) -> 
 
 def _refill_hand(state: IdiotState, seat: int, effects: IdiotEffects) -> None:
     missing = HAND_SIZE - len(state.hands[seat])
-    if missing > 0:
-        drawn, state.stock = state.stock[:missing], state.stock[missing:]
-        state.hands[seat] += drawn
-        effects["drew"] = len(drawn)
+    drawn = state.stock[:missing]
+    del state.stock[:missing]
+    state.hands[seat] += drawn
+    effects["drew"] = len(drawn)
 
 
 def _seat_after(state: IdiotState, seat: int) -> int:

@@ -1,7 +1,9 @@
 """A heuristic strategy. The thresholds were tuned by playing against `greedy`."""
 
+from collections.abc import Sequence
+
 from games.engine.game import View
-from games.rules.idiot.cards import NOT_PLAIN, WORTH, burns, changes_what_fits, fitting
+from games.rules.idiot.cards import BY_WORTH, NOT_PLAIN, WORTH, burns, changes_what_fits, fitting
 
 KEEP_FROM_WITH_STOCK = WORTH["9"]
 KEEP_FROM_WITHOUT_STOCK = WORTH["Q"]
@@ -59,15 +61,17 @@ def _block(view: View, legal_moves: list[str]) -> list[str] | None:
     answers = view["known"][rival] or view["face_up"][rival]
     if not answers or len(view["known"][rival]) < view["hand_sizes"][rival]:
         return None
+    stoppers = _stoppers(view, answers)
     for move in legal_moves:
-        _verb, *cards = move.split()
-        if cards and WORTH[cards[0]] < BLOCK_BELOW and _stops(view, cards[0], answers):
-            return cards
+        if move.rpartition(" ")[2] in stoppers:
+            return move.split()[1:]
     return None
 
 
-def _stops(view: View, card: str, answers: list[str]) -> bool:
-    """Whether none of the answers, which are sorted by worth, would fit after this card."""
-    if changes_what_fits(view["options"]):
-        return set(answers).isdisjoint(fitting([*view["pile"], card], view["options"]))
-    return WORTH[answers[-1]] < WORTH[card]
+def _stoppers(view: View, answers: list[str]) -> Sequence[str]:
+    """The cards worth blocking with on which no answer would fit. `answers` is sorted by worth."""
+    pile, options = view["pile"], view["options"]
+    if not changes_what_fits(options):
+        return BY_WORTH[WORTH[answers[-1]] + 1 : BLOCK_BELOW]
+    held, cheap = set(answers), BY_WORTH[:BLOCK_BELOW]
+    return [card for card in cheap if held.isdisjoint(fitting([*pile, card], options))]
