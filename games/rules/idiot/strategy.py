@@ -1,7 +1,9 @@
 """A heuristic strategy. The thresholds were tuned by playing against `greedy`."""
 
+from collections.abc import Sequence
+
 from games.engine.game import View
-from games.rules.idiot.cards import WORTH, burns
+from games.rules.idiot.cards import BY_WORTH, NOT_PLAIN, WORTH, burns, changes_what_fits, fitting
 
 KEEP_FROM_WITH_STOCK = WORTH["9"]
 KEEP_FROM_WITHOUT_STOCK = WORTH["Q"]
@@ -26,6 +28,8 @@ def choose(view: View, legal_moves: list[str]) -> str:
         if worth >= CHANCE_TO_SAVE and len(view["pile"]) <= SMALL_PILE and "chance" in legal_moves:
             return "chance"
         return _spend(view, cards, KEEP_FROM_WITH_STOCK)
+    if view["options"].get("plain_finish") and (early := _shed_before_last_rank(view, legal_moves)):
+        return early
     if view["moves_left"] % SKIP_BLOCK_EVERY:
         cards = _block(view, legal_moves) or cards
     if len(cards) == len(view["hand"] or view["face_up"][view["seat"]]):
@@ -41,6 +45,13 @@ def _spend(view: View, cards: list[str], keep_from: int) -> str:
     return f"play {card}"
 
 
+def _shed_before_last_rank(view: View, legal_moves: list[str]) -> str | None:
+    """A play of 2s, 10s or aces, if the seat has only one other rank left to go out on."""
+    if view["face_down"][view["seat"]] or len(set(view["hand"]).difference(NOT_PLAIN)) != 1:
+        return None
+    return next((move for move in legal_moves if move.split()[-1] in NOT_PLAIN), None)
+
+
 def _block(view: View, legal_moves: list[str]) -> list[str] | None:
     """The cheapest cards that make the last rival pick up, if all that it can play is public."""
     seats, out = len(view["hand_sizes"]), view["out"]
@@ -50,8 +61,17 @@ def _block(view: View, legal_moves: list[str]) -> list[str] | None:
     answers = view["known"][rival] or view["face_up"][rival]
     if not answers or len(view["known"][rival]) < view["hand_sizes"][rival]:
         return None
+    stoppers = _stoppers(view, answers)
     for move in legal_moves:
-        _verb, *cards = move.split()
-        if cards and WORTH[answers[-1]] < WORTH[cards[0]] < BLOCK_BELOW:
-            return cards
+        if move.rpartition(" ")[2] in stoppers:
+            return move.split()[1:]
     return None
+
+
+def _stoppers(view: View, answers: list[str]) -> Sequence[str]:
+    """The cards worth blocking with on which no answer would fit. `answers` is sorted by worth."""
+    pile, options = view["pile"], view["options"]
+    if not changes_what_fits(options):
+        return BY_WORTH[WORTH[answers[-1]] + 1 : BLOCK_BELOW]
+    held, cheap = set(answers), BY_WORTH[:BLOCK_BELOW]
+    return [card for card in cheap if held.isdisjoint(fitting([*pile, card], options))]
