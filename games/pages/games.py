@@ -1,3 +1,4 @@
+from contextlib import suppress
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
@@ -6,7 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.safestring import mark_safe
 from markdown_it import MarkdownIt
 
+from games.bots.loading import parse_settings
+from games.engine.errors import BadOptions
 from games.engine.game import AnyGame
+from games.engine.options import clean_options
 from games.models import Match
 from games.pages.forms import NewMatchForm, seatable_players
 from games.pages.listing import page_of
@@ -24,7 +28,11 @@ def rules(request: HttpRequest, game: str) -> HttpResponse:
     found = _game_or_404(game)
     templates = [f"games/rules/{found.name}.html", "games/rules.html"]
     text = mark_safe(MARKDOWN.render(found.rules_text))
-    return render(request, templates, {"game": found, "text": text})
+    options = None
+    with suppress(BadOptions):  # A match or a competition links here with its own options.
+        given = parse_settings([f"{name}={value}" for name, value in request.GET.items()])
+        options = clean_options(found.options, given)
+    return render(request, templates, {"game": found, "text": text, "options": options})
 
 
 def show_leaderboard(request: HttpRequest, game: str) -> HttpResponse:

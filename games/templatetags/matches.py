@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import urlencode
 
 from django import template
 from django.forms.utils import pretty_name
@@ -10,6 +11,7 @@ if TYPE_CHECKING:  # `kortbord replay` uses these filters with no database.
     from players.models import Player
 
 register = template.Library()
+register.filter("as_query", urlencode)
 
 
 class Placing(NamedTuple):

@@ -58,7 +58,7 @@ def test_every_position_can_be_encoded_even_at_the_highest_limits(game, seats, v
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_a_version_of_the_layout_never_changes(game):
     digest = hashlib.sha256(" ".join(kortbord.moves(game.name)).encode())
-    for seats, variant in zip((2, 3, 4, game.seats[-1]), variants(game), strict=True):
+    for seats, variant in zip((2, 3, 4, game.seats[-1]), variants(game)[:4], strict=True):
         table = EncodedMatch(Referee.start(game, seats, variant, "layout"))
         for match in positions(table.referee, Random(0)):
             digest.update(table.observation(match.to_move or 0).astype("<f4").tobytes())

@@ -41,14 +41,22 @@ def piles(state, names):
         yield from value if value and isinstance(value[0], list) else [value]
 
 
+HOUSE_RULES = {
+    "idiot": {"low_card": "7", "skip_card": "8", "clear_card": "3", "plain_finish": True}
+}
+"""Options with too many combinations to try here. The game's own tests cover them all."""
+
+
 def variants(game):
-    """Every combination of the game's flags and choices."""
+    """Every combination of the game's other flags and choices, and last its house rules."""
+    house_rules = HOUSE_RULES.get(game.name, {})
     values = {
         option.name: (False, True) if isinstance(option, FlagOption) else option.choices
         for option in game.options
-        if isinstance(option, FlagOption | ChoiceOption)
+        if isinstance(option, FlagOption | ChoiceOption) and option.name not in house_rules
     }
-    return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
+    usual = [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
+    return [*usual, house_rules] if house_rules else usual
 
 
 def playthrough(match, rng):

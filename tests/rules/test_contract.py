@@ -12,6 +12,7 @@ from games.engine.ranking import places
 from games.engine.referee import Referee
 from tests.rules.contract import (
     ALL_GAMES,
+    HOUSE_RULES,
     ZONES,
     every_table,
     for_every_match,
@@ -97,7 +98,8 @@ def test_views_and_effects_are_what_their_types_declare(match, rng):
 
 @pytest.mark.parametrize("game", ALL_GAMES, ids=lambda game: game.name)
 def test_every_declared_effect_happens(game):
-    matches = (Referee.start(game, game.seats[-1], {}, str(seed)) for seed in range(5))
+    options = HOUSE_RULES.get(game.name, {})
+    matches = (Referee.start(game, game.seats[-1], options, str(seed)) for seed in range(5))
 
     happened = {
         name for match in matches for effects in playthrough(match, Random(0)) for name in effects

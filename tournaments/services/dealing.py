@@ -21,7 +21,7 @@ def new_matches(
             in_ladder=tournament.is_ladder,
             game=tournament.game,
             game_version=tournament.game_version,
-            options=tournament.options,
+            options=tournament.complete_options,
             move_seconds=tournament.seconds_for_a_move,
             match_seconds=tournament.match_seconds,
             versions=versions if any(versions) else [],

@@ -1,5 +1,7 @@
 """Idiot, the Norwegian member of the Shithead family."""
 
+from pathlib import Path
+
 from games.engine.game import Game
 from games.engine.notation import Notation
 from games.engine.options import ChoiceOption, FlagOption, NumberOption
@@ -7,6 +9,8 @@ from games.rules.idiot import cards, encoding, moves, rules, sampling, strategy,
 from games.rules.idiot.state import IdiotState
 
 _RANK_CHOICES = (cards.NO_CARD, "3", "4", "5", "6", "7", "8", "9")
+
+FOLDER = Path(__file__).parent
 
 IDIOT = Game(
     name="idiot",
@@ -35,7 +39,7 @@ IDIOT = Game(
         ),
         FlagOption("plain_finish", "Nobody may go out on a 2, a 10 or an ace.", default=False),
     ),
-    notation=Notation(verbs=("faceup", "play", "blind", "chance", "pickup"), cards=cards.BY_WORTH),
+    notation=Notation(verbs=("faceup", "play", "blind", "chance", "pickup"), cards=cards.BY_WORTH, sort=True),
     state_type=IdiotState,
     view_type=view.IdiotView,
     effects_type=rules.IdiotEffects,
@@ -47,4 +51,8 @@ IDIOT = Game(
     strategy=strategy.choose,
     imagine=sampling.imagine,
     encoding=encoding.ENCODING,
+    rules=FOLDER / "rules.md",
+    drawing=FOLDER / "drawing",
+    weights=FOLDER / "weights.npz",
+    validate=False,
 )

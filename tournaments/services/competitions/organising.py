@@ -79,7 +79,6 @@ def edit(by: Account, competition_id: UUID, **fields: Any) -> Competition:
     chosen = baselines.named(fields.pop("baselines")) if "baselines" in fields else None
     with locked(competition_id) as competition:
         check_open(competition)
-        competition.ladder.options = competition.ladder.complete_options
         version, changed = competition.ladder.game_version, _apply(competition, fields)
         if competition.ladder.game_version != version:
             new = competition.ladder.game_version
@@ -138,6 +137,8 @@ def _has_had_bots(competition: Competition) -> bool:
 def _apply(competition: Competition, fields: Mapping[str, Any]) -> dict[str, str]:
     """Set and check the fields. Returns a sentence for the log about each one that changed."""
     ladder = competition.ladder
+    if ladder.game:  # An option that the game has gained since is not a change.
+        ladder.options = ladder.complete_options
     rules = {name: value for name, value in fields.items() if name in LADDER_FIELDS}
     others = {name: value for name, value in fields.items() if name not in rules}
     before = [
