@@ -12,6 +12,7 @@ from tests.support.browser import PHONE, is_on_screen
 pytest_plugins = ["tests.support.browser"]
 
 PLUS_SEED = "plus 4"  # The first seat can play one plus card.
+LAPTOP = {"width": 1366, "height": 650}
 MOVE = "#table button[data-move]:enabled"
 
 
@@ -227,15 +228,60 @@ def test_a_plus_card_and_the_party_edition_are_explained(somebody):
     expect(page.locator("#commentary")).to_contain_text("A plus card gives another turn.")
 
 
+def out_of_sight(page, selector):
+    shown = page.locator(selector).all()
+    assert len(shown) >= 4
+    return [each.inner_text() for each in shown if not is_on_screen(each)]
+
+
+def play_until(page, is_reached, preferred):
+    """Makes the person's moves through the API, and then shows the position."""
+    while True:
+        (match,) = eventually(lambda: ok(page.api.get("turns/"))["turns"])
+        if is_reached(match["view"]):
+            break
+        legal = match["legal_moves"]
+        ok(page.api.move(match, next((move for move in preferred if move in legal), legal[0])))
+    page.reload()
+    expect(page.locator("#commentary")).to_contain_text("Your turn")
+
+
 @pytest.mark.parametrize(
     ("game", "opponents"), [("lama", 1), ("lama", 5), ("idiot", 1), ("idiot", 3)]
 )
-def test_a_phone_shows_the_buttons_the_hand_and_the_scores(somebody, game, opponents):
-    page = seated_at(somebody, *["greedy"] * opponents, game=game, viewport=PHONE)
+def test_a_small_screen_shows_the_buttons_the_hand_and_the_scores(somebody, game, opponents):
+    page = seated_at(somebody, *["greedy"] * opponents, game=game)
     expect(page.locator("#commentary")).to_contain_text("Your turn")
-    shown = page.locator(".controls button, .score, .near .hand .card").all()
-    assert len(shown) >= 4
-    assert [each.inner_text() for each in shown if not is_on_screen(each)] == []
+    for screen in (PHONE, LAPTOP, {"width": 1440, "height": 780}):
+        page.set_viewport_size(screen)
+        assert out_of_sight(page, ".controls button, .score, .near .hand .card") == [], screen
+
+
+def test_no_button_covers_a_large_hand(somebody):
+    page = seated_at(somebody, "greedy", game="idiot", seed="large")
+    play_until(page, lambda view: len(view["hand"]) >= 20, ["pickup", "chance"])
+
+    for screen in (PHONE, LAPTOP):
+        page.set_viewport_size(screen)
+        assert out_of_sight(page, ".controls button, .near .hand .card") == [], screen
+    page.set_viewport_size({"width": 360, "height": 400})
+    hand, buttons = (page.locator(part).bounding_box() for part in (".near", ".controls"))
+    assert buttons["y"] >= hand["y"] + hand["height"]
+
+
+@pytest.mark.parametrize("seats", [4, 6])
+def test_a_phone_shows_every_number_of_the_score_sheet_in_full(somebody, seats):
+    page = seated_at(somebody, *["greedy"] * (seats - 1), seed="sheet", viewport=PHONE)
+    play_until(page, lambda view: view["round"] == 2, ["quit"])
+
+    sheet = page.get_by_role("group", name="Scores by round")
+    assert sheet.evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
+    lines = """cells => cells.map(cell => {
+      const text = new Range();
+      text.selectNodeContents(cell);
+      return text.getClientRects().length;
+    })"""
+    assert sheet.locator("td").evaluate_all(lines) == [1] * 2 * seats
 
 
 def test_resigning_shows_the_end_and_play_again_remembers(somebody):
