@@ -85,12 +85,12 @@ def revoke_key(request: HttpRequest, id: int) -> HttpResponse:
     with refusal_as_message(request):
         if request.method != "POST":
             key = keys.get_key(account_of(request), id)
-            question = f"Revoke the key {key.label or key}?"
+            question = f"Revoke {keys.describe_key(key)}?"
             return ask_first(
                 request, question, _revocation_warning(key), "Revoke", reverse("account")
             )
-        keys.revoke_key(account_of(request), id)
-        messages.success(request, "The key is revoked.")
+        description = keys.revoke_key(account_of(request), id)
+        messages.success(request, f"You have revoked {description}.")
     return redirect("account")
 
 

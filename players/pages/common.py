@@ -117,7 +117,10 @@ class Form(forms.Form):
 
 class PlayerNameField(forms.RegexField):
     def __init__(self, **kwargs: Any) -> None:
-        fault = "Use up to 40 letters, digits, - and _, starting with a letter or a digit."
+        fault = (
+            "Use up to 40 letters a-z, digits, - and _, starting with a letter or a digit. "
+            "Letters such as å and é are not allowed."
+        )
         super().__init__(rf"^{NAME_PATTERN}\Z", error_messages={"invalid": fault}, **kwargs)
 
     def to_python(self, value: Any) -> str:

@@ -58,7 +58,7 @@ class NewPasswordForm(PasswordForm):
 class SignUpForm(NewPasswordForm):
     username = forms.CharField(
         max_length=150,
-        help_text="Anyone can see it.",
+        help_text="Anyone can see it. Use the letters A-Z or a-z, digits and @.+_- only.",
         widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "off"}),
     )
     field_order = ["username"]
@@ -82,7 +82,7 @@ class NewPlayerForm(Form):
         required=False,
         max_length=255,
         label="Hosted bot",
-        help_text="A bot's name, for the server to play it. Empty for you or your own program.",
+        help_text="The name of a bot that is on the server, such as search.",
     )
     params = JsonObjectField(
         required=False,

@@ -32,7 +32,10 @@ def change(request: HttpRequest) -> HttpResponse:
 @sensitive_post_parameters()
 def reset(request: HttpRequest, id: int, token: str) -> HttpResponse:
     if not (account := passwords.account_to_reset(id, token)):
-        detail = "It has been used, or is too old. Ask for a new one where you got it."
+        detail = (
+            "It has been used, or is too old. If you have set a password with it, sign in with "
+            "that password. Otherwise, ask for a new link where you got this one."
+        )
         return error_page(request, 404, "This link does not work", detail)
     form = NewPasswordForm(request.POST or None, account=account)
     if form.is_valid():

@@ -1,11 +1,12 @@
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.urls import Resolver404, resolve, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
@@ -15,10 +16,21 @@ from players.refusals import SignupClosed
 from players.services import accounts
 from players.services.keys import IssuedKey
 
+NOT_AFTER_SIGN_IN = ("reset-password", "sign-in", "sign-up")
+"""Pages that are of no use once somebody has signed in. Signing in also ends a reset link."""
+
 
 class SignIn(LoginView):
     form_class = SignInForm
     template_name = "players/sign_in.html"
+
+    def get_redirect_url(self) -> str:
+        """The page to return to, or nothing if the home page is more useful."""
+        url = super().get_redirect_url()
+        try:
+            return "" if resolve(urlsplit(url).path).url_name in NOT_AFTER_SIGN_IN else url
+        except Resolver404:
+            return url
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(

@@ -13,6 +13,10 @@ from players.services.limits import signup_rate
 from players.services.passwords import check_length
 
 USERNAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9@.+_-]{0,149}"
+USERNAME_RULE = (
+    "Use up to 150 letters A-Z or a-z, digits and @.+_-, starting with a letter or a digit. "
+    "Letters such as å and é are not allowed."
+)
 
 
 def create_account(
@@ -64,8 +68,7 @@ def find_account(username: str) -> Account | None:
 
 def _unsaved(username: str, password: str | None) -> Account:
     if not re.fullmatch(USERNAME_PATTERN, username):
-        fault = "Use up to 150 letters, digits and @.+_-, starting with a letter or a digit."
-        raise Invalid({"username": [fault]})
+        raise Invalid({"username": [USERNAME_RULE]})
     account = Account(username=username)
     account.set_password(password or None)
     return account

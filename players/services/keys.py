@@ -66,10 +66,17 @@ def get_key(by: Account, key_id: int) -> Key:
 
 
 @transaction.atomic
-def revoke_key(by: Account, key_id: int) -> None:
+def revoke_key(by: Account, key_id: int) -> str:
+    """Revoke the key, and return its description."""
     key = get_key(by, key_id)
     key.account.log.create(actor=by, action=AccountAction.REVOKE_KEY, detail=str(key))
     key.delete()
+    return describe_key(key)
+
+
+def describe_key(key: Key) -> str:
+    """The words for a key in a sentence: its player's name, or else its label or its start."""
+    return f"the key of {key.player}" if key.player else f"the account key {key.label or key}"
 
 
 def _note_use(key: Key) -> None:

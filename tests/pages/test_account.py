@@ -158,3 +158,22 @@ def test_opening_a_forms_address_leads_to_a_page_and_does_nothing(browsing, owne
     keys = Key.objects.count()
     assert "Sign out" in read(browsing("owner"), path).text
     assert Key.objects.count() == keys
+
+
+def test_the_refusal_of_a_name_says_which_letters_count(browsing, owner):
+    fields = {"username": "Åsa", "password": PASSWORD, "again": PASSWORD}
+    assert "150 letters A-Z or a-z" in send(browsing(), "/sign-up/", **fields).text
+    assert "40 letters a-z" in send(browsing("owner"), "/account/", name="Åsa").text
+
+
+def test_revoking_a_players_key_names_the_player(browsing, owner):
+    client = browsing("owner")
+    path = f"/account/keys/{Key.objects.get(player__name='north').pk}/revoke/"
+    assert "Revoke the key of north?" in read(client, path).text
+    assert "You have revoked the key of north." in send(client, path).text
+
+
+def test_signing_in_from_the_closed_sign_up_page_leads_to_the_home_page(browsing, settings):
+    settings.OPEN_SIGNUP, fields = False, {"username": "person", "password": PASSWORD}
+    create_account(**fields)
+    assert browsing().post("/sign-in/?next=/sign-up/", fields).url == "/"

@@ -5,9 +5,10 @@ from click.testing import CliRunner
 from django.test import Client
 
 from config.cli import account as cli
+from players.common import rates
 from players.models import Account
 from players.services.accounts import create_account
-from tests.pages.reading import read, send
+from tests.pages.reading import Page, read, send
 from tests.support.api import ok
 
 OLD, NEW = "the old passphrase", {"password": "the new passphrase", "again": "the new passphrase"}
@@ -92,3 +93,33 @@ def test_forms_refuse_a_weak_password_that_the_api_still_takes(anyone, settings,
     assert anyone.post("accounts/", **fields).status_code == 201
     (client := Client()).login(**fields)
     assert cause in send(client, "/account/password/", **fields, old=password, again=password).text
+
+
+def test_a_reset_ends_the_lock_on_signing_in_but_guesses_are_still_limited(
+    browsing, settings, monkeypatch
+):
+    monkeypatch.setattr(rates, "now", lambda: 0)
+    settings.LIMITS = settings.LIMITS | {"FAILED_LOGINS": 1}
+
+    def sign_in(password, address="127.0.0.1"):
+        fields = {"username": "ada", "password": password}
+        return browsing(REMOTE_ADDR=address).post("/sign-in/", fields).status_code
+
+    assert [sign_in("guess", f"127.0.0.{n}") for n in range(1, 11)] == [200] * 10
+    assert (sign_in(OLD), sign_in(OLD, "127.0.0.11")) == (429, 429)
+
+    send(browsing(), reset("ada").stdout.strip().removeprefix("http://localhost:8000"), **NEW)
+
+    assert [sign_in(each) for each in (NEW["password"], OLD, NEW["password"])] == [302, 200, 429]
+
+
+@pytest.mark.parametrize("is_used", [True, False])
+def test_signing_in_from_a_reset_link_leads_to_the_home_page(browsing, is_used):
+    path, client = reset("ada").stdout.strip().removeprefix("http://localhost:8000"), browsing()
+    if is_used:
+        send(browsing(), path, **NEW)
+    links = Page(client.get(path), 404 if is_used else 200).values_of("href")
+    (sign_in,) = (link for link in links if link.startswith("/sign-in/"))
+
+    password = NEW["password"] if is_used else OLD
+    assert client.post(sign_in, {"username": "ada", "password": password}).url == "/"
