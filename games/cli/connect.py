@@ -21,7 +21,11 @@ from players.common.text import one_line, printable
 @click.argument("spec", metavar="BOT")
 @url_option
 @click.option(
-    "--key", envvar="KORTBORD_KEY", show_envvar=True, required=True, help="The player's key."
+    "--key",
+    envvar="KORTBORD_KEY",
+    show_envvar=True,
+    required=True,
+    help="The player's key. With an account key, the bot plays all of its remote players.",
 )
 @click.option("--matches", type=click.IntRange(min=1), metavar="N", help="Exit once N have ended.")
 @python_option

@@ -48,6 +48,7 @@ class RemotePlayer:
         """Play for as long as it is iterated, yielding the newly ended matches of each answer."""
         # The first poll does not wait, so that a bad key shows at once and no ending is missed.
         news = self._poll(0, None)
+        self._warn_of_account_key()
         yield self._take_endings(news)
         while True:
             moves, began = self._think(news["turns"]), time.monotonic()
@@ -58,6 +59,20 @@ class RemotePlayer:
             if not (moved or ended or (news["turns"] and not moves)):
                 # Do not hammer a server that refuses every move, or that will not wait.
                 time.sleep(max(0, began + IDLE_SECONDS - time.monotonic()))
+
+    def _warn_of_account_key(self) -> None:
+        """Log whose turns an account key plays, because they may include its owner's own."""
+        try:
+            players = list(self._server.each("players/", mine="true"))
+        except Refused:
+            return  # A player's key may not list the account's players.
+        names = ", ".join(player["name"] for player in players if player["kind"] == "remote")
+        warning = (
+            "This is an account key, so the bot plays for every remote player of the account, "
+            f"also in matches that you have open in a browser. They are: {names or 'none yet'}. "
+            "To play for one player only, use that player's key."
+        )
+        self._log(one_line(warning, limit=4000))
 
     def _query(self, wait: int, cursor: str | None) -> dict[str, str]:
         query = {"wait": str(wait)} | ({} if cursor is None else {"since": cursor})

@@ -27,6 +27,9 @@ RESULT = {"places": [2, 1], "scores": [41, 7], "reason": "completed"}
 class Handler(BaseHTTPRequestHandler):
     def answer(self):
         url, length = urlsplit(self.path), int(self.headers.get("Content-Length", 0))
+        if url.path == "/api/v1/players/":
+            self.send(*self.server.own_players)
+            return
         sent = json.loads(self.rfile.read(length))["moves"] if length else None
         self.server.requests.append((url.path, sent or dict(parse_qsl(url.query))))
         self.server.queries.append(url.query)
@@ -37,13 +40,15 @@ class Handler(BaseHTTPRequestHandler):
             self.server.hanging.set()
             self.rfile.read()  # Until the client gives up.
         elif step != DROP:
-            status, body, headers = step
-            content = (body if isinstance(body, str) else json.dumps(body)).encode()
-            self.send_response(status)
-            for name, value in (headers | {"Content-Length": len(content)}).items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(content)
+            self.send(*step)
+
+    def send(self, status, body, headers):
+        content = (body if isinstance(body, str) else json.dumps(body)).encode()
+        self.send_response(status)
+        for name, value in (headers | {"Content-Length": len(content)}).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
 
     do_GET = do_POST = answer  # noqa: N815
 
@@ -58,6 +63,7 @@ def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.script, server.requests, server.queries, server.keys = [], [], [], set()
         server.hanging = threading.Event()
+        server.own_players = problem(403, "This key only plays as me.")
         server.url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("KORTBORD_URL", server.url)
         monkeypatch.setenv("KORTBORD_KEY", "secret")
@@ -118,6 +124,15 @@ def test_it_polls_moves_in_a_batch_and_passes_the_cursor_on(server):
     ]
     assert server.keys == {"Bearer secret"}
     assert result.stdout == "z lama (me, greedy): place 2 of 2 in seat 0, completed\n"
+
+
+def test_with_an_account_key_it_says_which_players_it_plays(server):
+    assert "account key" not in run(server, [END]).stderr
+    kinds = {"ada": "remote", "ada-bot": "remote", "ada-upload": "hosted"}
+    players = [{"name": name, "kind": kind} for name, kind in kinds.items()]
+    server.own_players = 200, {"results": players, "next": None}, {}
+
+    assert "open in a browser. They are: ada, ada-bot. To play" in run(server, [END]).stderr
 
 
 def test_it_needs_one_request_a_turn(server):

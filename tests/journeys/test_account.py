@@ -51,7 +51,9 @@ def use_the_key_pages(page, api):
     page.reload()
     page.get_by_role("link", name="Revoke <b>laptop</b>").click()
     page.get_by_role("button", name="Revoke").dblclick()
-    expect(page.get_by_role("status")).to_have_text("The key is revoked.")
+    expect(page.get_by_role("status")).to_have_text(
+        "You have revoked the account key <b>laptop</b>."
+    )
     refused(api.using(third).get("keys/"), 401, "bad_key")
 
 
@@ -62,6 +64,25 @@ def test_the_key_pages_on_a_phone(somebody, server):
     expect(page.get_by_text("already a player named")).to_be_in_viewport()
     assert is_on_screen(page.get_by_text("already a player named"))
     use_the_key_pages(page, server.api)
+
+
+def test_the_fields_for_a_hosted_bot_are_shown_only_on_request(somebody):
+    page = somebody("/account/", viewport=PHONE)
+    bot, parameters = page.get_by_label("Hosted bot"), page.get_by_label("The bot's parameters")
+    expect(bot).to_be_hidden()
+    expect(parameters).to_be_hidden()
+
+    page.get_by_label("Name", exact=True).fill(page.name)
+    page.get_by_text("Let a built-in bot play it").click()
+    bot.fill("search")
+    parameters.fill("[5]")
+    page.get_by_role("button", name="Create the player").click()
+    expect(page.get_by_text("Must be a JSON object")).to_be_in_viewport()
+    parameters.fill('{"simulations": 5}')
+    page.get_by_role("button", name="Create the player").click()
+
+    expect(page.get_by_role("link", name=page.name, exact=True)).to_have_count(2)
+    assert ok(page.api.get(f"players/{page.name}/"))["params"] == {"simulations": 5}
 
 
 def test_signing_in_and_the_key_pages_behind_a_tls_proxy(browser, tmp_path):
@@ -134,24 +155,29 @@ def test_a_visitor_downloads_the_kit_from_the_guide(visit, tmp_path):
 
 
 @pytest.mark.usefixtures("sandbox")
-def test_the_guides_commands_work_as_they_stand(somebody, server, tmp_path):
-    page = somebody("/api/docs/")
+def test_the_guides_commands_work_and_leave_a_game_in_the_browser_alone(somebody, server, tmp_path):
+    table = somebody()
+    table.get_by_role("button", name="Play LAMA").click()
+    expect(table.locator("#commentary")).to_contain_text("Your turn")
+    (own_game,) = ok(table.api.get("turns/"))["turns"]
+    page, name, api = table.context.new_page(), table.name, table.api
+    page.goto("/api/docs/")
     page.get_by_role("button", name="Authorize").first.click()
-    page.locator(".modal-ux input").fill(page.api.key)
+    page.locator(".modal-ux input").fill(api.key)
     page.get_by_role("button", name="Apply credentials").click()
     page.get_by_role("button", name="Close", exact=True).click()
     page.goto(page.get_by_role("link", name="The guide").get_attribute("href"))
     text = {pre.get_attribute("id"): pre.text_content() for pre in page.locator("pre[id]").all()}
     (tmp_path / "bot.py").write_text(text["bot"])
     (tmp_path / "client.py").write_text(text["client"])
-    again = "\n".join(line for line in text["create"].splitlines() if "players/" not in line)
+    again = text["create"].splitlines()[-1]
     offline = text["arena"].replace("careful", "careful --matches 4") + " --out site"
-    script = [text["submit"], text["create"], text["connect"], again, "python client.py", offline]
+    script = [text["submit"], text["create"], text["connect"], again, text["run-client"], offline]
     path = f"{KORTBORD.parent}{os.pathsep}{os.environ['PATH']}"
 
     run = subprocess.run(
         ["bash", "-ec", "\n".join(script)],
-        env=server.env | {"PATH": path, "KORTBORD_KEY": page.api.key, "no_proxy": "*"},
+        env=server.env | {"PATH": path, "KORTBORD_KEY": api.key, "no_proxy": "*"},
         cwd=tmp_path,
         capture_output=True,
         text=True,
@@ -159,7 +185,21 @@ def test_the_guides_commands_work_as_they_stand(somebody, server, tmp_path):
     )
 
     assert run.returncode == 0, run.stderr
-    assert [match["status"] for match in server.api.matches(player=f"{page.name}-bot")] == [
-        "finished"
-    ] * 2
-    assert ok(server.api.get(f"players/{page.name}-upload/"))["version"] == 1
+    assert "account key" not in run.stderr
+    assert [match["status"] for match in api.matches(player=f"{name}-bot")] == ["finished"] * 2
+    assert ok(api.get(f"players/{name}-upload/"))["version"] == 1
+    assert api.match(own_game)["turn"] == own_game["turn"]
+    table.get_by_role("button", name="Draw a card").click()
+    expect(table.locator("#log")).to_contain_text(f"{name} drew a card")
+
+
+def test_connect_with_an_account_key_names_the_players_that_it_plays(server):
+    api = server.account(name := f"a{os.urandom(4).hex()}")
+    api.new_player(f"{name}-hosted", bot="greedy")
+    for suffix in ("bot", "person"):
+        api.new_player(f"{name}-{suffix}")
+    api.new_match(f"{name}-bot", "greedy", options={"round_limit": 1})
+
+    run = server.run("connect", "greedy", "--matches=1", f"--url={server.url}", f"--key={api.key}")
+
+    assert f"They are: {name}-bot, {name}-person. " in run.stderr
