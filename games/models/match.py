@@ -56,6 +56,11 @@ class MatchQuerySet(models.QuerySet["Match"]):
             found = found.filter(Exists(seats.held_by(player).with_outcome(outcome)))
         return found
 
+    def with_version(self, player: str, version: int) -> Self:
+        """Those in which the player played this version of its uploads."""
+        seats = Seat.objects.filter(match=OuterRef("pk")).held_by(player)
+        return self.filter(Exists(seats.with_version(version)))
+
     def listed(self) -> Self:
         """Without the matches of competitions' ladders, which would drown all the others."""
         return self.filter(LISTED)
@@ -210,8 +215,12 @@ class SeatQuerySet(models.QuerySet["Seat"]):
         player = Subquery(Player.objects.filter(name=name).values("pk"))
         return self.alias(holder=F("player") + 0).filter(holder=player)
 
+    def with_version(self, version: int) -> Self:
+        in_seat = (Q(number=n, **{f"match__versions__{n}": version}) for n in self._numbers())
+        return self.filter(Q(*in_seat, _connector=Q.OR))
+
     def with_outcome(self, outcome: str) -> Self:
-        numbers = range(max(game.seats[-1] for game in GAMES.values()))
+        numbers = self._numbers()
         is_first = [Q(**{f"match__result__places__{number}": 1}) for number in numbers]
         places = self.filter(match__status=MatchStatus.FINISHED).alias(
             own=Case(*(When(is_first[n], number=n, then=1) for n in numbers), default=0),
@@ -221,6 +230,10 @@ class SeatQuerySet(models.QuerySet["Seat"]):
             return places.filter(own=0)
         winners = places.filter(own=1)
         return winners.filter(firsts=1) if outcome == SeatOutcome.WON else winners.exclude(firsts=1)
+
+    def _numbers(self) -> range:
+        """Every number that a seat can have. A query can index a JSON list only by a constant."""
+        return range(max(game.seats[-1] for game in GAMES.values()))
 
 
 class Seat(models.Model):

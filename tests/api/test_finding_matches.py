@@ -57,6 +57,10 @@ def test_both_need_a_player(anyone, client, query):
         ("player=nobody", "no player named nobody"),
         ("tournament=7", "not a valid"),
         ("player=%00", "Null"),
+        ("version=1", "Say whose version"),
+        ("player=greedy&version=99999999999999999999", "less than or equal"),
+        ("round=1&table=1", "A table needs its tournament"),
+        ("table=0", "greater than or equal to 1"),
     ],
 )
 def test_a_bad_filter_is_explained(db, client, query, words):

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.api import eventually, ok
-from tests.support.browser import broken_words, fits, is_on_screen
+from tests.support.browser import PHONE, broken_words, fits, is_on_screen
 from tests.tournaments.cups import SHORT
 
 pytest_plugins = ["tests.support.browser"]
@@ -31,9 +31,10 @@ def test_every_result_leads_to_its_matches(server, visit):
 
     page.locator(".round", has_text="Final").get_by_role("link").click()
     expect(page.get_by_role("link", name="Replay")).to_have_count(6)
+    page.get_by_label("Player").fill(winner)
     page.get_by_label("Outcome").select_option("won")
     page.get_by_role("button", name="Find").click()
-    opponent = page.get_by_label("Opponent").input_value()
+    opponent = server.api.standings(cup)[1]["player"]
     won = server.api.matches(tournament=cup["id"], player=winner, opponent=opponent, outcome="won")
     expect(page).to_have_url(re.compile("outcome=won"))
     expect(page.get_by_role("link", name="Replay")).to_have_count(len(won))
@@ -96,6 +97,22 @@ def test_a_member_enters_and_withdraws(server, somebody):
     expect(page.locator("#summary .badge")).to_have_text("Finished")
     expect(page.locator("#standings")).to_contain_text("2 forfeited")
     expect(page.locator("#detail").get_by_text("Forfeited", exact=True)).to_have_count(2)
+
+
+def test_a_person_is_warned_of_the_clocks_and_led_to_the_waiting_matches(server, somebody):
+    cup = server.organiser.new_tournament("greedy", start=False, open_entry=True, move_seconds=600)
+    page = somebody(f"/tournaments/{cup['id']}/", viewport=PHONE)
+    page.api.new_player(page.name)
+    expect(page.locator("#taking-part")).to_contain_text("your matches start together")
+    page.get_by_role("button", name="Enter").click()
+    expect(page.get_by_role("status")).to_have_text(f"{page.name} is entered.")
+
+    ok(server.organiser.post(f"tournaments/{cup['id']}/start/"))
+
+    expect(page.get_by_text("2 matches are waiting for your move.")).to_be_in_viewport()
+    page.locator("#own-turns").get_by_role("link", name="Play").first.click()
+    expect(page.locator("#commentary")).to_contain_text("Your turn")
+    ok(server.organiser.post(f"tournaments/{cup['id']}/cancel/"))
 
 
 def test_an_organiser_edits_a_gauntlet_and_runs_it_again(server, somebody):

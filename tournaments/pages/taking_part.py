@@ -9,7 +9,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils import timezone
 
-from players.models import Account
+from games.pages.listing import newest_matches
+from players.models import Account, PlayerKind
 from players.pages.common import (
     Form,
     PlayerNameField,
@@ -35,7 +36,16 @@ def context_of(tournament: Tournament, account: Account) -> dict[str, Any]:
     may_enter = tournament.status == TournamentStatus.OPEN and tournament.open_entry
     offered = enterable_by(account, inviting=False) if may_enter else []
     candidates = sorted(set(offered) - {player.name for player in entered})
-    return {"own_entrants": entered, "may_enter": may_enter, "candidates": candidates}
+    names = [*candidates, *(player.name for player in entered)]
+    remote = account.players.filter(kind=PlayerKind.REMOTE, name__in=names).order_by("name")
+    turns = newest_matches().filter(tournament_id=tournament.pk, mover__in=remote)
+    return {
+        "own_entrants": entered,
+        "may_enter": may_enter,
+        "candidates": candidates,
+        "remote_players": remote,
+        "own_turns": turns.order_by("deadline", "pk"),
+    }
 
 
 @account_action
