@@ -4,6 +4,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Prefetch, Q, Subquery, Value, When
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from games.engine.referee import Referee
@@ -230,6 +231,18 @@ class SeatQuerySet(models.QuerySet["Seat"]):
             return places.filter(own=0)
         winners = places.filter(own=1)
         return winners.filter(firsts=1) if outcome == SeatOutcome.WON else winners.exclude(firsts=1)
+
+    def compared_with(self, opponent: str | None, lookup: str) -> Self:
+        """The seats with another seat in their match whose place is `gt`, `exact` or `lt` theirs.
+
+        With `opponent`, the other seat must be that player's.
+        """
+        places = (When(number=n, then=F(f"match__result__places__{n}")) for n in self._numbers())
+        place = Cast(Case(*places), models.IntegerField())
+        others = Seat.objects.filter(match=OuterRef("match")).exclude(number=OuterRef("number"))
+        others = (others.held_by(opponent) if opponent else others).alias(place=place)
+        compared = others.filter(**{f"place__{lookup}": OuterRef("own")})
+        return self.annotate(own=place).filter(Exists(compared))
 
     def _numbers(self) -> range:
         """Every number that a seat can have. A query can index a JSON list only by a constant."""

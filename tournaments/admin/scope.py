@@ -1,14 +1,15 @@
 """What an account sees in the dashboard: an admin all of it, and others what they run."""
 
+import re
 from typing import Any
 from uuid import UUID
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
-from games.models import BotFault, Match
+from games.models import BotFault, Match, Seat
 from games.models.match import MatchQuerySet
 from players.models import Account, Player
 from players.pages.common import account_of
@@ -108,3 +109,17 @@ class CompetitionFilter(admin.SimpleListFilter):
             return [UUID(self.value() or "")]
         except ValueError:
             return []
+
+
+class FaultVersionFilter(admin.SimpleListFilter):
+    """Narrows a list of faults to one version of the bots. It is shown only if a link sets it."""
+
+    title = parameter_name = "version"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        number = self.value() or ""
+        return [(number, f"Version {number}")] if re.fullmatch("[0-9]{1,9}", number) else []
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[BotFault]) -> QuerySet[BotFault]:
+        seat = Seat.objects.filter(match=OuterRef("match"), number=OuterRef("seat"))
+        return queryset.filter(Exists(seat.with_version(int(self.value() or 0))))
