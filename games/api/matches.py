@@ -44,7 +44,10 @@ class MatchQuery(PageQuery):
     player = PlayerName(required=False)
     opponent = PlayerName(required=False, help_text="Another player at `player`'s table.")
     outcome = Choice(
-        SeatOutcome.choices, required=False, help_text="For `player`. `tied` shares first place."
+        SeatOutcome.choices,
+        required=False,
+        help_text="For `player`. `tied` shares first place. `ahead`, `level` and `behind` compare "
+        "its place with that of `opponent`, or else of any other seat.",
     )
     tournament = serializers.UUIDField(required=False, source="tournament_id")
     competition = serializers.UUIDField(required=False, help_text="The matches of its ladder.")

@@ -30,6 +30,13 @@ class SeatOutcome(models.TextChoices):
     WON = "won"
     TIED = "tied", "Tied for first"
     LOST = "lost"
+    AHEAD = "ahead", "Finished ahead"
+    LEVEL = "level", "Finished level"
+    BEHIND = "behind", "Finished behind"
+
+
+OPPONENTS_PLACE = {"ahead": "gt", "level": "exact", "behind": "lt"}
+"""For the outcomes that are relative to an opponent, the lookup from its place to the seat's."""
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
@@ -53,9 +60,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
             found = found.filter(
                 Exists(others.filter(listed_at=None) if opponent == player else others)
             )
-        if outcome:
-            found = found.filter(Exists(seats.held_by(player).with_outcome(outcome)))
-        return found
+        own = seats.held_by(player)
+        if outcome in OPPONENTS_PLACE:
+            return found.filter(Exists(own.compared_with(opponent, OPPONENTS_PLACE[outcome])))
+        return found.filter(Exists(own.with_outcome(outcome))) if outcome else found
 
     def with_version(self, player: str, version: int) -> Self:
         """Those in which the player played this version of its uploads."""

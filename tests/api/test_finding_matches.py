@@ -1,10 +1,11 @@
 """Filtering matches by opponent and outcome, in the API and on the site."""
 
-from itertools import product
+from itertools import permutations, product
 
 import pytest
 
 from games.models import Match
+from games.models.match import SeatOutcome
 from tests.pages.reading import read
 from tests.support.api import refused
 from tests.support.server import POSTGRES_URL
@@ -12,10 +13,14 @@ from tests.support.work import work
 from tests.tournaments.cups import bots, new_cup
 
 
-def outcomes_of(match, player):
+def outcomes_of(match, player, opponent):
     places = match["result"]["places"]
-    own = {place for name, place in zip(match["players"], places, strict=True) if name == player}
-    return {"lost" if place > 1 else "won" if places.count(1) == 1 else "tied" for place in own}
+    for (name, place), (other, its_place) in permutations(
+        zip(match["players"], places, strict=True), 2
+    ):
+        if name == player and opponent in (other, None):
+            yield "lost" if place > 1 else "won" if places.count(1) == 1 else "tied"
+            yield "ahead" if place < its_place else "level" if place == its_place else "behind"
 
 
 def test_the_filters_agree_with_the_results(organiser, client):
@@ -27,18 +32,14 @@ def test_the_filters_agree_with_the_results(organiser, client):
     organiser.new_match("greedy", None)
     seen = set()
 
-    for player, opponent, outcome in product(names[:2], names[:3], ["won", "lost", "tied"]):
-        expected = {
-            match["id"]
-            for match in finished
-            if match["players"].count(opponent) > (player == opponent)
-            and outcome in outcomes_of(match, player)
-        }
-        found = organiser.matches(player=player, opponent=opponent, outcome=outcome)
+    for player, opponent, outcome in product(names[:2], [*names[:3], None], SeatOutcome.values):
+        expected = {m["id"] for m in finished if outcome in outcomes_of(m, player, opponent)}
+        against = {"opponent": opponent} if opponent else {}
+        found = organiser.matches(player=player, outcome=outcome, **against)
         assert sorted(match["id"] for match in found) == sorted(expected)
         seen |= {outcome for _ in expected}
 
-    assert seen == {"won", "lost", "tied"}
+    assert seen == {"won", "lost", "tied", "ahead", "level", "behind"}
     query = {"player": "greedy", "opponent": "random-1", "outcome": "lost"}
     page = client.get(f"/tournaments/{cup['id']}/matches/", query).context["page_obj"]
     listed = organiser.matches(tournament=cup["id"], **query)
@@ -68,5 +69,7 @@ def test_a_bad_filter_is_explained(db, client, query, words):
 
 
 @pytest.mark.skipif(bool(POSTGRES_URL), reason="PostgreSQL plans by the sizes of its tables")
-def test_a_players_seats_are_gone_through_once(db):
-    assert Match.objects.between("greedy", "careful", "won").explain().count("seat_by_player") == 1
+@pytest.mark.parametrize("outcome", ["won", "behind"])
+def test_a_players_seats_are_gone_through_once(db, outcome):
+    found = Match.objects.with_version("greedy", 1).between("greedy", "careful", outcome)
+    assert found.explain().count("seat_by_player") == 1
