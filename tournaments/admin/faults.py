@@ -12,6 +12,7 @@ from players.models import Account
 from players.pages.common import account_of
 from tournaments.admin.scope import (
     CompetitionFilter,
+    FaultVersionFilter,
     players_matching,
     search_words,
     visible_faults,
@@ -31,7 +32,7 @@ class FaultCompetitionFilter(CompetitionFilter):
 class BotFaultAdmin(ServiceAdmin):
     for_organisers = True
     list_display = ("created_at", "player", "turn")
-    list_filter = (FaultCompetitionFilter, "created_at")
+    list_filter = (FaultCompetitionFilter, FaultVersionFilter, "created_at")
     search_fields = ("player__name",)
     search_help_text = "Bot or student"
     ordering = ("-pk",)
