@@ -5,7 +5,7 @@ from players.admin.base import Button, ServiceAdmin
 from players.admin.display import admin_url, link, link_to
 from players.models import Key
 from players.pages.common import account_of
-from players.services.keys import revoke_key
+from players.services.keys import describe_key, revoke_key
 
 
 class KeyAdmin(ServiceAdmin):
@@ -46,8 +46,10 @@ class KeyAdmin(ServiceAdmin):
         }
 
     def revoke(self, request: HttpRequest, key: Key) -> str:
-        revoke_key(account_of(request), key.pk)
-        return f"Revoked the key {key}"
+        return f"Revoked {revoke_key(account_of(request), key.pk)}."
+
+    def consequence_of(self, button: Button, row: Key, **parts: str) -> str:
+        return f"This is {describe_key(row)}. {button.consequence}"
 
     def url_after_button(self, row: Key) -> str:
         return admin_url(row.account)

@@ -72,7 +72,7 @@ def test_an_admin_cannot_set_an_existing_password(as_admin, owner):
 
 def test_revoking_a_key_asks_first(as_admin, owner):
     revoke = at(Key.objects.get(player__name="north"), "revoke")
-    assert "Revoke the key" in read(as_admin, revoke)
+    assert "This is the key of north." in read(as_admin, revoke)
     ok(owner.north.get("turns/"))
     assert press(as_admin, revoke).startswith("success")
     refused(owner.north.get("turns/"), 401, "bad_key")
