@@ -267,6 +267,9 @@ def test_no_button_covers_a_large_hand(somebody):
     page.set_viewport_size({"width": 360, "height": 400})
     hand, buttons = (page.locator(part).bounding_box() for part in (".near", ".controls"))
     assert buttons["y"] >= hand["y"] + hand["height"]
+    page.evaluate("scrollTo(0, 0)")
+    page.locator(".near .hand [aria-pressed]").first.dispatch_event("click")
+    expect(page.locator("[data-next]").first).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("seats", [4, 6])

@@ -30,6 +30,7 @@ export class Table {
     const scene = { ...position, names, choice, choose: (next) => this.show(position, next) };
     scene.current = (scene.view && this.drawing.current?.(scene)) ?? scene.events;
     keepingFocus(byId("table"), () => byId("table").replaceChildren(...this.felt(scene)));
+    if (choice) byId("table").querySelector("[data-next]")?.scrollIntoView({ block: "nearest" });
     keepingFocus(byId("log"), () => byId("log").replaceChildren(...this.log(scene)));
     byId("table").dataset.turn = scene.events.length;
     byId("moves").hidden = !scene.events.length;
