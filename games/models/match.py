@@ -4,6 +4,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Prefetch, Q, Subquery, Value, When
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from games.engine.game import MOST_SEATS
@@ -31,6 +32,13 @@ class SeatOutcome(models.TextChoices):
     WON = "won"
     TIED = "tied", "Tied for first"
     LOST = "lost"
+    AHEAD = "ahead", "Finished ahead"
+    LEVEL = "level", "Finished level"
+    BEHIND = "behind", "Finished behind"
+
+
+OPPONENTS_PLACE = {"ahead": "gt", "level": "exact", "behind": "lt"}
+"""For the outcomes that are relative to an opponent, the lookup from its place to the seat's."""
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
@@ -54,9 +62,15 @@ class MatchQuerySet(models.QuerySet["Match"]):
             found = found.filter(
                 Exists(others.filter(listed_at=None) if opponent == player else others)
             )
-        if outcome:
-            found = found.filter(Exists(seats.held_by(player).with_outcome(outcome)))
-        return found
+        own = seats.held_by(player)
+        if outcome in OPPONENTS_PLACE:
+            return found.filter(Exists(own.compared_with(opponent, OPPONENTS_PLACE[outcome])))
+        return found.filter(Exists(own.with_outcome(outcome))) if outcome else found
+
+    def with_version(self, player: str, version: int) -> Self:
+        """Those in which the player played this version of its uploads."""
+        seats = Seat.objects.filter(match=OuterRef("pk")).held_by(player)
+        return self.filter(Exists(seats.with_version(version)))
 
     def listed(self) -> Self:
         """Without the matches of competitions' ladders, which would drown all the others."""
@@ -213,8 +227,12 @@ class SeatQuerySet(models.QuerySet["Seat"]):
         player = Subquery(Player.objects.filter(name=name).values("pk"))
         return self.alias(holder=F("player") + 0).filter(holder=player)
 
+    def with_version(self, version: int) -> Self:
+        in_seat = (Q(number=n, **{f"match__versions__{n}": version}) for n in self._numbers())
+        return self.filter(Q(*in_seat, _connector=Q.OR))
+
     def with_outcome(self, outcome: str) -> Self:
-        numbers = range(MOST_SEATS)
+        numbers = self._numbers()
         is_first = [Q(**{f"match__result__places__{number}": 1}) for number in numbers]
         places = self.filter(match__status=MatchStatus.FINISHED).alias(
             own=Case(*(When(is_first[n], number=n, then=1) for n in numbers), default=0),
@@ -224,6 +242,22 @@ class SeatQuerySet(models.QuerySet["Seat"]):
             return places.filter(own=0)
         winners = places.filter(own=1)
         return winners.filter(firsts=1) if outcome == SeatOutcome.WON else winners.exclude(firsts=1)
+
+    def compared_with(self, opponent: str | None, lookup: str) -> Self:
+        """The seats with another seat in their match whose place is `gt`, `exact` or `lt` theirs.
+
+        With `opponent`, the other seat must be that player's.
+        """
+        places = (When(number=n, then=F(f"match__result__places__{n}")) for n in self._numbers())
+        place = Cast(Case(*places), models.IntegerField())
+        others = Seat.objects.filter(match=OuterRef("match")).exclude(number=OuterRef("number"))
+        others = (others.held_by(opponent) if opponent else others).alias(place=place)
+        compared = others.filter(**{f"place__{lookup}": OuterRef("own")})
+        return self.annotate(own=place).filter(Exists(compared))
+
+    def _numbers(self) -> range:
+        """Every number that a seat can have. A query can index a JSON list only by a constant."""
+        return range(MOST_SEATS)
 
 
 class Seat(models.Model):

@@ -33,6 +33,7 @@ export class Table {
     if (position.view?.game_error) Object.assign(scene, { view: null, error: position.view.game_error });
     scene.current = (scene.view && this.drawing.current?.(scene)) ?? scene.events;
     keepingFocus(byId("table"), () => byId("table").replaceChildren(...this.felt(scene)));
+    if (choice) byId("table").querySelector("[data-next]")?.scrollIntoView({ block: "nearest" });
     keepingFocus(byId("log"), () => byId("log").replaceChildren(...this.log(scene)));
     byId("table").dataset.turn = scene.events.length;
     byId("moves").hidden = !scene.events.length;
