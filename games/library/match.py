@@ -160,7 +160,8 @@ def imagine(view: View, rng: Random, history: Sequence[Event] = ()) -> Match:
     except (AttributeError, LookupError, TypeError, ValueError):
         raise BadView(f"No position of {game.title} gives this view.") from None
     game.check_seats(seats)
-    if wrong := [name for name in shown if shown[name] != view.get(name)]:
+    given = view | {"options": options}  # An older server's view lacks the newer options.
+    if wrong := [name for name in shown if shown[name] != given.get(name)]:
         raise BadView(f"The view's {wrong[0]} is not as a position of {game.title} would give it.")
     return Match(referee, tuple(history))
 

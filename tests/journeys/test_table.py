@@ -140,7 +140,7 @@ def test_a_visitor_steps_through_a_replay(visit, server, new_player):
 def test_the_plain_drawing_is_enough_to_play_with(signed_in):
     # The server has no third game, so LAMA stands in for one.
     signed_in.route(
-        "**/tables/lama.js",
+        "**/lama-drawing/table.js",
         lambda route: route.continue_(url=route.request.url.replace("lama", "plain")),
     )
     start(signed_in, "LAMA")

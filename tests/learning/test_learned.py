@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 import kortbord
-from games.bots.house.learned import WEIGHTS, house_network
+from games.bots.house.learned import house_network
 from games.cli.train import train
 from games.engine.encoding import VERSION
 from games.learning.folder import write_bot
@@ -61,11 +61,11 @@ def test_in_idiot_it_breaks_out_of_circles():
 
 @every_game
 def test_its_weights_are_small_whole_numbers_with_a_recipe(game):
-    assert sum(file.stat().st_size for file in WEIGHTS.iterdir()) < 1_000_000
-    with np.load(WEIGHTS / f"{game}.npz", allow_pickle=False) as arrays:
+    assert (weights := GAMES[game].weights).stat().st_size < 500_000
+    with np.load(weights, allow_pickle=False) as arrays:
         assert arrays["version"] == VERSION
         assert {array.dtype.kind for array in arrays.values()} == {"i"}
-    report = json.loads((WEIGHTS / f"{game}.json").read_text())
+    report = json.loads(weights.with_name("training.json").read_text())
     assert f"--updates={report['curve'][-1]['update']} --seed=" in report["command"]
 
 

@@ -124,7 +124,7 @@ def test_a_third_game_gets_plain_pages(browsing, owner, monkeypatch):
 
     page = send(client, "/games/toy/play/", player="north", seat_1="greedy", option_hand_size=2)
 
-    assert page.values_of("data-drawing") == ["/static/games/tables/plain.js"]
+    assert page.values_of("data-drawing") == ["/static/games/plain/table.js"]
 
 
 @pytest.mark.parametrize("game", GAMES)

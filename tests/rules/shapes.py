@@ -7,14 +7,6 @@ from typing import Literal, Union, get_args, get_origin, get_type_hints, is_type
 hints_of = cache(get_type_hints)
 
 
-def containers(value):
-    """The identities of a list or dict and of all those inside it."""
-    if not isinstance(value, list | dict):
-        return set()
-    inside = value.values() if isinstance(value, dict) else value
-    return {id(value)}.union(*(containers(item) for item in inside if not isinstance(item, str)))
-
-
 def conforms(value, hint):
     """Whether the value has exactly the keys and types that the hint declares."""
     origin, arguments = get_origin(hint), get_args(hint)

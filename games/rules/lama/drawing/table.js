@@ -37,10 +37,10 @@ function cost(end, n) {
 }
 
 export function seat(scene, n) {
-  const { view, hands, legal } = scene;
+  const { view, seatViews, legal } = scene;
   const [own, end] = [n === view.to_move && legal.length > 0, endOf(scene)];
   const held = (value) => face(value, own ? playing(scene, `play ${value}`, `Play ${nameOf(value)}`) : {});
-  const cards = end?.hands?.[n] ?? hands[n];
+  const cards = end?.hands?.[n] ?? seatViews[n]?.hand;
   return [
     h(
       "div",
@@ -70,7 +70,7 @@ export const current = ({ view, events }) =>
 /** The move that ends a round also deals the next, so no view shows that end. */
 export const hasInterlude = (event) => "first_discard" in event;
 
-export function interlude({ view, hands }, { seat: mover, move, round_end: end }) {
+export function interlude({ view, seatViews }, { seat: mover, move, round_end: end }) {
   const played = move.split(" ").slice(1);
   const gone = (n) => played.length > 0 && n === mover;
   const ended = {
@@ -79,7 +79,7 @@ export function interlude({ view, hands }, { seat: mover, move, round_end: end }
     discards: [...view.discards, ...played],
     hand_sizes: view.hand_sizes.map((size, n) => (gone(n) ? 0 : size)),
   };
-  return { view: { ...view, ...ended }, hands: hands.map((cards, n) => (gone(n) ? [] : cards)), hold: "Next round" };
+  return { view: { ...view, ...ended }, seatViews: seatViews.map((own, n) => (gone(n) ? { hand: [] } : own)), hold: "Next round" };
 }
 
 export function centre(scene) {

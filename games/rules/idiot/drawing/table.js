@@ -52,7 +52,8 @@ function offering(scene, rank) {
 }
 
 export function seat(scene, n) {
-  const { view, hands, legal } = scene;
+  const { view, legal } = scene;
+  const held = scene.seatViews[n]?.hand;
   const own = n === view.to_move && legal.length > 0;
   const faces = (ranks, first, inReach) =>
     ranks.map((rank, i) => {
@@ -70,7 +71,7 @@ export function seat(scene, n) {
       "div",
       { class: `holding${own ? " choosing" : ""}` },
       h("div", { class: "slots", role: "group", "aria-label": "On the table" }, slots),
-      view.hand_sizes[n] > 0 && (hands[n] ? hand(faces(hands[n], 0, true)) : hiddenHand(view.hand_sizes[n])),
+      view.hand_sizes[n] > 0 && (held ? hand(faces(held, 0, true)) : hiddenHand(view.hand_sizes[n])),
     ),
     h("div", { class: "plate" }, place ? `Out, ${ordinal(place)}` : `${view.hand_sizes[n]} in hand · ${view.face_down[n]} down`),
   ];
