@@ -96,7 +96,7 @@ def test_what_is_stored_equals_the_replay_after_every_move(owner, game):
 def test_a_third_game_needs_only_its_registry_entry(owner, monkeypatch):
     monkeypatch.setitem(GAMES, TOY.name, TOY)
     assert ok(owner.get("games/toy/"))["seats"] == list(TOY.seats)
-    match = owner.new_match("careful", "search", game="toy")
+    match = owner.new_match("greedy", "random", game="toy")
     work()
     assert owner.record(match)["result"]["reason"] == "completed"
     assert owner.record(match)["forced"] == []

@@ -64,7 +64,7 @@ def test_in_a_shared_commit_each_move_is_judged_as_its_own_callers(owner):
 
 def test_a_shared_commit_that_fails_makes_no_move(owner, caplog):
     sound, damaged = (owner.new_match("north", "south") for _ in range(2))
-    Match.objects.filter(pk=damaged["id"]).update(game="gone")
+    Match.objects.filter(pk=damaged["id"]).update(snapshot="{")
     with caplog.at_level(logging.WARNING):
         outcomes = moves.submit_together([submission("north", m) for m in (sound, damaged)])
     assert (outcomes, owner.match(sound)["turn"]) == ([None, None], 0)

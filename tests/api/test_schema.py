@@ -62,7 +62,8 @@ def test_the_docs_page_loads_only_this_servers_files(client):
 def test_a_match_has_exactly_the_fields_and_types_of_its_schema(schema, owner, players):
     match = owner.new_match(*players, move_seconds=60)
     assert match.keys() == schema["components"]["schemas"]["Match"]["properties"].keys() - {
-        "events"
+        "events",
+        "text",
     }
     Draft202012Validator(schema | {"$ref": "#/components/schemas/Match"}).validate(match)
     assert match["created_at"].endswith("Z")

@@ -97,7 +97,6 @@ def test_a_mistake_is_named_and_changes_nothing(call, error, complaint):
         {"hand": ["1"] * 9},
         {"hand": None},
         {"stock": 3},
-        {"options": {}},
         {"options": None},
         {"hand_sizes": [6]},
         {"quit": []},
@@ -109,6 +108,12 @@ def test_a_view_that_no_position_gives_is_refused(change):
     view = kortbord.new_match("lama", seed="example").view(0)
     with pytest.raises(kortbord.BadView):
         kortbord.imagine(view | change, Random())
+
+
+def test_a_view_from_a_server_with_fewer_options_is_imagined():
+    view = kortbord.new_match("idiot", seed="example").view(0)
+    older = view | {"options": {"swap": True, "two_plays_again": False, "move_limit": 1000}}
+    assert kortbord.imagine(older, Random()).view(0) == view
 
 
 @pytest.mark.parametrize("game", GAMES)

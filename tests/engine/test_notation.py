@@ -3,7 +3,9 @@ import pytest
 from games.engine.errors import MalformedMove
 from games.engine.notation import Notation
 
-NOTATION = Notation(verbs=("play", "pass"), cards=("9", "K", "10"), aliases={"king": "K"})
+NOTATION = Notation(
+    verbs=("play", "pass"), cards=("9", "K", "10"), aliases={"king": "K"}, sort=True
+)
 
 
 @pytest.mark.parametrize(

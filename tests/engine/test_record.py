@@ -17,6 +17,7 @@ def test_a_record_is_json_that_holds_all_that_a_replay_needs():
         "format": 1,
         "id": "m1",
         "game": "toy",
+        "game_version": 1,
         "options": {"hand_size": 5},
         "players": ["ada", "bo"],
         "seed": "toys",

@@ -40,10 +40,10 @@ def server(request, tmp_path, sandbox):
         files = {"pyproject.toml": DISTRIBUTION, "course_games/__init__.py": ""}
         source = write_files(tmp_path / "own", files | {"course_games/whist.py": WHIST.read_text()})
         subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", source], check=True)
-        uninstall = [PYTHON, "-m", "pip", "uninstall", "--quiet", "--yes", "course-games"]
-        request.addfinalizer(lambda: subprocess.run(uninstall, check=True))
     with Server(tmp_path, **settings) as server:
         yield server.start()
+    if request.param == "entry point":
+        subprocess.run([PYTHON, "-m", "pip", "uninstall", "-qy", "course-games"], check=True)
 
 
 def test_from_the_check_to_a_verified_final(server, visit, tmp_path):

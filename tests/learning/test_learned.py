@@ -61,7 +61,8 @@ def test_in_idiot_it_breaks_out_of_circles():
 
 @every_game
 def test_its_weights_are_small_whole_numbers_with_a_recipe(game):
-    assert (weights := GAMES[game].weights).stat().st_size < 500_000
+    weights = GAMES[game].weights
+    assert weights.stat().st_size < 500_000
     with np.load(weights, allow_pickle=False) as arrays:
         assert arrays["version"] == VERSION
         assert {array.dtype.kind for array in arrays.values()} == {"i"}
@@ -69,10 +70,10 @@ def test_its_weights_are_small_whole_numbers_with_a_recipe(game):
     assert f"--updates={report['curve'][-1]['update']} --seed=" in report["command"]
 
 
-def test_in_a_game_without_a_network_it_plays_as_careful(monkeypatch):
+def test_called_in_a_game_without_a_network_it_plays_as_careful(monkeypatch):
     monkeypatch.setitem(GAMES, TOY.name, TOY)
-    learned, careful = (kortbord.arena("toy", [bot] * 2, 4, "a") for bot in ("learned", "careful"))
-    assert moves_in(learned) == moves_in(careful)
+    match = kortbord.new_match("toy")
+    assert kortbord.bot("learned")(match.view(0), ["play b", "play a"], Random(1), []) == "play b"
 
 
 @every_game

@@ -155,6 +155,6 @@ def test_a_match_that_was_resigned_before_a_move_has_one(owner, client, game):
 
 def test_a_game_without_a_network_has_none(owner, client, monkeypatch):
     monkeypatch.setitem(GAMES, TOY.name, TOY)
-    match = owner.new_match("learned", "greedy", game=TOY.name)
+    match = owner.new_match("random", "greedy", game=TOY.name)
     work()
     assert (owner.match(match)["status"], is_shown(client, match)) == ("finished", False)

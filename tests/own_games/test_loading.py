@@ -52,8 +52,10 @@ def test_a_folder_gives_its_games_and_reports_the_files_that_fail(tmp_path):
         "empty.py must define GAME = kortbord.Game(...).",
         "exits.py could not be loaded. SystemExit: None (exits.py, line 1)",
         "lama.py is not used, as its name lama belongs to a game that comes with Kortbord.",
-        "raises.py could not be loaded. ModuleNotFoundError: No module named 'no_such_module' (raises.py, line 3)",
-        "solo.py could not be loaded. ValueError: seats must be a range from 2 to 10, such as range(2, 5). (solo.py, line 36)",
+        "raises.py could not be loaded. ModuleNotFoundError: "
+        "No module named 'no_such_module' (raises.py, line 3)",
+        "solo.py could not be loaded. ValueError: seats must be a range "
+        "from 2 to 10, such as range(2, 5). (solo.py, line 36)",
         "typo.py could not be loaded. SyntaxError: '(' was never closed (typo.py, line 1)",
     ]
 

@@ -101,7 +101,8 @@ def test_a_bot_file_simulates_it_and_its_records_verify(tmp_path, request, flag)
 
 @needs("node")
 def test_a_program_may_answer_any_text_and_print_other_lines(game_file, tmp_path):
-    program = """require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+    program = """require("readline").createInterface({ input: process.stdin })
+    .on("line", (line) => {
       console.log("thinking");
       console.log(JSON.stringify(JSON.parse(line).legal_moves.at(-1)));
     });"""
@@ -152,7 +153,8 @@ def test_an_imagined_match_has_as_many_seats_as_the_real_one():
 
 @pytest.mark.slow
 def test_a_tournament_file_names_it_by_its_path(tmp_path):
-    cup = 'name="Cup"\ngame="own\\\\whist.py"\nformat="round_robin"\nseats=2\nentrants=["b.py","greedy"]'
+    cup = 'name="Cup"\ngame="own\\\\whist.py"\nformat="round_robin"\nseats=2\n'
+    cup += 'entrants=["b.py","greedy"]'
     files = {
         "cups/cup.toml": cup,
         "cups/own/whist.py": WHIST.read_text(),

@@ -203,6 +203,8 @@ def test_lists_standings_and_results_outlast_the_game(
             read(signed_in(username), path)
     assert missing in read(signed_in("owner"), f"/matches/{match['id']}/").text
     assert missing in Page(Client().get(f"/matches/{match['id']}/reels/0/"), 409).text
+    if "nim" not in GAMES:
+        assert "nim is not installed" in Page(Client().get("/games/nim/rules/"), 404).text
     assert missing in verified(export_of(organiser, cup))
     for answer in (
         owner.get(f"matches/{match['id']}/events/"),

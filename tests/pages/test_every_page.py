@@ -105,7 +105,6 @@ def copy_match(match, total):
     [
         "/nowhere/",
         "/players/nobody/",
-        "/games/chess/rules/",
         f"/matches/{uuid.UUID(int=0)}/",
         f"/tournaments/{uuid.UUID(int=0)}/",
     ],

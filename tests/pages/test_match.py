@@ -111,7 +111,7 @@ def test_a_replay_shows_what_each_seat_saw(browsing, owner, monkeypatch, game):
     client = browsing()
     *frames, last = [frame for n in range(3) for frame in ok(reel(client, match, n))["frames"]]
 
-    assert [frame["hands"] for frame in frames] == seen
+    assert [[view["hand"] for view in frame["seatViews"]] for frame in frames] == seen
     assert last["view"] == owner.using(None).match(match)["view"]
     assert reel(client, match, 3).status_code == 404
 

@@ -39,7 +39,9 @@ IDIOT = Game(
         ),
         FlagOption("plain_finish", "Nobody may go out on a 2, a 10 or an ace.", default=False),
     ),
-    notation=Notation(verbs=("faceup", "play", "blind", "chance", "pickup"), cards=cards.BY_WORTH, sort=True),
+    notation=Notation(
+        verbs=("faceup", "play", "blind", "chance", "pickup"), cards=cards.BY_WORTH, sort=True
+    ),
     state_type=IdiotState,
     view_type=view.IdiotView,
     effects_type=rules.IdiotEffects,

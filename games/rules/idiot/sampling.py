@@ -10,6 +10,8 @@ from games.rules.idiot.state import IdiotState
 
 
 def imagine(view: View, rng: Random) -> IdiotState:
+    if len({len(view[name]) for name in ("known", "face_up", "face_down", "floors")}) > 1:
+        raise ValueError("The lists do not all have an item for each seat.")
     hands = [list(cards) for cards in view["known"]]
     hands[view["seat"]] = list(view["hand"])
     unseen = list(DECK)

@@ -9,6 +9,8 @@ from games.rules.lama.state import LamaState
 
 def imagine(view: View, rng: Random) -> LamaState:
     """Deal the unseen cards at random. Drawing or quitting is legal with any hand."""
+    if not len(view["hand_sizes"]) == len(view["quit"]) == len(view["scores"]):
+        raise ValueError("The lists do not all have an item for each seat.")
     unseen = list(DECKS[view["options"]["edition"]])
     for card in view["hand"] + view["discards"]:
         unseen.remove(card)
