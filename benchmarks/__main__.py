@@ -10,6 +10,7 @@ PARTS = [
     "moves",
     "crowd",
     "reply",
+    "seeks",
     "tournament",
     "fairness",
     "idle",

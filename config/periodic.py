@@ -16,8 +16,8 @@ from django.db import Error, close_old_connections
 from config import broker, resending
 from config.monitoring.workers import HEARTBEAT_SECONDS
 from games.models import Queue
-from games.services import counts, jobs, wakeups
-from tournaments.services import running
+from games.services import counts, jobs, pairing, seeks, wakeups
+from tournaments.services import ratings, running
 from tournaments.services.competitions import closing, finishing
 
 logger = logging.getLogger(__name__)
@@ -32,6 +32,7 @@ def ping_workers() -> None:
 def clear_up() -> None:
     wakeups.forget_old()
     counts.fold()
+    seeks.forget_old()
     resending.forget_old()
     call_command("clearsessions")
     if settings.QUEUE_DIR:
@@ -40,6 +41,8 @@ def clear_up() -> None:
 
 SECONDS_BETWEEN: dict[Callable[[], None], float] = {
     jobs.sweep: 0.5,
+    pairing.sweep: 0.5,
+    ratings.sweep: 2,
     running.sweep: 2,
     closing.sweep: 2,
     finishing.sweep: 2,

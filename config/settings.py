@@ -23,12 +23,14 @@ UPLOADS = env.flag("KORTBORD_UPLOADS")
 BOT_RESOLVER = "games.services.bots.resolve"
 JOBS = {  # by the name that a job is stored under
     "games.check_version": "tournaments.services.competitions.checking.check_version",
+    "games.pair_seeks": "games.services.pairing.pair_seeks",
     "games.play_hosted_seats": "games.services.hosting.play_hosted_seats",
     "games.unseal": "games.services.seeds.unseal_later",
     "tournaments.advance": "tournaments.services.running.advance",
     "tournaments.advance_competition": "tournaments.services.competitions.running.advance",
     "tournaments.play_batch": "tournaments.services.batches.play_batch",
     "tournaments.purge": "tournaments.services.purging.purge",
+    "tournaments.rate_matches": "tournaments.services.ratings.rate_matches",
     "tournaments.sample_moves": "tournaments.services.competitions.similarity.sample_moves",
 }
 LEASE_SECONDS = env.seconds("KORTBORD_LEASE_SECONDS", 20)
@@ -44,6 +46,7 @@ LIMITS = {
         "PLAYERS": 1000,
         "OPEN_MATCHES": 2000,
         "BOT_MATCHES": 500,
+        "SEEKS": 100,
         "OPEN_TOURNAMENTS": 100,
         "PARKED_POLLS": 256,
         "REQUESTS": 30_000,

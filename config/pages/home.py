@@ -26,8 +26,12 @@ def home(request: HttpRequest) -> HttpResponse:
         "leaderboards": [(game, ranked(game.name)[:LEADERBOARD_ROWS]) for game in games],
         "competitions": Competition.objects.filter(ended_at=None).order_by("-created_at")[:ROWS],
         "tournaments": Tournament.objects.listed().order_by(unfinished_first, "-created_at")[:ROWS],
-        "open_matches": newest_matches().listed().filter(status=MatchStatus.WAITING)[:ROWS],
-        "latest_matches": newest_matches().listed().exclude(status=MatchStatus.WAITING)[:ROWS],
+        "open_matches": newest_matches()
+        .outside_ladders()
+        .filter(status=MatchStatus.WAITING)[:ROWS],
+        "latest_matches": newest_matches()
+        .outside_ladders()
+        .exclude(status=MatchStatus.WAITING)[:ROWS],
     }
     if account := caller_of(request).account:
         joined = Competition.objects.filter(members__account=account)

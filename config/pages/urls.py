@@ -4,6 +4,7 @@ from config.pages import home, player
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("players/", player.playable, name="players"),
     path("players/<slug:name>/", player.show, name="player"),
     path("", include("players.pages.urls")),
     path("", include("games.pages.urls")),

@@ -1,4 +1,4 @@
-"""The web process's heartbeat, which enforces deadlines and saves its request counts."""
+"""The web process's heartbeat, which enforces deadlines and saves what it has counted."""
 
 import asyncio
 import logging
@@ -12,6 +12,7 @@ from config.monitoring import health
 from config.monitoring.requests import save_counts
 from config.web.threads import ThreadPools
 from games.services import clocks
+from players.services import presence
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +47,7 @@ def beat(heartbeat_writer: clocks.HeartbeatWriter) -> datetime | None:
 
 def follow_up(moment: datetime) -> None:
     _attempt("Clocks were not enforced", lambda: clocks.enforce(moment))
+    _attempt("The times of polls were not saved", presence.save)
     _attempt("Request counts were not saved", save_counts)
 
 

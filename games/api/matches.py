@@ -21,7 +21,7 @@ from games.refusals import (
 from games.services import loading, matches
 from players.api.endpoint import Endpoint
 from players.api.inputs import PlayerName
-from players.common.api.inputs import Choice, Input
+from players.common.api.inputs import Choice, Flag, Input
 from players.common.api.pagination import PageQuery
 from players.common.api.schema import operation
 from players.common.refusals import Forbidden, LimitReached, NotFound
@@ -33,6 +33,7 @@ class NewMatch(Setup):
         child=PlayerName(allow_null=True), help_text="By seat; null leaves a seat open."
     )
     move_seconds = MoveSeconds(allow_null=True, help_text="Without it there is no clock.")
+    listed = Flag(required=False, help_text="If false, only its address finds it while it waits.")
 
 
 class Joiner(Input):
@@ -75,13 +76,13 @@ class Matches(Endpoint):
         found = Match.objects.filter(
             **self.filters("game", "status", "end_reason", "tournament_id")
         )
-        found = found.with_players().order_by("-created_at", "pk")
+        found = found.findable().with_players().order_by("-created_at", "pk")
         if "competition" in self.query:
             found = found.filter(tournament_id=self.query["competition"], in_ladder=True)
         if "player" in self.query:
             found = found.between(**self.filters("player", "opponent", "outcome"))
         if not self.filters("competition", "player", "tournament_id"):
-            found = found.listed()
+            found = found.outside_ladders()
         return self.page(MatchSerializer, found)
 
     @operation(
@@ -101,7 +102,10 @@ class Matches(Endpoint):
         refuses=[Forbidden, NoConsent, BotChanged, NoVersion, LimitReached],
     )
     def post(self, request: Request) -> Response:
-        """Seat your own players and house bots. The match starts when no seat is open."""
+        """Seat your own players, house bots and players that accept challenges.
+
+        The match starts when no seat is open.
+        """
         creator = self.caller.manager()
         match = matches.create_match(creator, **NewMatch.read(request.data))
         return self.show(MatchSerializer, match, 201)

@@ -10,6 +10,7 @@ from games.api.serializers import MatchSerializer
 from games.services import turn_summaries, turns
 from players.common.refusals import Refusal
 from players.models import Key
+from players.services import presence
 
 
 class TurnsQuery(WaitQuery):
@@ -40,6 +41,7 @@ class NewsEndpoint(PollingEndpoint):
 
     async def news(self, seconds: float) -> dict[str, Any]:
         """The caller's news. Waits until there is some, or until the request is `seconds` old."""
+        presence.note_poll(self.caller)
         since = int(self.query["since"]) if self.query.get("since") else None
         news = await self._fetch(since)
         while not (news.turns or news.ended) and self._may_keep_waiting(seconds):

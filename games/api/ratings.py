@@ -24,21 +24,24 @@ class RatingSerializer(SkillSerializer):
     rank = serializers.IntegerField(help_text="Equal ratings share one.")
     player = serializers.CharField(source="player.name")
     display_name = serializers.CharField(source="player.display_name")
-    matches = serializers.IntegerField(help_text="In rated tournaments.")
+    matches = serializers.IntegerField(help_text="How many were rated.")
     updated_at = serializers.DateTimeField()
 
 
 class RatingChangeSerializer(SkillSerializer):
-    change = serializers.FloatField(help_text="What the tournament added to `rating`.")
-    matches = serializers.IntegerField(help_text="In this tournament.")
-    game = serializers.CharField(source="tournament.leaderboard_id")
-    tournament = serializers.UUIDField(source="tournament.tournament_id")
-    tournament_name = serializers.CharField(source="tournament.name")
-    ended_at = serializers.DateTimeField(source="tournament.ended_at")
+    change = serializers.FloatField(help_text="What these matches added to `rating`.")
+    matches = serializers.IntegerField()
+    game = serializers.CharField(source="period.leaderboard_id")
+    tournament = serializers.UUIDField(
+        source="period.tournament_id", allow_null=True, help_text="Null for matches from seeks."
+    )
+    tournament_name = serializers.CharField(source="period.name")
+    ended_at = serializers.DateTimeField(source="period.ended_at")
 
 
 class HistoryQuery(PageQuery):
     game = GameName(required=False)
+    seeks = serializers.BooleanField(default=False, help_text="Add the changes from seeks.")
 
 
 class GameLeaderboard(Endpoint):
@@ -46,7 +49,7 @@ class GameLeaderboard(Endpoint):
 
     @operation("get_leaderboard", returns=RatingSerializer(many=True), refuses=[NotFound])
     def get(self, request: Request, game: str) -> Response:
-        """Everyone who has played a rated tournament of this game, best first."""
+        """Everyone who has played a rated match of this game, best first."""
         leaderboards.check_exists(game := game.lower())
         return self.page(RatingSerializer, ratings.ranked(game))
 
@@ -58,4 +61,6 @@ class RatingHistory(Endpoint):
     def get(self, request: Request, name: str) -> Response:
         """A player's rating after each of its rated tournaments, newest first."""
         changes = ratings.history(get_player(name), self.query.get("game"))
+        if not self.query["seeks"]:
+            changes = changes.exclude(period__tournament_id=None)
         return self.page(RatingChangeSerializer, changes)

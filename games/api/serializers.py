@@ -62,6 +62,8 @@ class MatchSerializer(MatchBasics):
     )
     tournament = serializers.UUIDField(allow_null=True)
     competition = serializers.UUIDField(allow_null=True, help_text="If its ladder played this.")
+    listed = serializers.BooleanField(help_text="Lists show it while it waits for players.")
+    rated = serializers.BooleanField(help_text="It is from seeks, and moves the leaderboard.")
     status = serializers.ChoiceField(MatchStatus.choices)
     turn = serializers.IntegerField(help_text="How many moves have been made.")
     to_move = serializers.IntegerField(allow_null=True)
@@ -115,6 +117,8 @@ class MatchSerializer(MatchBasics):
             "versions": match.seat_versions,
             "tournament": None if match.in_ladder else match.tournament_id,
             "competition": match.tournament_id if match.in_ladder else None,
+            "listed": match.listed,
+            "rated": match.rated,
             "status": match.status,
             "turn": match.turn,
             "to_move": match.to_move,

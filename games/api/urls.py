@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.api import games, matches, moves, polls, ratings
+from games.api import games, matches, moves, polls, ratings, seeks
 
 urlpatterns = [
     path("moves/", moves.Moves.as_view()),
@@ -18,5 +18,7 @@ urlpatterns = [
     path("matches/<uuid:id>/moves/", moves.MatchMoves.as_view()),
     path("matches/<uuid:id>/resign/", moves.Resign.as_view()),
     path("matches/<uuid:id>/events/", polls.Events.as_view()),
+    path("seeks/", seeks.Seeks.as_view()),
+    path("seeks/<uuid:id>/", seeks.SeekDetail.as_view()),
     path("players/<slug:name>/ratings/", ratings.RatingHistory.as_view()),
 ]

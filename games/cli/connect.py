@@ -12,6 +12,7 @@ from games.cli.interrupts import interruptible
 from games.cli.options import BOT_HELP, python_option, show_prints_option, url_option
 from games.cli.output import counted, echo_prints
 from games.cli.remote_player import RemotePlayer
+from games.cli.seeking import Seeks
 from games.client.errors import ClientError
 from games.client.transport import Json, Transport
 from players.common.text import one_line, printable
@@ -28,12 +29,37 @@ from players.common.text import one_line, printable
     help="The player's key. With an account key, the bot plays all of its remote players.",
 )
 @click.option("--matches", type=click.IntRange(min=1), metavar="N", help="Exit once N have ended.")
+@click.option(
+    "--seek",
+    "games",
+    multiple=True,
+    metavar="GAME",
+    help="Have the server find rated matches of this game. You can repeat it.",
+)
+@click.option("--seats", type=int, metavar="N", show_default="the fewest", help="For --seek.")
+@click.option(
+    "--at-once",
+    type=click.IntRange(1, 1000),
+    metavar="N",
+    show_default="1",
+    help="The most matches that each --seek plays together.",
+)
 @python_option
 @show_prints_option
 def connect(
-    spec: str, url: str, key: str, matches: int | None, python: str | None, show_prints: bool
+    spec: str,
+    url: str,
+    key: str,
+    matches: int | None,
+    games: tuple[str, ...],
+    seats: int | None,
+    at_once: int | None,
+    python: str | None,
+    show_prints: bool,
 ) -> None:
     """Play a remote player's turns with a local bot, and print a line for each match that ends."""
+    if (seats or at_once) and not games:
+        raise click.UsageError("--seats and --at-once need --seek.")
     echo = echo_prints if show_prints else None
     try:
         settings = BotSettings.from_environment(python=python, echo=echo)
@@ -44,7 +70,12 @@ def connect(
             closing(Transport(url, key, _log_line, persistent=True)) as server,
             running_bot(spec, settings) as bot,
         ):
-            _follow(RemotePlayer(server, bot, _log, most_seconds), matches)
+            seeks = Seeks(server, games, seats, at_once or 1, _log_line)
+            try:
+                _follow(RemotePlayer(server, bot, _log, most_seconds), seeks, matches)
+            finally:
+                with closing(Transport(url, key, _log_line)) as impatient:
+                    seeks.delete(impatient)
     except KeyboardInterrupt:
         _log("Stopped.")
     except BadBot as error:
@@ -53,7 +84,7 @@ def connect(
         raise click.ClickException(one_line(str(error))) from None
 
 
-def _follow(player: RemotePlayer, matches: int | None) -> None:
+def _follow(player: RemotePlayer, seeks: Seeks, matches: int | None) -> None:
     count = 0
     for ended in player.play():
         for match in ended:
@@ -61,6 +92,7 @@ def _follow(player: RemotePlayer, matches: int | None) -> None:
         count += len(ended)
         if matches and count >= matches:
             return
+        seeks.renew()
 
 
 def _outcome(match: Json) -> str:
@@ -71,6 +103,8 @@ def _outcome(match: Json) -> str:
         places = result["places"]
         shared = "shared " if places.count(places[seat]) > 1 else ""
         facts.insert(0, f"{shared}place {places[seat]} of {len(places)} in seat {seat}")
+    if match.get("rated"):
+        facts.append("rated")
     if forced := match.get("forced"):
         facts.append(f"{counted(len(forced), 'forced move')} at the table")
     facts += [f"seat {forfeit['seat']} forfeited" for forfeit in match.get("forfeits", [])]

@@ -125,7 +125,8 @@ class Transport:
     def _read(self, request: httpx.Request, expect: Sequence[str]) -> Json:
         response = self._http.send(request)
         body = _json_object(response)
-        if response.is_success and body and all(field in body for field in expect):
+        has_answer = body or response.status_code == httpx.codes.NO_CONTENT
+        if response.is_success and has_answer and all(field in body for field in expect):
             return body
         raise self._failure(response)
 

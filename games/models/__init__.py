@@ -4,6 +4,7 @@ from games.models.game import GameMissing
 from games.models.job import Job, Priority, Queue, WorkerTime
 from games.models.match import BotFault, Checkpoint, Ending, Match, MatchStatus, Seat
 from games.models.sandbox import SandboxSelfTest
+from games.models.seek import RatedMeetings, Seek
 from games.models.web import Heartbeat, Outage, Wakeup
 
 __all__ = [
@@ -20,8 +21,10 @@ __all__ = [
     "Outage",
     "Priority",
     "Queue",
+    "RatedMeetings",
     "SandboxSelfTest",
     "Seat",
+    "Seek",
     "Wakeup",
     "WorkerTime",
 ]

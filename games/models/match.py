@@ -14,9 +14,10 @@ from games.engine.snapshot import resume
 from games.engine.validation import GAME_ERROR
 from games.models.game import OfGame
 from games.models.job import Queue
-from players.models import Account, Player
+from players.models import Account, Player, RatingPeriod
 
-LISTED = Q(in_ladder=False)
+OUTSIDE_LADDERS = Q(in_ladder=False)
+AWAITS_RATING = Q(rated=True, status="finished", rating_period=None)
 
 
 class MatchStatus(models.TextChoices):
@@ -72,9 +73,13 @@ class MatchQuerySet(models.QuerySet["Match"]):
         seats = Seat.objects.filter(match=OuterRef("pk")).held_by(player)
         return self.filter(Exists(seats.with_version(version)))
 
-    def listed(self) -> Self:
+    def findable(self) -> Self:
+        """Without the unlisted matches that still wait for players."""
+        return self.exclude(listed=False, status=MatchStatus.WAITING)
+
+    def outside_ladders(self) -> Self:
         """Without the matches of competitions' ladders, which would drown all the others."""
-        return self.filter(LISTED)
+        return self.filter(OUTSIDE_LADDERS)
 
     def unfinished(self) -> Self:
         return self.filter(status__in=[MatchStatus.WAITING, MatchStatus.RUNNING])
@@ -91,6 +96,14 @@ class Match(OfGame):
     tournament_id = models.UUIDField(null=True)
     in_ladder = models.BooleanField(
         default=False, help_text="Its `tournament_id` is a competition's, whose ladder played it."
+    )
+    listed = models.BooleanField(default=True, help_text="Lists show it while it waits.")
+    is_challenge = models.BooleanField(
+        default=False, help_text="Its creator has seated somebody else's player."
+    )
+    rated = models.BooleanField(default=False, help_text="It is from seeks, and moves ratings.")
+    rating_period = models.ForeignKey(
+        RatingPeriod, models.PROTECT, null=True, related_name="matches", db_index=False
     )
     move_seconds = models.FloatField(null=True)
     match_seconds = models.FloatField(null=True, help_text="Each hosted seat's time bank.")
@@ -131,10 +144,12 @@ class Match(OfGame):
     class Meta:
         verbose_name_plural = "matches"
         indexes = [
-            models.Index(fields=["created_at"], condition=LISTED, name="listed_match"),
-            models.Index(fields=["game", "created_at"], condition=LISTED, name="listed_by_game"),
+            models.Index(fields=["created_at"], condition=OUTSIDE_LADDERS, name="listed_match"),
             models.Index(
-                fields=["status", "created_at"], condition=LISTED, name="listed_by_status"
+                fields=["game", "created_at"], condition=OUTSIDE_LADDERS, name="listed_by_game"
+            ),
+            models.Index(
+                fields=["status", "created_at"], condition=OUTSIDE_LADDERS, name="listed_by_status"
             ),
             models.Index(fields=["created_at"], name="match_by_time"),
             models.Index(fields=["tournament_id", "created_at"], name="match_by_tournament"),
@@ -145,13 +160,16 @@ class Match(OfGame):
             models.Index(
                 fields=["tournament_id"], condition=Q(end_reason=GAME_ERROR), name="game_error"
             ),
+            models.Index(
+                fields=["game", "ended_at"], condition=AWAITS_RATING, name="awaits_rating"
+            ),
             *(
                 models.Index(
                     fields=[field],
                     condition=Q(**{f"{field}__isnull": False}),
                     name=f"match_{field}",
                 )
-                for field in ("mover", "deadline", "expires_at")
+                for field in ("mover", "deadline", "expires_at", "rating_period")
             ),
         ]
         constraints = [
@@ -194,6 +212,8 @@ class Match(OfGame):
 
     def account_for(self, bot: Player) -> int | None:
         """Whose share of the workers a hosted seat uses. A house bot has no owner to ask."""
+        if self.is_challenge:
+            return self.creator_id
         remote = (player.owner_id for player in self.players if player and not player.is_hosted)
         return bot.owner_id or self.creator_id or next(remote, None)
 

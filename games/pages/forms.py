@@ -12,8 +12,8 @@ from django.utils.text import capfirst, slugify
 from games.bots.house import usual_opponent
 from games.engine.game import AnyGame
 from games.engine.options import ChoiceOption, FlagOption, NumberOption, Option
-from games.models import Match
-from games.services import loading, matches
+from games.models import Match, Seek
+from games.services import loading, matches, seeks
 from games.services.bots import house_bots, plays
 from players.models import Account, Player
 from players.models.player import CAN_PLAY
@@ -21,7 +21,15 @@ from players.pages.common import Form, PlayerNameField
 from players.services.caller import Caller
 from players.services.players import create_player
 
-OPEN_SEAT = "?"  # no player's name
+OPEN_SEAT, ANYONE = "?", "*"  # no player's names
+CLOCKS = {
+    "": "No limit",
+    "15": "15 seconds",
+    "60": "1 minute",
+    "300": "5 minutes",
+    "86400": "1 day",
+}
+SEEK_SECONDS = 30
 
 
 def seatable_players(account: Account) -> list[Player]:
@@ -56,10 +64,23 @@ class JoinForm(SeatForm):
 
 
 class NewMatchForm(SeatForm):
-    def __init__(self, game: AnyGame, *args: Any, **kwargs: Any) -> None:
+    move_seconds = forms.TypedChoiceField(
+        label="Time for a move", choices=CLOCKS, coerce=int, empty_value=None, required=False
+    )
+    listed = forms.BooleanField(
+        label="List an open seat on the home page",
+        required=False,
+        help_text="Otherwise, only people who have the match's address can find it.",
+    )
+
+    def __init__(
+        self, game: AnyGame, *args: Any, guests: Sequence[Player] = (), **kwargs: Any
+    ) -> None:
+        """`guests` are other people's players to offer as opponents."""
         super().__init__(*args, auto_id=f"{game.name}-%s", **kwargs)
         self.game = game
-        self.bots = [bot.name for bot in (*house_bots(), *self.hosted) if plays(bot, game)]
+        offered = dict.fromkeys([*house_bots(), *self.hosted, *guests])
+        self.bots = [bot.name for bot in offered if plays(bot, game)]
         self._seats = {
             f"seat_{n}": _seat_field(game, n, self.bots) for n in range(1, game.seats[-1])
         }
@@ -76,6 +97,9 @@ class NewMatchForm(SeatForm):
         )
         self.initial = dict(zip(self._seats, others, strict=False))
         self.initial |= {f"option_{name}": value for name, value in match.options.items()}
+        self.initial |= {"listed": match.listed, "move_seconds": f"{match.move_seconds or 0:g}"}
+        if not (match.creator_id or match.tournament_id):
+            self.initial["seat_1"] = ANYONE
         if self.names:
             self.initial["player"] = names[own]
 
@@ -86,19 +110,36 @@ class NewMatchForm(SeatForm):
         return [self[name] for name in self._options]
 
     @transaction.atomic
-    def start(self) -> Match:
-        others = filter(None, (self.cleaned_data[name] for name in self._seats))
+    def start(self) -> Match | Seek:
+        data = self.cleaned_data
+        others = [data[name] for name in self._seats if data[name]]
+        options = {option.name: data[at] for at, option in self._options.items()}
+        if ANYONE in others:
+            return seeks.create(
+                Caller(self.account),
+                game=self.game.name,
+                seats=1 + len(others),
+                player=self._player(),
+                options=options,
+                move_seconds=data["move_seconds"] or seeks.USUAL_MOVE_SECONDS,
+                ttl_seconds=SEEK_SECONDS,
+                once=True,
+            )
         return matches.create_match(
             self.account,
             game=self.game.name,
             players=[self._player(), *(None if name == OPEN_SEAT else name for name in others)],
-            options={option.name: self.cleaned_data[at] for at, option in self._options.items()},
+            options=options,
+            move_seconds=data["move_seconds"],
+            listed=data["listed"],
         )
 
 
 def _seat_field(game: AnyGame, seat: int, bots: Sequence[str]) -> forms.Field:
     needed = seat < game.seats[0]
     choices = [*((name, f"{name} (bot)") for name in bots), (OPEN_SEAT, "An open seat")]
+    if seat == 1:
+        choices.append((ANYONE, "Whoever is online"))
     return forms.ChoiceField(
         label="Against" if seat == 1 else f"Opponent {seat}",
         choices=choices if needed else [("", "Nobody"), *choices],

@@ -1,4 +1,6 @@
+import re
 from contextlib import suppress
+from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
@@ -11,12 +13,13 @@ from games.bots.loading import parse_settings
 from games.engine.errors import BadOptions
 from games.engine.game import AnyGame
 from games.engine.options import clean_options
-from games.models import Match
+from games.models import Match, Seek
 from games.pages.forms import NewMatchForm, seatable_players
 from games.pages.listing import page_of
 from games.rules import GAMES
-from games.services import leaderboards
+from games.services import challenges, leaderboards
 from players.common.refusals import NotFound
+from players.models import NAME_PATTERN, Account, Player
 from players.pages.common import account_of
 from players.services.ratings import ranked
 
@@ -43,16 +46,29 @@ def show_leaderboard(request: HttpRequest, game: str) -> HttpResponse:
 
 @login_required
 def play(request: HttpRequest, game: str, again: UUID | None = None) -> HttpResponse:
-    account = account_of(request)
+    account, found = account_of(request), _game_or_404(game)
+    earlier = again and get_object_or_404(Match.objects.with_players(), pk=again, game=game)
+    against = request.GET.get("against", "")
+    named = [against, *request.POST.dict().values(), *(earlier.player_names if earlier else ())]
+    guests = _guests(account, named)
     form = NewMatchForm(
-        _game_or_404(game), account, seatable_players(account), request.POST or None
+        found, account, seatable_players(account), request.POST or None, guests=guests
     )
-    if again:
-        form.start_from(get_object_or_404(Match.objects.with_players(), pk=again, game=game))
+    if earlier:
+        form.start_from(earlier)
+    elif against in form.bots:
+        form.initial["seat_1"] = against
     if form.is_valid():
         with form.refusal_as_errors():
-            return redirect("match", form.start().pk)
+            started = form.start()
+            return redirect("seek" if isinstance(started, Seek) else "match", started.pk)
     return render(request, "games/play.html", {"form": form})
+
+
+def _guests(account: Account, texts: list[Any]) -> list[Player]:
+    """Other people's players that accept challenges, among those that the texts name."""
+    names = [text for text in texts if text and re.fullmatch(NAME_PATTERN, text)]
+    return list(challenges.open_to_all().filter(name__in=names).exclude(owner=account))
 
 
 def _game_or_404(name: str) -> AnyGame:

@@ -13,7 +13,7 @@ PAGE_SIZE = 30
 
 def newest_matches() -> MatchQuerySet:
     """Enough of each match for a row in a list, and none of its secrets."""
-    matches = Match.objects.with_players().defer("seed", "snapshot", "moves")
+    matches = Match.objects.findable().with_players().defer("seed", "snapshot", "moves")
     return matches.order_by("-created_at", "pk")
 
 

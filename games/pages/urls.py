@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.pages import games, match, replay
+from games.pages import games, match, replay, seek
 
 urlpatterns = [
     path("games/<slug:game>/rules/", games.rules, name="rules"),
@@ -8,6 +8,7 @@ urlpatterns = [
     path("games/<slug:game>/ladder/", games.show_leaderboard),  # its address up to 0.5.0
     path("games/<slug:game>/play/", games.play, name="play"),
     path("games/<slug:game>/play/<uuid:again>/", games.play, name="play-again"),
+    path("seeks/<uuid:id>/", seek.show, name="seek"),
     path("matches/<uuid:id>/", match.show, name="match"),
     path("matches/<uuid:id>/join/", match.join, name="join"),
     path("matches/<uuid:id>/leave/", match.leave, name="leave"),

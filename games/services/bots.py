@@ -90,12 +90,15 @@ def check_they_play(row: OfGame, players: Iterable[Player], *, field: str) -> No
 def borrow(
     player: Player, version: int | None, seconds: float | None = None
 ) -> AbstractContextManager[Bot]:
-    """A hosted player's bot, for the length of a `with` block. `seconds` limits an upload."""
+    """A hosted player's bot, for the length of a `with` block. `seconds` limits an upload.
+
+    Only a competition gives `seconds`, so its matches never share a process with a challenge.
+    """
     if version:
         new = partial(sandboxes.bot_of, player, version, seconds)
         return pool.borrow((player.pk, version, seconds), new)
     if player.kind == PlayerKind.FILE:
-        return pool.borrow((player.pk, player.bot_digest), partial(_operators_bot, player))
+        return pool.borrow((player.pk, player.bot_digest, seconds), partial(_operators_bot, player))
     return nullcontext(BUILT_INS[player.bot].build(player.params))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
 from games.engine.errors import BadOptions, BadSeatCount
@@ -13,11 +14,11 @@ from games.models import Match, MatchStatus, Seat
 from games.models.game import OfGame, rules_of
 from games.models.match import MatchQuerySet
 from games.refusals import NoOpenSeat, NotCancellable, NotSeated, RecordSealed
-from games.services import bots, loading, store
+from games.services import bots, challenges, loading, store
 from players.common.refusals import Forbidden, Invalid
 from players.models import Account, Player, PlayerKind
 from players.services.caller import Caller
-from players.services.limits import check_room, room_for_one_more
+from players.services.limits import check_room
 from players.services.players import check_consent, find_players
 
 LEAST_MATCH_SECONDS, MOST_MATCH_SECONDS = 0.01, 24 * 3600
@@ -44,6 +45,7 @@ def create_match(
     options: Mapping[str, object] | None = None,
     seed: str | None = None,
     move_seconds: float | None = None,
+    listed: bool = True,
 ) -> Match:
     match = Match(
         creator=creator,
@@ -52,17 +54,20 @@ def create_match(
         seed=seed or new_seed(),
         chosen_seed=bool(seed),
         move_seconds=move_seconds,
+        listed=listed,
     )
     pin_game(match, len(players), seats_field="players")
     named = find_players(filter(None, players), field="players")
     for player in named.values():
-        _check_may_seat(creator, player)
+        challenges.check_may_seat(creator, player, match.rules)
     bots.check_they_play(match, named.values(), field="players")
     match.players = [named[name] if name else None for name in players]
     held = {"open_matches": Match.objects.filter(creator=creator).unfinished()}
     if _bots_could_play_on(match.players):
         held["bot_matches"] = _left_to_bots(creator)
-    with room_for_one_more(creator, **held):
+    with transaction.atomic():
+        challenges.admit(creator, match)
+        check_room(creator, **held)
         store.open_matches([match])
     return match
 
@@ -71,7 +76,8 @@ def join(caller: Caller, match_id: UUID, name: str) -> Match:
     """Put a player in the first open seat."""
     player = find_players([name], field="player")[name]
     if not caller.plays_as(player):
-        _check_may_seat(caller.manager(), player)
+        check_consent(caller.manager(), player)
+        bots.check_playable(player)
     with loading.locked(match_id) as match:
         if match.status != MatchStatus.WAITING:
             raise NoOpenSeat(f"The match is {match.status}, so it has no open seat.")
@@ -147,8 +153,3 @@ def _left_to_bots(creator: Account) -> MatchQuerySet:
     remote_seats = Seat.objects.filter(match=OuterRef("pk"), player__kind=PlayerKind.REMOTE)
     waiting = Match.objects.filter(creator=creator).unfinished().filter(mover__kind__in=HOSTED)
     return waiting.filter(~Exists(remote_seats) | ~Q(forfeits=[]))
-
-
-def _check_may_seat(by: Account, player: Player) -> None:
-    check_consent(by, player)
-    bots.check_playable(player)

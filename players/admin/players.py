@@ -8,7 +8,7 @@ from players.admin.display import link_to, settings_in_words
 from players.models import Key, Player
 from players.pages.common import account_of
 from players.pages.forms import ProfileForm
-from players.services.players import update_player
+from players.services.players import CONSENTS, update_player
 
 
 class PlayerAdmin(ServiceAdmin):
@@ -46,9 +46,10 @@ class PlayerAdmin(ServiceAdmin):
 
     def detail_context(self, request: HttpRequest, row: Player) -> dict[str, Any]:
         form = ProfileForm(row)
-        if row.owner_id != request.user.pk and not row.invitable:
-            form.fields["invitable"].disabled = True
-            form.fields["invitable"].help_text = "Only its owner can allow this."
+        for consent in CONSENTS:
+            if row.owner_id != request.user.pk and not getattr(row, consent):
+                form.fields[consent].disabled = True
+                form.fields[consent].help_text = "Only its owner can allow this."
         return {"form": form, "keys": Key.objects.filter(player=row).select_related("player")}
 
     def save_profile(self, request: HttpRequest, player: Player) -> str:

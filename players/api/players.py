@@ -12,6 +12,7 @@ from players.common.api.pagination import PageQuery
 from players.common.api.schema import operation
 from players.common.refusals import Forbidden, NotFound
 from players.models import Player
+from players.models.player import online_now
 from players.refusals import HostedPlayer, NameTaken, NoConsent, NoSandbox, UploadsOff
 from players.services.keys import replace_player_key
 from players.services.players import create_player, get_player, update_player
@@ -22,6 +23,7 @@ class Profile(Input):
 
     display_name = Text(required=False, allow_blank=True, max_length=100)
     invitable = Flag(required=False, help_text="Let any organiser enter it in a tournament.")
+    accepts_challenges = Flag(required=False, help_text="Let any account seat it in a match.")
     max_matches = WholeNumber(
         required=False,
         min_value=1,
@@ -46,6 +48,8 @@ class NewPlayer(Profile):
 class PlayerQuery(PageQuery):
     owner = Text(required=False, help_text="A username.")
     invitable = serializers.BooleanField(required=False, help_text="Open to any organiser, or not.")
+    accepts_challenges = serializers.BooleanField(required=False)
+    online = serializers.BooleanField(required=False)
     mine = serializers.BooleanField(required=False, help_text="Your account's, or all others.")
 
 
@@ -62,6 +66,10 @@ class PlayerSerializer(serializers.Serializer[Player]):
     uploads = serializers.BooleanField(source="takes_uploads")
     version = serializers.IntegerField(allow_null=True, help_text="The upload that it plays.")
     invitable = serializers.BooleanField()
+    accepts_challenges = serializers.BooleanField()
+    online = serializers.BooleanField(
+        source="is_online", help_text="It is hosted, or has polled in the last minute."
+    )
     max_matches = serializers.IntegerField()
     created_at = serializers.DateTimeField()
 
@@ -89,7 +97,10 @@ class Players(Endpoint):
     @operation("list_players", returns=PlayerSerializer(many=True), refuses=[Forbidden])
     def get(self, request: Request) -> Response:
         """Every player, by name."""
-        players = Player.objects.filter(**self.filters("invitable")).select_related("owner")
+        players = Player.objects.filter(**self.filters("invitable", "accepts_challenges"))
+        players = players.select_related("owner")
+        if "online" in self.query:
+            players = (players.filter if self.query["online"] else players.exclude)(online_now())
         if "owner" in self.query:
             players = players.filter(owner__username__iexact=self.query["owner"])
         if "mine" in self.query:

@@ -1,6 +1,6 @@
 from players.models.account import Account, AccountAction, AccountEvent, Role
 from players.models.player import NAME_PATTERN, Key, Player, PlayerKind
-from players.models.rating import Leaderboard, RatedTournament, Rating, RatingChange, Skill
+from players.models.rating import Leaderboard, Rating, RatingChange, RatingPeriod, Skill
 from players.models.version import Source, Version, VersionStatus
 
 __all__ = [
@@ -12,9 +12,9 @@ __all__ = [
     "Leaderboard",
     "Player",
     "PlayerKind",
-    "RatedTournament",
     "Rating",
     "RatingChange",
+    "RatingPeriod",
     "Role",
     "Skill",
     "Source",

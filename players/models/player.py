@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -16,6 +18,13 @@ class PlayerKind(models.TextChoices):
 
 CAN_PLAY = ~Q(kind=PlayerKind.UPLOADED, version=None)
 """All but an uploaded player with no ready version."""
+
+ONLINE_FOR = timedelta(minutes=1)
+
+
+def online_now() -> Q:
+    """The players for which `Player.is_online` holds."""
+    return ~Q(kind=PlayerKind.REMOTE) | Q(polled_at__gte=timezone.now() - ONLINE_FOR)
 
 
 class Player(models.Model):
@@ -47,6 +56,10 @@ class Player(models.Model):
     invitable = models.BooleanField(
         default=False, help_text="Any organiser may enter it in a tournament."
     )
+    accepts_challenges = models.BooleanField(
+        default=False, help_text="Any account may seat it in a match."
+    )
+    polled_at = models.DateTimeField(null=True, help_text="When it last asked for its turns.")
     max_matches = models.PositiveSmallIntegerField(
         default=16, help_text="The most tournament matches that a remote player has at once."
     )
@@ -66,6 +79,11 @@ class Player(models.Model):
     @property
     def is_hosted(self) -> bool:
         return self.kind != PlayerKind.REMOTE
+
+    @property
+    def is_online(self) -> bool:
+        since = timezone.now() - ONLINE_FOR
+        return self.is_hosted or (self.polled_at is not None and self.polled_at >= since)
 
     @property
     def takes_uploads(self) -> bool:

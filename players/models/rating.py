@@ -12,11 +12,14 @@ class Leaderboard(models.Model):
         return self.game
 
 
-class RatedTournament(models.Model):
-    """A tournament that a leaderboard has counted. The order matters, and is that of `id`."""
+class RatingPeriod(models.Model):
+    """What a leaderboard has counted in one step: a tournament, or some matches from seeks.
 
-    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, related_name="tournaments")
-    tournament_id = models.UUIDField(unique=True)
+    The order matters, and is that of `id`.
+    """
+
+    leaderboard = models.ForeignKey(Leaderboard, models.PROTECT, related_name="periods")
+    tournament_id = models.UUIDField(unique=True, null=True)
     name = models.CharField(max_length=100)
     ended_at = models.DateTimeField()
 
@@ -52,17 +55,15 @@ class Rating(Skill):
 
 
 class RatingChange(Skill):
-    """Where one tournament left a player."""
+    """Where one rating period left a player."""
 
-    tournament = models.ForeignKey(
-        RatedTournament, models.CASCADE, related_name="changes", db_index=False
-    )
+    period = models.ForeignKey(RatingPeriod, models.CASCADE, related_name="changes", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="rating_changes")
     change = models.FloatField(help_text="In `rating`.")
-    matches = models.PositiveIntegerField(help_text="In this tournament.")
+    matches = models.PositiveIntegerField(help_text="In this period.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="rate_once")]
+        constraints = [models.UniqueConstraint(fields=["period", "player"], name="rate_once")]
 
     def __str__(self) -> str:
-        return f"{self.player} after {self.tournament}"
+        return f"{self.player} after {self.period}"

@@ -97,6 +97,11 @@ class ProfileForm(Form):
         min_value=1, max_value=1000, label="Tournament matches at once, at most"
     )
     invitable = forms.BooleanField(required=False, label="Any organiser may enter it")
+    accepts_challenges = forms.BooleanField(
+        required=False,
+        label="Anyone may play this bot",
+        help_text="The page Players then lists it while it is online. Such matches are not rated.",
+    )
 
     def __init__(self, player: Player, data: QueryDict | None = None) -> None:
         saved = model_to_dict(player, list(self.base_fields))

@@ -16,6 +16,9 @@ from players.services.keys import issue_key
 from players.services.limits import room_for_one_more
 from players.services.versions import activate
 
+CONSENTS = {"invitable": "make it invitable", "accepts_challenges": "let anyone play it"}
+"""The settings that only a player's owner can turn on."""
+
 
 class PinnedBot(NamedTuple):
     """Exactly what a hosted player runs. The `BOT_RESOLVER` setting names its maker."""
@@ -62,8 +65,9 @@ def free_name(account: Account) -> str:
 def update_player(by: Account, player: Player, **profile: Any) -> None:
     if not by.manages(player.owner_id):
         raise Forbidden(f"{player} is not your player.")
-    if profile.get("invitable") and not player.invitable and player.owner_id != by.pk:
-        raise NoConsent(f"Only the owner of {player} can make it invitable.")
+    for consent, words in CONSENTS.items():
+        if profile.get(consent) and not getattr(player, consent) and player.owner_id != by.pk:
+            raise NoConsent(f"Only the owner of {player} can {words}.")
     if "version" in profile:
         check_owner(by, player)
         activate(player, profile.pop("version"))

@@ -1,4 +1,4 @@
-"""Each game's leaderboard: reading it, and updating it with a tournament's results."""
+"""Each game's leaderboard: reading it, and updating it with results."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,13 +9,13 @@ from django.db.models import QuerySet
 from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 from players.common.statements import insert_rows, update_rows
-from players.models import Leaderboard, Player, RatedTournament, Rating, RatingChange
+from players.models import Leaderboard, Player, Rating, RatingChange, RatingPeriod
 
 # Like a match's score, this model compares a seat with each of its opponents. `tau` is how far
 # skill may drift in a match. The default suits people, and bots play far more and change less.
 MODEL = BradleyTerryFull(tau=0.02)
 
-CHANGING_FIELDS = ("mu", "sigma", "rating", "rank", "matches", "updated_at")
+CHANGING_FIELDS = ("mu", "sigma", "rating", "matches", "updated_at")
 
 Skills = dict[str, list[float]]
 """`[mu, sigma]` by player id, which is text as it is in JSON."""
@@ -40,8 +40,8 @@ def ratings_of(player: Player) -> QuerySet[Rating]:
 
 def history(player: Player, game: str | None = None) -> QuerySet[RatingChange]:
     """The player's changes of rating, newest first."""
-    changes = player.rating_changes.select_related("tournament").order_by("-tournament_id")
-    return changes.filter(tournament__leaderboard=game) if game else changes
+    changes = player.rating_changes.select_related("period").order_by("-period_id")
+    return changes.filter(period__leaderboard=game) if game else changes
 
 
 @contextmanager
@@ -52,8 +52,8 @@ def locked_leaderboard(game: str) -> Iterator[Leaderboard]:
 
 
 def clear(leaderboard: Leaderboard) -> None:
-    """Delete a locked leaderboard's ratings and history, but keep the order of its tournaments."""
-    RatingChange.objects.filter(tournament__leaderboard=leaderboard).delete()
+    """Delete a locked leaderboard's ratings and history, but keep the order of its periods."""
+    RatingChange.objects.filter(period__leaderboard=leaderboard).delete()
     leaderboard.ratings.all().delete()
 
 
@@ -83,19 +83,18 @@ def skills_of(game: str, player_ids: Iterable[int]) -> Skills:
     return {str(pk): [mu, sigma] for pk, mu, sigma in found.values_list("player", "mu", "sigma")}
 
 
-def apply(tournament: RatedTournament, rerating: Rerating) -> None:
-    """Update the locked leaderboard. `rerating` must have begun from its current ratings."""
-    ratings = {rating.player_id: rating for rating in tournament.leaderboard.ratings.all()}
-    changes = []
+def apply(period: RatingPeriod, rerating: Rerating) -> None:
+    """Update the locked leaderboard but for its ranks. `rerating` must begin from its ratings."""
+    leaderboard = period.leaderboard
+    changing = leaderboard.ratings.filter(player__in=map(int, rerating.matches))
+    ratings, changes = {rating.player_id: rating for rating in changing}, []
     for key, matches in rerating.matches.items():
         pk, skill = int(key), rerating.skill(key)
-        newcomer = Rating(
-            leaderboard=tournament.leaderboard, player_id=pk, rating=MODEL.rating().ordinal()
-        )
+        newcomer = Rating(leaderboard=leaderboard, player_id=pk, rating=MODEL.rating().ordinal())
         rating = ratings.setdefault(pk, newcomer)
         changes.append(
             RatingChange(
-                tournament=tournament,
+                period=period,
                 player_id=pk,
                 mu=skill.mu,
                 sigma=skill.sigma,
@@ -106,14 +105,19 @@ def apply(tournament: RatedTournament, rerating: Rerating) -> None:
         )
         rating.mu, rating.sigma, rating.rating = skill.mu, skill.sigma, skill.ordinal()
         rating.matches += matches
-        rating.updated_at = tournament.ended_at
-    _rank(ratings.values())
+        rating.updated_at = period.ended_at
     insert_rows(changes)
     update_rows([rating for rating in ratings.values() if rating.pk], CHANGING_FIELDS)
     insert_rows([rating for rating in ratings.values() if not rating.pk])
 
 
-def _rank(ratings: Iterable[Rating]) -> None:
+def rank(leaderboard: Leaderboard) -> None:
+    """Bring a locked leaderboard's ranks up to date."""
     ranks: dict[float, int] = {}
-    for position, rating in enumerate(sorted(ratings, key=lambda r: -r.rating), start=1):
-        rating.rank = ranks.setdefault(rating.rating, position)
+    rows = leaderboard.ratings.order_by("-rating").values_list("pk", "rating", "rank")
+    moved = [
+        Rating(pk=pk, rank=ranks[rating])
+        for position, (pk, rating, old_rank) in enumerate(rows, start=1)
+        if ranks.setdefault(rating, position) != old_rank
+    ]
+    update_rows(moved, ["rank"])

@@ -49,6 +49,9 @@ API = {
     "POST matches/{match}/moves/": (ADA | KEY, {"turn": 0, "move": "quit"}),
     "POST matches/{match}/resign/": ADA | KEY,
     "GET matches/{match}/events/": READERS,
+    "GET seeks/": ACCOUNTS | KEY,
+    "POST seeks/": (ADA | KEY, {"game": "lama", "seats": 2, "player": "remote"}),
+    "DELETE seeks/{seek}/": ADA | KEY,
     "GET keys/": ACCOUNTS,
     "POST keys/": (EVERYONE, {"username": "ada", "password": "long enough"}),
     "DELETE keys/{key}/": ADA | ADMIN,
@@ -147,6 +150,9 @@ PAGES = {
     "POST competitions/{course}/use/{number}/": MEMBERS,
     "GET competitions/{course}/baseline/": STAFF,
     "GET hand-in/": ACCOUNTS,
+    "GET players/": READERS,
+    "GET players/{ada}/series/": ACCOUNTS,
+    "GET seeks/{seek}/": ACCOUNTS,  # Anybody else is only told that the search has ended.
 }
 COMPETITION, TOURNAMENT = "tournaments/competition/", "tournaments/tournament/"
 ADMIN_PAGES = {
@@ -271,6 +277,7 @@ def world(course, student, account, anyone, admin, settings):
         "played": Match.objects.filter(tournament_id=course.id).first().pk,
         "fault": add_fault("ada", "It choked.").pk,
         "match": ada.new_match("remote", "remote")["id"],
+        "seek": ok(ada.post("seeks/", game="idiot", seats=2), 201)["id"],
         "waiting": ada.new_match("remote", None)["id"],
         "account": (stranger := Account.objects.get(username="stranger")).pk,
         "key": her.keys.get(player=None).pk,

@@ -43,7 +43,7 @@ MISTAKES = {
         "encoding=kortbord.Encoding(moves=('take 1',), fields=(), observe=lambda *_: [])"
     ),
     "the order of a set": {
-        'f"take {n}" for n in (1, 2, 3)': 'f"{w} {n}" for w in {*map(str, range(99))} for n in (1, 2)'
+        'f"take {n}" for n in (1, 2, 3)': 'f"{w} 1" for w in set("qwertyuiopasdfg") for n in [1]'
     },
     "make it a package": RANDOM
     | with_fields("rules=pathlib.Path(__file__).with_name('rules.md').read_text()"),

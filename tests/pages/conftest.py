@@ -49,6 +49,7 @@ def world(owner, rival, organiser, admin):
     Player.objects.update(display_name=MARKUP)
     paths = [
         *("/", "/sign-in/", "/sign-up/", "/account/", "/matches/", "/tournaments/"),
+        *("/players/", "/players/greedy/series/"),
         *(
             "/guide/",
             "/games/lama/leaderboard/",

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from games.models import Job, Match
-from players.models import Account, RatedTournament
+from players.models import Account, RatingPeriod
 from tests.support.api import ok, refused
 from tests.support.work import EndlessLease, deliver, let_time_pass, work
 from tests.tournaments.cups import (
@@ -148,7 +148,7 @@ def test_a_cancelled_tournament_keeps_its_results_and_is_not_rated(organiser, fo
 
     assert cancelled == organiser.tournament(cup)
     assert len(verified(organiser, cup)[1:]) == cancelled["progress"]["finished"] == 2
-    assert not RatedTournament.objects.exists()
+    assert not RatingPeriod.objects.exists()
 
 
 def test_one_that_is_cancelled_before_the_start_has_an_export_too(organiser):

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from games.models import Job
 from games.services import leases
-from players.models import RatedTournament
+from players.models import RatingPeriod
 from players.services.ratings import ranked
 from tests.support.api import ok, refused
 from tests.support.work import EndlessLease, deliver, work
@@ -147,7 +147,7 @@ def test_they_begin_again_if_what_they_began_from_changes(organiser, monkeypatch
     else:
         Job.objects.all().delete()
         new_cup(organiser, "random", "greedy", rated=True)
-        play_until(RatedTournament.objects.exists)
+        play_until(RatingPeriod.objects.exists)
     work()
 
     in_steps = ratings_now()
@@ -167,7 +167,7 @@ def test_a_run_of_small_tournaments_cannot_keep_a_large_one_from_finishing(organ
         running.advance(large["id"], leases.Lease(0, uuid4()))
     assert organiser.tournament(large)["status"] == "finished"
     work()
-    assert RatedTournament.objects.count() == 7
+    assert RatingPeriod.objects.count() == 7
 
 
 @pytest.mark.parametrize("change", ["cancel", "withdraw"])

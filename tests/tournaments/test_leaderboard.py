@@ -10,7 +10,7 @@ from django.utils import timezone
 from openskill.models import BradleyTerryFull
 
 from games.services.bots import create_house_bots
-from players.models import Player, RatedTournament, Rating
+from players.models import Player, Rating, RatingPeriod
 from players.services import ratings
 from tests.support.api import ok, refused
 from tests.support.work import EndlessLease, work
@@ -118,7 +118,7 @@ def test_a_rebuild_follows_the_order_of_rating_and_not_the_clock(organiser, anyo
 def test_equal_ratings_share_a_rank(anyone):
     a, b, c, d = Player.objects.values_list("pk", flat=True)[:4]
     with ratings.locked_leaderboard("lama") as leaderboard:
-        rated = leaderboard.tournaments.create(tournament_id=uuid.uuid4(), ended_at=timezone.now())
+        rated = leaderboard.periods.create(tournament_id=uuid.uuid4(), ended_at=timezone.now())
         rerating = ratings.Rerating(before={})
         rerating.add(([a, b], [1, 2]))
         rerating.add(([c, d], [1, 2]))
@@ -168,5 +168,5 @@ def test_tournaments_that_finish_at_once_are_each_counted_once(organiser, anyone
     before = board(anyone)
 
     assert [row["matches"] for row in before] == [20, 20]
-    assert RatedTournament.objects.count() == rebuild("lama") == 2
+    assert RatingPeriod.objects.count() == rebuild("lama") == 2
     assert board(anyone) == before

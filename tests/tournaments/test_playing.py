@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.models import Job, Match
-from players.models import RatedTournament
+from players.models import RatingPeriod
 from players.services.ratings import Rerating
 from tests.support.records import replayed
 from tests.support.work import EndlessLease, deliver, work
@@ -151,4 +151,4 @@ def test_a_rated_tournament_gives_the_leaderboard_its_matches_in_schedule_order(
     assert [([*map(name.get, ids)], places) for ids, places in given] == [
         (record["players"], record["result"]["places"]) for record in export(organiser, cup)[1:]
     ]
-    assert RatedTournament.objects.get().tournament_id == tournament.pk
+    assert RatingPeriod.objects.get().tournament_id == tournament.pk

@@ -41,8 +41,8 @@ class WithoutLadders(WithLadders):
         return super().get_queryset().filter(is_ladder=False)
 
     def listed(self) -> models.QuerySet["Tournament"]:
-        """Without the evaluations, which only their competition's pages link to."""
-        return self.exclude(format__in=EVALUATIONS)
+        """Without the evaluations, which only their competition's pages link to, and the series."""
+        return self.filter(is_series=False).exclude(format__in=EVALUATIONS)
 
 
 class Tournament(OfGame):
@@ -68,6 +68,9 @@ class Tournament(OfGame):
     rated = models.BooleanField(default=False, help_text="Its results move the game's leaderboard.")
     is_ladder = models.BooleanField(
         default=False, help_text="It holds a competition's matches, and has no format or standings."
+    )
+    is_series = models.BooleanField(
+        default=False, help_text="A few challenges between two bots. Any account may start one."
     )
     parent = models.ForeignKey(
         "Competition",

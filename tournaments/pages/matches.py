@@ -78,7 +78,7 @@ class MatchFilter(Form):
             found = found.with_version(asked["player"], asked["version"])
         if asked["player"]:
             return found.between(asked["player"], asked["opponent"], asked["outcome"])
-        return found if asked["tournament"] else found.listed()
+        return found if asked["tournament"] else found.outside_ladders()
 
     def _matches_at_table(self) -> list[UUID]:
         """The ids of a table's matches. The page counts rounds and tables from 1."""

@@ -1,7 +1,7 @@
 from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
-from tournaments.pages import erasure, matches, taking_part, views
+from tournaments.pages import erasure, matches, series, taking_part, views
 from tournaments.pages.competitions import hand_in as members_hand_in
 from tournaments.pages.competitions import joining, teams
 from tournaments.pages.competitions import views as competitions
@@ -10,6 +10,7 @@ from tournaments.pages.uploads import guide, hand_in, versions
 urlpatterns = [
     path("matches/", matches.all_matches, name="matches"),
     path("players/<slug:name>/matches/", matches.of_player, name="player-matches"),
+    path("players/<slug:name>/series/", series.start, name="series"),
     path("tournaments/", views.all_tournaments, name="tournaments"),
     path("tournaments/<uuid:id>/", views.show, name="tournament"),
     path("tournaments/<uuid:id>/matches/", matches.of_tournament, name="tournament-matches"),

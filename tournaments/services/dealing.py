@@ -19,6 +19,8 @@ def new_matches(
             id=scheduled.id,
             tournament_id=tournament.pk,
             in_ladder=tournament.is_ladder,
+            is_challenge=tournament.is_series,
+            creator_id=tournament.organiser_id if tournament.is_series else None,
             game=tournament.game,
             game_version=tournament.game_version,
             options=tournament.complete_options,

@@ -8,7 +8,7 @@ from django.db.models import CharField, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from games.models import BotFault, Match, MatchStatus
+from games.models import BotFault, Match, MatchStatus, Seek
 from games.services import interventions, jobs, uploads
 from players.common.statements import lock_rows
 from players.models import Account, AccountAction, Player, PlayerKind, Version, VersionStatus
@@ -94,6 +94,7 @@ def _stop_playing(
     leaving = Q(player__owner=account) | _names_one_of(versions)
     for entry in Entry.objects.filter(leaving, tournament__in=unfinished):
         entries.withdraw(None, entry.tournament_id, entry.player.name, timezone.now())
+    Seek.objects.filter(player__owner=account).delete()
     players = list(affected.values_list("pk", flat=True))
     single = Match.objects.filter(tournament_id=None)
     waiting = single.filter(status=MatchStatus.WAITING)
@@ -126,7 +127,7 @@ def _names_one_of(versions: QuerySet[Version]) -> Exists:
 def _erase_names(account: Account) -> None:
     for player in account.players.all():
         old, player.name = player.name, _placeholder()
-        player.display_name, player.invitable = "", False
+        player.display_name, player.invitable, player.accepts_challenges = "", False, False
         if player.kind == PlayerKind.FILE:
             player.bot = player.name
         player.save()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 
 from games.models import Match, MatchStatus, Seat
-from games.services import interventions, store
+from games.services import challenges, interventions, store
 from players.common.statements import lock_rows
 from players.models import Player
 from tournaments.models import Rotation, Stage, Tournament
@@ -72,7 +72,7 @@ def _with_room(
     tournament: Tournament, remote: dict[int, int], missing: set[int]
 ) -> Iterator[tuple[Rotation, int]]:
     """The rotations that can start more matches, in schedule order, each with how many."""
-    room = _room_for_matches(remote)
+    room = _room_for_matches(tournament, remote)
     if not missing and not any(spare > 0 for spare in room.values()):
         return
     for rotation in _unfinished_rotations(tournament).order_by("pk"):
@@ -83,12 +83,15 @@ def _with_room(
             yield rotation, count
 
 
-def _room_for_matches(remote: dict[int, int]) -> Counter[int]:
-    """How many more matches each remote entrant can take."""
+def _room_for_matches(tournament: Tournament, remote: dict[int, int]) -> Counter[int]:
+    """How many more matches each remote entrant can take. Challenges take no room from others."""
+    if tournament.is_series:
+        challenger = tournament.organiser_id
+        return Counter({remote[pk]: challenges.room_for(challenger, pk) for pk in remote})
     limits = Player.objects.filter(pk__in=remote).values_list("pk", "max_matches")
     room = Counter({remote[pk]: most for pk, most in limits})
     busy = Seat.objects.filter(
         player__in=remote, match__status=MatchStatus.RUNNING, match__tournament_id__isnull=False
-    )
+    ).filter(match__is_challenge=False)
     room.subtract(remote[pk] for pk, _match in set(busy.values_list("player", "match")))
     return room

@@ -116,6 +116,8 @@ def begin(tournament: Tournament, now: datetime) -> None:
 def pause(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     """Stop the clocks and the hosted bots, and start no match."""
     with _doing(AuditAction.PAUSE, by, tournament_id, now) as tournament:
+        if tournament.is_series:
+            raise Forbidden("A series cannot be paused, as that would keep its opponent busy.")
         _hold_play(tournament)
         interventions.set_paused(tournament.matches, True)
         results.collect(tournament)

@@ -1,14 +1,26 @@
-"""Applying rated tournaments' results to their game's leaderboard."""
+"""Applying rated tournaments and matches from seeks to their game's leaderboard."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 
-from players.models import Leaderboard, RatedTournament
+from django.db import transaction
+from django.db.models import Max, QuerySet
+
+from games.engine.validation import GAME_ERROR
+from games.models import Match, Queue
+from games.models.match import AWAITS_RATING
+from games.services import jobs
+from games.services.leases import Lease
+from players.common.statements import lock_rows
+from players.models import Leaderboard, RatingPeriod
 from players.services import ratings
 from players.services.ratings import MatchPlaces, Rerating
 from tournaments.models import Rotation, Stage, Tournament, TournamentStatus
 from tournaments.services import results
+
+RATE_MATCHES = "tournaments.rate_matches"
+MATCHES_A_PERIOD = 100
 
 
 @dataclass
@@ -50,6 +62,7 @@ def rate(tournament: Tournament, calculation: Calculation, ended_at: datetime) -
         is_rated = calculation.is_complete and _is_current(calculation, tournament)
         if is_rated:
             ratings.apply(_enter(leaderboard, tournament, ended_at), calculation)
+            ratings.rank(leaderboard)
     tournament.scoreboard.rating = {} if is_rated else asdict(calculation)
     tournament.scoreboard.save(update_fields=["rating"])
     return is_rated
@@ -57,13 +70,30 @@ def rate(tournament: Tournament, calculation: Calculation, ended_at: datetime) -
 
 def must_wait(tournament: Tournament) -> bool:
     """Whether an older tournament with one of the same entrants is on its second calculation."""
-    return Tournament.objects.filter(
-        status=TournamentStatus.RUNNING,
-        game=tournament.game,
-        created_at__lt=tournament.created_at,
-        scoreboard__rating__began_again=True,
-        entries__player__in=tournament.entries.values("player"),
-    ).exists()
+    older = _calculating_again(tournament.game).filter(created_at__lt=tournament.created_at)
+    return older.filter(entries__player__in=tournament.entries.values("player")).exists()
+
+
+def sweep() -> None:
+    """Ask for the rating of each game's finished matches from seeks."""
+    for game in Match.objects.filter(AWAITS_RATING).values_list("game", flat=True).distinct():
+        jobs.request(RATE_MATCHES, game, Queue.LIVE, None)
+
+
+def rate_matches(game: str, lease: Lease) -> None:
+    """The job: count the earliest of those matches as one rating period."""
+    if _calculating_again(game).exists():
+        return  # or these changes could restart that calculation for ever
+    waiting = Match.objects.filter(AWAITS_RATING, game=game)
+    earliest = list(waiting.order_by("ended_at").values_list("pk", flat=True)[:MATCHES_A_PERIOD])
+    with transaction.atomic():
+        matches = Match.objects.filter(pk__in=lock_rows(waiting.filter(pk__in=earliest)))
+        if ended_at := matches.aggregate(last=Max("ended_at"))["last"]:
+            with ratings.locked_leaderboard(game) as leaderboard:
+                period = leaderboard.periods.create(name="Matches from seeks", ended_at=ended_at)
+                matches.update(rating_period=period)
+                ratings.apply(period, _rerating_of(period))
+                ratings.rank(leaderboard)
 
 
 def rebuild(game: str) -> int:
@@ -73,14 +103,40 @@ def rebuild(game: str) -> int:
         finished = Tournament.objects.filter(
             game=game, rated=True, status=TournamentStatus.FINISHED
         )
-        leaderboard.tournaments.exclude(tournament_id__in=finished.values("pk")).delete()
-        missed = finished.exclude(pk__in=leaderboard.tournaments.values("tournament_id"))
+        tournaments = leaderboard.periods.exclude(tournament_id=None)
+        tournaments.exclude(tournament_id__in=finished.values("pk")).delete()
+        missed = finished.exclude(pk__in=tournaments.values("tournament_id"))
         for tournament in missed.order_by("ended_at", "pk"):
             assert tournament.ended_at
             _enter(leaderboard, tournament, tournament.ended_at)
-        for rated in leaderboard.tournaments.order_by("pk"):
-            ratings.apply(rated, calculate(finished.get(pk=rated.tournament_id)))
-        return leaderboard.tournaments.count()
+        for period in leaderboard.periods.order_by("pk"):
+            if period.tournament_id:
+                ratings.apply(period, calculate(finished.get(pk=period.tournament_id)))
+            else:
+                ratings.apply(period, _rerating_of(period))
+        ratings.rank(leaderboard)
+        return tournaments.count()
+
+
+def _calculating_again(game: str) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(
+        status=TournamentStatus.RUNNING, game=game, scoreboard__rating__began_again=True
+    )
+
+
+def _rerating_of(period: RatingPeriod) -> Rerating:
+    """For a period of matches from seeks, beginning from the current ratings."""
+    matches = period.matches.exclude(end_reason=GAME_ERROR).order_by("ended_at", "pk")
+    results = [
+        ([player.pk for player in match.players if player], match.result["places"])
+        for match in matches.with_players().only("result", "rating_period")
+        if match.result
+    ]
+    players = {player for seated, _places in results for player in seated}
+    rerating = Rerating(before=ratings.skills_of(period.leaderboard_id, players))
+    for result in results:
+        rerating.add(result)
+    return rerating
 
 
 def _new_calculation(tournament: Tournament) -> Calculation:
@@ -104,8 +160,8 @@ def _matches_of(tournament: Tournament, row: Rotation) -> list[MatchPlaces]:
     ]
 
 
-def _enter(leaderboard: Leaderboard, tournament: Tournament, ended_at: datetime) -> RatedTournament:
-    """Append the tournament to the leaderboard's ordered list of tournaments."""
-    return leaderboard.tournaments.create(
+def _enter(leaderboard: Leaderboard, tournament: Tournament, ended_at: datetime) -> RatingPeriod:
+    """Append the tournament to the leaderboard's ordered list of periods."""
+    return leaderboard.periods.create(
         tournament_id=tournament.pk, name=tournament.name, ended_at=ended_at
     )

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, Q
 
-from games.models import Match, Seat
+from games.models import Match, Seat, Seek
 from games.services import jobs, uploads
 from players.common.refusals import Forbidden
 from players.common.statements import lock_rows
@@ -96,6 +96,8 @@ def _in_use_outside(competition: Competition, in_single_matches: set[int]) -> Q:
     plays_elsewhere = (
         Q(player__in=in_single_matches)
         | Q(player__invitable=True)
+        | Q(player__accepts_challenges=True)
+        | Exists(Seek.objects.filter(player=player))
         | Exists(entries.filter(player=player, version=None))
         | Exists(Competition.objects.filter(baselines=player))
     )
