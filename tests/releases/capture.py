@@ -49,9 +49,28 @@ def fill(server, folder):
     eventually(lambda: owner.matches(tournament=paused["id"]))
     ok(owner.post(f"tournaments/{paused['id']}/pause/"))
     paths += [f"tournaments/{done['id']}/", f"tournaments/{done['id']}/standings/"]
+    paths += fill_seeks(server, owner)
     paths += fill_competition(server, owner, folder)
     answers = {path: ok(owner.get(path)) for path in paths}
     return {"key": owner.key, "paused": paused["id"], "answers": answers}
+
+
+def fill_seeks(server, owner):
+    """With a rated match, a standing seek, a challenge and an unlisted table."""
+    hobbyist = server.account("hobbyist")
+    hobbyist.new_player("champion", bot="careful", accepts_challenges=True)
+    ok(hobbyist.post("seeks/", game="idiot", seats=2, player="champion"), 201)
+    seeker = owner.new_player("seeker")
+    seek = ok(seeker.post("seeks/", game="idiot", seats=2), 201)
+    (match,) = eventually(lambda: ok(seeker.get("turns/"))["turns"])
+    assert seeker.delete(f"seeks/{seek['id']}/").status_code == 204
+    ok(seeker.post(f"matches/{match['id']}/resign/"))
+    eventually(lambda: ok(owner.get("players/seeker/ratings/", seeks=True))["results"])
+    ok(owner.post("seeks/", game="lama", seats=3, player="uploaded"), 201)
+    challenge = owner.new_match("champion", "uploaded", options={"round_limit": 1})
+    eventually(lambda: owner.match(challenge)["status"] == "finished")
+    kept = (match, challenge, owner.new_match("north", None, listed=False))
+    return ["seeks/", "games/idiot/leaderboard/", *(f"matches/{each['id']}/" for each in kept)]
 
 
 def fill_competition(server, owner, folder):

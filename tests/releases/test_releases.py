@@ -23,7 +23,9 @@ FILES = [file for file in sorted(HERE.glob("*/*/*.json*")) if file.name != "fact
 def as_far_as(old, new):
     """`new` without the fields that have been added since `old`, or that follow the clock."""
     if isinstance(old, dict):
-        return {k: v if k == "expires_at" else as_far_as(v, new[k]) for k, v in old.items()}
+        return {
+            k: v if k in ("expires_at", "online") else as_far_as(v, new[k]) for k, v in old.items()
+        }
     if isinstance(old, list):
         return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
     return new
