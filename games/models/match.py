@@ -17,7 +17,9 @@ from games.models.job import Queue
 from players.models import Account, Player, RatingPeriod
 
 OUTSIDE_LADDERS = Q(in_ladder=False)
-AWAITS_RATING = Q(rated=True, status="finished", rating_period=None)
+STOPPED = Q(end_reason=GAME_ERROR)
+AWAITS_RATING = Q(rated=True, rating_period=None, ended_at__isnull=False)
+"""It names no status, or SQLite would use that index and read every finished match."""
 
 
 class MatchStatus(models.TextChoices):
@@ -157,9 +159,8 @@ class Match(OfGame):
             models.Index(
                 fields=["ended_at"], condition=Q(tournament_id=None), name="single_match_ended"
             ),
-            models.Index(
-                fields=["tournament_id"], condition=Q(end_reason=GAME_ERROR), name="game_error"
-            ),
+            models.Index(fields=["created_at"], condition=STOPPED, name="stopped_by_time"),
+            models.Index(fields=["tournament_id"], condition=STOPPED, name="stopped_by_tournament"),
             models.Index(
                 fields=["game", "ended_at"], condition=AWAITS_RATING, name="awaits_rating"
             ),

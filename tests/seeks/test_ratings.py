@@ -6,7 +6,6 @@ from django.db.models import F
 
 from games.models import Match, RatedMeetings
 from games.services import pairing
-from players.models import RatingPeriod
 from tests.pages.reading import read
 from tests.seeks.seeking import pair, poll, resign, running, seek
 from tests.support.api import ok
@@ -68,7 +67,7 @@ def test_a_cancelled_match_is_not_rated(bot, admin):
 
     ok(admin.post(f"matches/{running(admin)[0]['id']}/cancel/")), pair()
 
-    assert (leaderboard(admin), RatingPeriod.objects.count()) == ({}, 0)
+    assert leaderboard(admin) == {}
 
 
 def test_they_wait_for_a_tournament_whose_calculation_had_to_begin_again(bot, organiser):

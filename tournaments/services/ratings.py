@@ -75,7 +75,7 @@ def must_wait(tournament: Tournament) -> bool:
 
 
 def sweep() -> None:
-    """Ask for the rating of each game's finished matches from seeks."""
+    """Ask for the rating of each game's ended matches from seeks."""
     for game in Match.objects.filter(AWAITS_RATING).values_list("game", flat=True).distinct():
         jobs.request(RATE_MATCHES, game, Queue.LIVE, None)
 
