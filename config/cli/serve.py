@@ -10,6 +10,7 @@ from config.cli.roles import host_option, port_option, workers_option
 from config.cli.startup import listen_on
 from config.cli.supervisor import Supervisor
 from players.common.database import migrate
+from tournaments.services import missing_games
 
 ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -31,6 +32,8 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
             settings.UPLOADS = True
 
         migrate()
+        for warning in missing_games.in_words():
+            click.echo(warning, err=True)
         # Delete queued messages, which may be from an incompatible version. The sweep resends them.
         for message in settings.QUEUE_DIR.glob("*.msg") if settings.QUEUE_DIR else ():
             message.unlink(missing_ok=True)

@@ -17,6 +17,7 @@ from tournaments.admin.faults import last_line
 from tournaments.admin.progress import progress_of
 from tournaments.formats import EVALUATIONS
 from tournaments.models import TournamentStatus as Status
+from tournaments.services import missing_games
 from tournaments.services.faults import VisibleFaultReasons
 
 ROWS = 5
@@ -34,6 +35,7 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     span = SPANS.get(request.GET.get("span", ""), SPANS["hour"])
     return context | {
         "competitions": scope.visible_competitions(account).filter(final=None, ended_at=None),
+        "missing_games": missing_games.in_words() if account.is_superuser else [],
         "under_way": progress_of(under_way, now),
         "others": tournaments.exclude(pk__in=under_way).exclude(format__in=EVALUATIONS)[:ROWS],
         "chart": finished_over_time(account, span, now),

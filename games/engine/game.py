@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from random import Random
-from typing import Any, Generic, Protocol, TypedDict, TypeVar
+from types import NoneType
+from typing import Any, Generic, Protocol, TypedDict, TypeVar, is_typeddict
 
 from games.engine.encoding import Encoding
 from games.engine.errors import BadSeatCount, MalformedMove, UnknownGame
 from games.engine.notation import Notation
-from games.engine.options import Option, Options
+from games.engine.options import Option, Options, check_definitions
 from games.engine.ranking import places
 
 View = dict[str, Any]
@@ -45,6 +46,20 @@ State = TypeVar("State", bound=GameState)
 
 def first_move(view: View, legal_moves: list[str]) -> str:
     return legal_moves[0]
+
+
+_FUNCTIONS = ("start", "legal_moves", "apply", "view", "result", "strategy", "conceal")
+_FIELD_TYPES: dict[str, tuple[Any, str]] = {
+    **dict.fromkeys(_FUNCTIONS, (Callable, "a function")),
+    **dict.fromkeys(("draw", "imagine"), ((Callable, NoneType), "a function")),
+    **dict.fromkeys(("drawing", "weights"), (Path | None, "a pathlib.Path")),
+    **dict.fromkeys(("name", "title"), (str, "a str")),
+    "rules": (str | Path, "a str or a pathlib.Path"),
+    "options": (tuple | list, "a tuple. With one option, write a comma after it"),
+    "notation": (Notation | None, "a kortbord.Notation"),
+    "encoding": (Encoding | None, "a kortbord.Encoding"),
+    "max_moves": (int, "an int"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,6 +130,10 @@ class Game(Generic[State]):
     """The length at which validation stops a match that has not ended."""
 
     def __post_init__(self) -> None:
+        self._check_types()
+        check_definitions(self.options)
+        if isinstance(self.rules, str) and re.fullmatch(r"\S+\.(md|txt)", self.rules):
+            raise ValueError(f"For a file, write rules=Path(__file__).with_name({self.rules!r}).")
         if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", self.name):
             raise ValueError("name must be a small letter and up to 39 of a-z, 0-9, _ and -.")
         is_range = isinstance(seats := self.seats, range) and seats.step == 1
@@ -122,6 +141,10 @@ class Game(Generic[State]):
             raise ValueError(f"seats must be a range from 2 to {MOST_SEATS}, such as range(2, 5).")
         if not is_dataclass(self.state_type):
             raise ValueError("state_type must be a dataclass.")
+        if not all(
+            each is None or is_typeddict(each) for each in (self.view_type, self.effects_type)
+        ):
+            raise ValueError("view_type and effects_type must be TypedDicts.")
         if type(self.version) is not int or not 0 < self.version < 2**31:
             raise ValueError("version must be a positive whole number.")
         if self.weights and not self.encoding:
@@ -163,6 +186,12 @@ class Game(Generic[State]):
             "scores": result.get("scores"),
             "reason": result.get("reason", "completed"),
         }
+
+    def _check_types(self) -> None:
+        """A game's author may use no type checker, and a wrong field must not fail a page later."""
+        for name, (kind, words) in _FIELD_TYPES.items():
+            if not isinstance(getattr(self, name), kind):
+                raise TypeError(f"{name} must be {words}.")
 
     def require_encoding(self) -> Encoding:
         if self.encoding is None:

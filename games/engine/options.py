@@ -1,5 +1,6 @@
 """Named settings with a default and bounds: a game's options and a bot's parameters."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -64,6 +65,28 @@ class ChoiceOption:
 
 
 Option = FlagOption | NumberOption | ChoiceOption
+
+
+def check_definitions(options: Sequence[Option]) -> None:
+    """Raise unless each option can be typed as `name=value`, and accepts its own values."""
+    if not all(isinstance(option, Option) for option in options):
+        raise TypeError("Each option must be a FlagOption, a NumberOption or a ChoiceOption.")
+    for option in options:
+        is_repeated = sum(each.name == option.name for each in options) > 1
+        if is_repeated or not re.fullmatch("[a-z][a-z0-9_]*", option.name):
+            raise ValueError(
+                f"The option name {option.name!r} must be unique and in small letters."
+            )
+        if isinstance(option, ChoiceOption) and not (
+            isinstance(option.choices, tuple | list)
+            and option.choices
+            and all(isinstance(each, str) and each == each.lower() for each in option.choices)
+        ):
+            raise ValueError(f"The choices of {option.name} must be texts in small letters.")
+        try:
+            option.clean(option.default)
+        except ValueError as fault:
+            raise ValueError(f"The default of {option.name} is not allowed. {fault}") from None
 
 
 def clean_options(known: Sequence[Option], given: Mapping[str, object]) -> Options:

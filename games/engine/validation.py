@@ -70,7 +70,8 @@ def apply(game: AnyGame, state: Any, move: str, seats: int, turn: int) -> tuple[
         with time_limit(SECONDS_FOR_A_MOVE):
             seat, returned = state.to_move, game.apply(state, move)
             effects = NO_EFFECTS if returned is None else returned
-            _validate_dict(effects, "What apply returned")
+            require(isinstance(effects, dict), "apply must return None, or a dict of effects.")
+            _validate_json(effects, "What apply returned")
             require(
                 effects.keys().isdisjoint(EVENT_FIELDS),
                 "What apply returned must not have the keys turn, seat, move or forced.",

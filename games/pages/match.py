@@ -36,6 +36,7 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
     }
     if caller.account and match.status == MatchStatus.WAITING:
         context["join_form"] = JoinForm(caller.account, seatable_players(caller.account))
+    if caller.account and not (match.is_over or match.tournament_id):
         context["may_cancel"] = caller.account.manages(match.creator_id)
     return render(request, "games/match.html", context)
 

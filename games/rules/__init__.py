@@ -45,7 +45,8 @@ def find_game(name_or_path: str | os.PathLike[str], folder: Path = Path()) -> An
     text = os.fspath(name_or_path)
     path = folder / os.path.expanduser(text)  # noqa: PTH111 (Path's raises for an unknown user)
     if text.lower() not in GAMES and loading.is_game_path(path):
-        return register(Location(path.resolve()), replace=True)
+        path = path.resolve()
+        return register(Location(path.parent if path.name == "__init__.py" else path), replace=True)
     if text.lower().endswith(".py") or Path(text).name != text:
         raise UnknownGame(f"{path} is neither a Python file nor a folder with an __init__.py.")
     return get_game(text)

@@ -111,7 +111,8 @@ def cancel(by: Account, match_id: UUID) -> Match:
         if match.status == MatchStatus.FINISHED:
             raise NotCancellable("The match has finished.")
         owners = {player.owner_id for player in match.players if player} - {None, by.pk}
-        if match.status == MatchStatus.RUNNING and owners and not by.is_superuser:
+        can_go_on = match.status == MatchStatus.RUNNING and match.has_rules
+        if can_go_on and owners and not by.is_superuser:
             raise NotCancellable("The match has started with somebody else's player. Resign it.")
         if not match.is_over:
             store.cancel([match], "cancelled")

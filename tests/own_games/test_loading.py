@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import kortbord
-from games.rules import GAMES, get_game
+from games.rules import GAMES, LOCATIONS, get_game
 from tests.own_games.sources import NIM, changed, with_fields
 from tests.support.bots import write_files
 from tests.support.server import KORTBORD
@@ -58,6 +58,33 @@ def test_a_folder_gives_its_games_and_reports_the_files_that_fail(tmp_path):
         "from 2 to 10, such as range(2, 5). (solo.py, line 36)",
         "typo.py could not be loaded. SyntaxError: '(' was never closed (typo.py, line 1)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ("drawing='drawing'", "drawing must be a pathlib.Path"),
+        ("draw='heap'", "draw must be a function"),
+        ("rules='rules.md'", "For a file, write rules=Path"),
+        ("view_type=dict", "must be TypedDicts"),
+        ("options=(kortbord.FlagOption('a', '', True))", "write a comma after it"),
+        ("options=['target']", "Each option must be a FlagOption"),
+        ("options=[kortbord.FlagOption('Big', '', True)]", "must be unique and in small letters"),
+        ("options=[kortbord.ChoiceOption('sides', '', (6, 8))]", "must be texts in small letters"),
+        ("options=[kortbord.NumberOption('n', '', 5, 10, 50)]", "The default of n is not allowed"),
+    ],
+)
+def test_a_wrong_field_is_refused_when_the_game_loads(game_file, fields, words):
+    with pytest.raises(kortbord.BadGame, match=words):
+        kortbord.new_match(game_file(with_fields(fields)))
+
+
+def test_a_package_may_be_named_by_its_init_file(tmp_path):
+    write_files(tmp_path, {"pile/__init__.py": "from .rules import GAME", "pile/rules.py": NIM})
+
+    kortbord.new_match(tmp_path / "pile/__init__.py")
+
+    assert LOCATIONS["nim"].path == tmp_path / "pile"
 
 
 def test_entry_points_give_theirs(tmp_path):

@@ -146,8 +146,22 @@ def test_a_tournament_ends_all_the_same_and_blames_no_bot(install, organiser, mi
     assert not BotFault.objects.exists()
     assert {(row["forfeits"], row["forced_moves"]) for row in organiser.standings(cup)} == {(0, 0)}
     assert verified(export_of(organiser, cup)).startswith("OK: 10 records")
-    page = read(signed_in("organiser"), f"/admin/tournaments/tournament/{cup['id']}/change/")
-    assert "An error in the game stopped" in page.text
+    for path in (
+        f"/admin/tournaments/tournament/{cup['id']}/change/",
+        f"/tournaments/{cup['id']}/",
+    ):
+        assert "An error in the game stopped" in read(signed_in("organiser"), path).text
+
+
+def test_a_stopped_match_moves_no_rating(install, organiser):
+    install(RAISES_ON_THREE)
+    cup = organiser.new_tournament("random", "greedy", game="nim", rotations=30, rated=True)
+
+    work()
+
+    stopped = organiser.matches(tournament=cup["id"], end_reason="game_error")
+    rated = {row["matches"] for row in ok(organiser.get("games/nim/leaderboard/"))["results"]}
+    assert (bool(stopped), rated) == (True, {60 - len(stopped)})
 
 
 @pytest.fixture(params=["which is missing", "but version 2 is installed"])
@@ -216,7 +230,7 @@ def test_lists_standings_and_results_outlast_the_game(
 
 
 def test_play_waits_for_the_game_to_come_back_and_costs_nobody_a_move(
-    install, remove_nim, uploads, owner, organiser, account, monkeypatch
+    install, remove_nim, uploads, owner, organiser, admin, account, monkeypatch
 ):
     monkeypatch.setattr(matchmaking, "MOST_MATCHES", 6)
     install()
@@ -233,6 +247,9 @@ def test_play_waits_for_the_game_to_come_back_and_costs_nobody_a_move(
             deliver(job)
 
     assert set(Job.objects.values_list("error", "parked")) == {(missing, False)}
+    assert "wait for version 1 of the game nim" in read(signed_in("admin"), "/admin/").text
+    assert missing in read(Client(), f"/competitions/{course.id}/").text
+    assert "Cancel the match" in read(signed_in("owner"), f"/matches/{timed['id']}/").text
     assert ok(owner.get("turns/"))["turns"] == []
     assert refused(owner.move(timed), 409, "game_missing")["detail"] == missing
     assert Match.objects.get(pk=timed["id"]).deadline > timezone.now() + timedelta(seconds=5)

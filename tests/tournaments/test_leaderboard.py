@@ -123,6 +123,7 @@ def test_equal_ratings_share_a_rank(anyone):
         rerating.add(([a, b], [1, 2]))
         rerating.add(([c, d], [1, 2]))
         ratings.apply(rated, rerating)
+        ratings.rank(leaderboard)
 
     assert [row["rank"] for row in pages(anyone, "games/lama/leaderboard/")] == [1, 1, 3, 3]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
@@ -40,10 +41,11 @@ def calculate(tournament: Tournament, has_time: Callable[[], bool] = lambda: Tru
     calculation = Calculation(**saved) if saved else _new_calculation(tournament)
     if not _is_current(calculation, tournament):
         calculation = replace(_new_calculation(tournament), began_again=True)
+    stopped = set(tournament.stopped_matches.values_list("pk", flat=True))
     counted = tournament.rotation_set.filter(stage=Stage.COUNTED)
     for rotation in results.in_order(counted, after=calculation.last_rotation):
         if set(calculation.disqualified).isdisjoint(rotation.entrants):
-            for match in _matches_of(tournament, rotation):
+            for match in _matches_of(tournament, rotation, stopped):
                 calculation.add(match)
         calculation.last_rotation = rotation.pk
         if not has_time():
@@ -152,11 +154,14 @@ def _is_current(calculation: Calculation, tournament: Tournament) -> bool:
     return (calculation.before, calculation.disqualified) == (new.before, new.disqualified)
 
 
-def _matches_of(tournament: Tournament, row: Rotation) -> list[MatchPlaces]:
+def _matches_of(tournament: Tournament, row: Rotation, stopped: set[UUID]) -> list[MatchPlaces]:
+    """Without those that an error in the game has stopped, as they say nothing about skill."""
     rotation, outcomes = row.result()
+    left_out = {n for n, pk in enumerate(row.match_ids()) if pk in stopped} if stopped else ()
     return [
         ([tournament.players[entrant].pk for entrant in lineup], outcome.places)
-        for lineup, outcome in zip(rotation.lineups(), outcomes, strict=True)
+        for n, (lineup, outcome) in enumerate(zip(rotation.lineups(), outcomes, strict=True))
+        if n not in left_out
     ]
 
 

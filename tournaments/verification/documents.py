@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any, NamedTuple
 
-from games.engine.errors import EngineError
+from games.engine.errors import EngineError, UnknownGame
 from players.common.text import as_text
 
 
@@ -20,6 +20,9 @@ def within(where: str) -> Iterator[None]:
     """Turn an engine error into a `VerificationError` that names its place in the file."""
     try:
         yield
+    except UnknownGame as error:
+        advice = "If you have the game's file, add --game PATH."
+        raise VerificationError(f"{where}: {error} {advice}") from None
     except EngineError as error:
         raise VerificationError(f"{where}: {error}") from None
 
