@@ -1,6 +1,5 @@
 import json
 import os
-import secrets
 import shutil
 import subprocess
 import textwrap
@@ -20,6 +19,8 @@ from players.common.scratch import scratch_folder
 from players.common.text import printable
 
 LAST_MOVES = 30
+HASH_SEEDS = ("1", "2", "3")
+"""Each gives a set another order, and this process may happen to share one of them."""
 
 
 @click.command("check-game", context_settings={"show_default": True})
@@ -80,15 +81,17 @@ def _replay_elsewhere(game: AnyGame, records: list[Record]) -> None:
             (shutil.copytree if path.is_dir() else shutil.copy)(path, folder / path.name)
         (file := folder / "records.jsonl").write_text("\n".join(map(json.dumps, records)))
         copy = location._replace(path=folder / location.path.name)
-        environment = os.environ | {
-            INHERITED: locations_as_json({game.name: copy}),
-            "KORTBORD_GAMES_DIR": "",
-            "PYTHONHASHSEED": str(1 + secrets.randbelow(2**31)),
-        }
-        run = subprocess.run([*KORTBORD, "verify", file], env=environment, capture_output=True)
-    if run.returncode:
-        raise click.ClickException(
-            f"{game.title} differs when a new process replays it from a copy. Do not depend on "
-            "the order of a set or on hash(). If the game needs other files, make it a package.\n"
-            + printable(textwrap.indent(run.stderr.decode(errors="replace").strip(), "    "))
-        )
+        own = {INHERITED: locations_as_json({game.name: copy}), "KORTBORD_GAMES_DIR": ""}
+        for hash_seed in HASH_SEEDS:
+            environment = os.environ | own | {"PYTHONHASHSEED": hash_seed}
+            run = subprocess.run([*KORTBORD, "verify", file], env=environment, capture_output=True)
+            if run.returncode:
+                raise click.ClickException(_describe_difference(game, run.stderr))
+
+
+def _describe_difference(game: AnyGame, printed: bytes) -> str:
+    return (
+        f"{game.title} differs when a new process replays it from a copy. Do not depend on "
+        "the order of a set or on hash(). If the game needs other files, make it a package.\n"
+        + printable(textwrap.indent(printed.decode(errors="replace").strip(), "    "))
+    )

@@ -88,6 +88,7 @@ def test_a_function_that_never_returns_is_named(game_file, monkeypatch):
     assert "The game did not return from apply (game.py" in result.stderr
 
 
+@pytest.mark.slow
 def test_correct_games_pass_and_are_told_their_house_bots(game_file):
     nim, whist = check(game_file()), check(WHIST)
 

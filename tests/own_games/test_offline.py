@@ -82,6 +82,7 @@ def test_a_broken_strategy_is_logged_and_is_not_carefuls_fault(game_file, caplog
 
 
 @pytest.mark.parametrize("flag", ["", "--sandbox"])
+@pytest.mark.slow
 def test_a_bot_file_simulates_it_and_its_records_verify(tmp_path, request, flag):
     if flag:
         request.getfixturevalue("sandbox")

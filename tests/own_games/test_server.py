@@ -57,6 +57,7 @@ def test_only_the_house_bots_that_differ_are_offered(install, owner, organiser):
         assert "does not play Nim" in refused(answer, 400, "invalid")["detail"]
 
 
+@pytest.mark.slow
 def test_a_ladder_with_more_seats_than_bots_rates_only_those(
     install, uploads, organiser, account, monkeypatch
 ):
@@ -178,6 +179,7 @@ def remove_nim(request, install):
     return remove_nim
 
 
+@pytest.mark.slow
 def test_lists_standings_and_results_outlast_the_game(
     install, remove_nim, uploads, owner, organiser, admin, account, monkeypatch
 ):

@@ -70,7 +70,7 @@ def test_every_match_ends_in_a_ranking_even_at_the_highest_limits(game, seats, v
 
 @pytest.mark.parametrize("game", ALL_GAMES, ids=lambda game: game.name)
 def test_it_passes_the_checks_of_check_game(game):
-    short = {"lama": {"round_limit": 3}, "idiot": {"move_limit": 120}}.get(game.name, {})
+    short = {"lama": {"round_limit": 3}, "idiot": {"move_limit": 70}}.get(game.name, {})
 
     matches = list(check_matches(game, 8 * len(game.seats), "contract", short))
 

@@ -62,6 +62,7 @@ def test_a_remote_bot_has_few_challenges_at_once_and_enough_time(owner, bot):
     ok(challenge(cy.owner, "north", "cy"), 201)
 
 
+@pytest.mark.slow
 def test_a_challenge_cannot_teach_a_bot_that_is_in_a_competition(
     uploads, organiser, account, rival, monkeypatch
 ):

@@ -103,8 +103,8 @@ def test_a_player_is_online_for_a_minute_after_a_poll_and_is_paired_only_then(ow
 
 def test_a_bot_that_died_gets_no_match_until_it_polls_again(bot):
     seek(ada := bot("ada"), move_seconds=1), pair(after=5)
-    for _ in range(3):
-        let_time_pass(2), work()
+    for seconds in (10, 20, 30):
+        let_time_pass(seconds), work()
     Match.objects.update(ended_at=timezone.now())
 
     pair(after=60)
