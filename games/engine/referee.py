@@ -95,7 +95,7 @@ class Referee:
             "game": game.name,
             "options": self.options.copy(),
             "seat": seat,
-            "to_move": self.to_move,
+            "to_move": self.to_move if self.forfeits else state.to_move,
             **({GAME_ERROR: state.report} if is_stopped else game.view(state, seat)),
         }
 
@@ -123,7 +123,8 @@ class Referee:
 
     def play(self, text: str) -> Effects:
         """Make the move that the seat chose. A `BadMove` changes nothing."""
-        if (seat := self.to_move) is None:
+        seat = self.to_move if self.forfeits else self.state.to_move  # A property is slower.
+        if seat is None:
             raise IllegalMove(_OVER)
         if self.forfeits and self.has_forfeited(seat):
             raise IllegalMove(f"Seat {seat} has forfeited, so its move must be a forced one.")

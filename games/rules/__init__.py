@@ -32,7 +32,7 @@ def get_game(name: str, version: int | None = None) -> AnyGame:
         if version is None:
             raise UnknownGame(f"Unknown game {name!r}. The games are: {', '.join(GAMES)}.")
         raise UnknownGame(f"This needs version {version} of the game {name}, which is missing.")
-    if version not in (None, game.version):
+    if version is not None and version != game.version:
         raise UnknownGame(
             f"This needs version {version} of the game {name}, "
             f"but version {game.version} is installed."
