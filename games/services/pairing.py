@@ -1,6 +1,7 @@
 """The job that turns seeks into matches."""
 
 import json
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -27,9 +28,10 @@ from players.models.player import online_now
 from players.services.ratings import MODEL
 
 PAIR_SEEKS = "games.pair_seeks"
-SEEKS_A_RUN = 30
+SEEKS_A_RUN = 20
 """How many of the longest waiting seeks get an opponent sought. It bounds the time of a run."""
-MATCHES_A_COMMIT = 5
+PAUSE_SECONDS = 0.01
+"""Between two commits. SQLite has no queue for its lock, so a move needs a gap to get it."""
 RATED_MEETINGS_A_DAY = 20
 
 SeekMatch = Seek.matches.through
@@ -48,9 +50,9 @@ def sweep() -> None:
 
 def pair_seeks(_target: str, _lease: object) -> None:
     _note_endings()
-    tables = list(Pairing(timezone.now()).tables())
-    for first in range(0, len(tables), MATCHES_A_COMMIT):
-        _start(tables[first : first + MATCHES_A_COMMIT])
+    for table in Pairing(timezone.now()).tables():
+        _start(table)
+        time.sleep(PAUSE_SECONDS)
 
 
 def rival_of(player: Player) -> str:
@@ -86,17 +88,20 @@ class Pairing:
                 waiting += [] if seek.player.is_hosted else [(kind, seek)]
             elif not (seek.player.is_hosted or seek.once):
                 busy[kind].add(rival_of(seek.player))
-        seated: set[int] = set()
         for kind, seek in waiting[:SEEKS_A_RUN]:
-            pool = {
-                player: pair
-                for player, pair in free[kind].items()
-                if player not in seated and self._account_has_room(pair[1].player)
-            }
+            pool = free[kind]
             if seek.player_id in pool and (table := self._table_for(seek, pool, busy[kind])):
-                seated.update(each.player_id for each in table.seeks)
-                self._of_accounts.update(each.player.owner_id for each in table.seeks)
                 yield table
+                for seated in table.seeks:
+                    self._of_accounts[seated.player.owner_id] += 1
+                    for player in self._no_longer_free(seated.player):
+                        for each in free.values():
+                            each.pop(player, None)
+
+    def _no_longer_free(self, seated: Player) -> list[int]:
+        if self._account_has_room(seated):
+            return [seated.pk]
+        return [seek.player_id for seek in self._seeks if seek.player.owner_id == seated.owner_id]
 
     def _table_for(
         self, seek: Seek, pool: dict[int, tuple[Seeker, Seek]], busy: set[str]
@@ -120,6 +125,7 @@ class Pairing:
         player, ended = seek.player, seek.last_ended_at
         is_back = player.is_hosted or not ended or (player.polled_at or ended) > ended
         has_room = self._of_players[player.pk] < player.max_matches
+        has_room = has_room and self._account_has_room(player)
         return is_back and has_room and self._running[seek.pk] < seek.at_once
 
     def _account_has_room(self, player: Player) -> bool:
@@ -173,23 +179,22 @@ def _note_endings() -> None:
 
 
 @transaction.atomic
-def _start(tables: Sequence[Table]) -> None:
-    """Start the matches, except those with a seek that was deleted or paired meanwhile."""
-    wanted = Seek.objects.filter(pk__in=[seek.pk for table in tables for seek in table.seeks])
-    current = set(wanted.select_for_update().order_by("pk").values_list("pk", "waiting_since"))
-    tables = [t for t in tables if all((s.pk, s.waiting_since) in current for s in t.seeks)]
-    matches = list(map(_new_match, tables))
-    for table in tables:
-        for seek in table.seeks:
-            rivals = [rival_of(player) for player in table.players if player != seek.player]
-            seek.recent_rivals = [*rivals, *seek.recent_rivals][: len(REPEAT_SECONDS)]
-            seek.waiting_since = timezone.now()
-    seeks = [seek for table in tables for seek in table.seeks]
-    update_rows(seeks, ["recent_rivals", "waiting_since"])
-    wanted.filter(pk__in=[seek.pk for seek in seeks if seek.once]).update(at_once=0)
-    pairs = zip(tables, matches, strict=True)
-    insert_rows([SeekMatch(seek=seek, match=match) for t, match in pairs for seek in t.seeks])
-    store.open_matches(matches)
+def _start(table: Table) -> None:
+    """Start the match, unless one of its seeks was deleted or paired meanwhile."""
+    stored = Seek.objects.filter(pk__in=[seek.pk for seek in table.seeks]).order_by("pk")
+    current = stored.select_for_update().values_list("pk", "waiting_since")
+    if set(current) != {(seek.pk, seek.waiting_since) for seek in table.seeks}:
+        return
+    match = _new_match(table)
+    for seek in table.seeks:
+        rivals = [rival_of(player) for player in table.players if player != seek.player]
+        seek.recent_rivals = [*rivals, *seek.recent_rivals][: len(REPEAT_SECONDS)]
+        seek.waiting_since = timezone.now()
+    update_rows(table.seeks, ["recent_rivals", "waiting_since"])
+    if any(seek.once for seek in table.seeks):
+        stored.filter(once=True).update(at_once=0)
+    insert_rows([SeekMatch(seek=seek, match=match) for seek in table.seeks])
+    store.open_matches([match])
 
 
 def _new_match(table: Table) -> Match:

@@ -168,7 +168,7 @@ def test_a_seek_ends_with_its_time_or_its_account(bot, anyone):
 
 def test_a_second_run_on_the_same_seeks_starts_nothing(bot, anyone):
     seek(bot("ada")), seek(bot("bob"))
-    one, other = (list(pairing.Pairing(timezone.now()).tables()) for _ in range(2))
+    one, other = (next(pairing.Pairing(timezone.now()).tables()) for _ in range(2))
 
     pairing._start(one), pairing._start(other)
 
