@@ -37,6 +37,8 @@ class Referee:
     moves: list[str] = field(default_factory=list)
     forced: list[int] = field(default_factory=list)
     forfeits: list[Forfeit] = field(default_factory=list)
+    known_stop: tuple[int, StoppedState] | None = field(default=None, compare=False, repr=False)
+    """In a replay, the turn at which the game is known to fail. It is then not called again."""
     _listed: list[str] | None = field(default=None, init=False, compare=False, repr=False)
     """A cache of this turn's legal moves, so that validating a move does not list them again."""
     _noted: list[tuple[int, bool, Effects]] = field(default_factory=list, compare=False, repr=False)
@@ -183,10 +185,12 @@ class Referee:
 
     def _apply(self, seat: int, move: str, forced: bool) -> Effects:
         game = self.game
-        if game.validate:
-            self.state, effects = validation.apply(game, self.state, move, self.seats, self.turn)
-        else:
+        if not game.validate:
             effects = game.apply(self.state, move) or NO_EFFECTS
+        elif self.known_stop and self.known_stop[0] == self.turn:
+            self.state, effects = self.known_stop[1], NO_EFFECTS
+        else:
+            self.state, effects = validation.apply(game, self.state, move, self.seats, self.turn)
         self.moves.append(move)
         self._listed = None
         self._noted.append((seat, forced, effects))

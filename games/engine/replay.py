@@ -8,6 +8,7 @@ from games.engine.errors import BadMove, BadRecord
 from games.engine.game import AnyGame, Event
 from games.engine.options import Options
 from games.engine.referee import Forfeit, Referee
+from games.engine.validation import StoppedState
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +22,8 @@ class History:
     moves: Sequence[str] = ()
     forced: Sequence[int] = ()
     forfeits: Sequence[Forfeit] = ()
+    game_error: StoppedState | None = None
+    """What stopped it, if that is known. A game that hangs would take long to fail again."""
 
     @classmethod
     def of(cls, referee: Referee) -> Self:
@@ -32,6 +35,7 @@ class History:
             moves=referee.moves,
             forced=referee.forced,
             forfeits=referee.forfeits,
+            game_error=referee.game_error,
         )
 
     def until(self, turn: int) -> Self:
@@ -41,6 +45,7 @@ class History:
             moves=self.moves[:turn],
             forced=[forced for forced in self.forced if forced < turn],
             forfeits=[forfeit for forfeit in self.forfeits if forfeit["turn"] <= turn],
+            game_error=self.game_error if turn >= len(self.moves) else None,
         )
 
     def replay(self) -> Referee:
@@ -56,11 +61,21 @@ class History:
 
     def start(self) -> Referee:
         """The match before its first move."""
+        if self.game_error and not self.moves:
+            return Referee(
+                game=self.game,
+                options=self.options,
+                seed=self.seed,
+                state=self.game_error,
+                strikes=[0] * self.seats,
+            )
         return Referee.start(self.game, self.seats, self.options, self.seed)
 
     def events_from(self, referee: Referee) -> Iterator[Event]:
         """Play the remaining moves on a referee that is at one of these turns. Yields events."""
         forced = set(self.forced)
+        if self.game_error:
+            referee.known_stop = len(self.moves) - 1, self.game_error
         try:
             self._resign_seats(referee)
             for turn in range(referee.turn, len(self.moves)):

@@ -6,55 +6,67 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 
 TICK_SECONDS = 0.25
-
-_ticks_left: dict[int, float] = {}
-"""By thread. Ticks are counted, and not the time, as a process may be suspended for long."""
+TICKS_TO_REPEAT = 4
+"""Code with a bare `except` can catch the interruption, so it is repeated."""
 
 
 class Overdue(BaseException):
     """Is raised in a block that is past its limit. An `except Exception` there does not stop it."""
 
 
+class Watchdog(threading.Thread):
+    """It counts ticks and not the time, since a process may be suspended for long."""
+
+    def __init__(self) -> None:
+        super().__init__(name="watchdog", daemon=True)
+        self._ticks_left: dict[int, float] = {}
+        self._lock = threading.Lock()
+
+    def watch_this_thread(self, seconds: float) -> None:
+        self._ticks_left[threading.get_ident()] = seconds / TICK_SECONDS
+
+    def forget_this_thread(self) -> None:
+        with self._lock:
+            self._ticks_left.pop(threading.get_ident(), None)
+
+    def run(self) -> None:
+        while True:
+            time.sleep(TICK_SECONDS)
+            with self._lock:
+                for thread in list(self._ticks_left):
+                    self._ticks_left[thread] -= 1
+                    if self._ticks_left[thread] < 0:
+                        self._ticks_left[thread] = TICKS_TO_REPEAT
+                        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                            ctypes.c_ulong(thread), ctypes.py_object(Overdue)
+                        )
+
+
+_by_process: dict[int, Watchdog] = {}
+"""A fork copies no threads, so each process needs its own."""
+
+
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     """Raise `TimeoutError` if the block runs for longer. Do not nest two of these."""
-    _start_watchdog(os.getpid())
-    thread = threading.get_ident()
-    _ticks_left[thread] = seconds / TICK_SECONDS
+    watchdog = _by_process.get(os.getpid()) or _start_watchdog()
+    watchdog.watch_this_thread(seconds)
     try:
-        yield
+        try:
+            yield
+        finally:
+            watchdog.forget_this_thread()
     except Overdue as overdue:
+        watchdog.forget_this_thread()  # The interruption may have come during the first call.
         error = TimeoutError(f"It did not return within {seconds:g} s.")
         raise error.with_traceback(overdue.__traceback__) from None
-    finally:
-        with _lock_of(os.getpid()):
-            del _ticks_left[thread]
 
 
-@cache
-def _lock_of(_process: int) -> threading.Lock:
-    return threading.Lock()
-
-
-@cache
-def _start_watchdog(process: int) -> None:
-    """Start the thread, once in each process, since a fork copies no threads."""
-    _ticks_left.clear()
-    with suppress(RuntimeError):  # The sandbox limits threads, and times its bots itself.
-        threading.Thread(target=_watch, args=[_lock_of(process)], daemon=True).start()
-
-
-def _watch(lock: threading.Lock) -> None:
-    while True:
-        time.sleep(TICK_SECONDS)
-        with lock:
-            for thread in list(_ticks_left):
-                _ticks_left[thread] -= 1
-                if _ticks_left[thread] < 0:
-                    _ticks_left[thread] = float("inf")
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                        ctypes.c_ulong(thread), ctypes.py_object(Overdue)
-                    )
+def _start_watchdog() -> Watchdog:
+    """Of several threads that call this at once, only one starts its watchdog."""
+    if (chosen := _by_process.setdefault(os.getpid(), own := Watchdog())) is own:
+        with suppress(RuntimeError):  # The sandbox limits threads, and times its bots itself.
+            own.start()
+    return chosen

@@ -226,7 +226,12 @@ class Match(OfGame):
         return Queue.BULK if all(player and player.is_hosted for player in still_in) else Queue.LIVE
 
     def history(self) -> History:
-        return History(
+        return History.of(self.referee)
+
+    @cached_property
+    def referee(self) -> Referee:
+        """The current position. Play on it, and `store.save_positions` makes the fields follow."""
+        stored = History(
             game=self.rules,
             seats=len(self.players),
             options=self.options,
@@ -235,11 +240,7 @@ class Match(OfGame):
             forced=self.forced,
             forfeits=self.forfeits,
         )
-
-    @cached_property
-    def referee(self) -> Referee:
-        """The current position. Play on it, and `store.save_positions` makes the fields follow."""
-        return resume(self.history(), self.snapshot)
+        return resume(stored, self.snapshot)
 
 
 class SeatQuerySet(models.QuerySet["Seat"]):

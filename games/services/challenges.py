@@ -16,10 +16,9 @@ from players.services.players import check_consent
 
 MOST_AT_ONCE, MOST_FROM_AN_ACCOUNT = 4, 2
 """The challenges that a remote player has at once. Each takes time from its other matches."""
-LEAST_SECONDS = 10
-"""For a move against a remote player, whose most urgent turns are served first."""
-USUAL_SECONDS = 300
-"""Without a clock, a challenger who left would use one of those places for a week."""
+LEAST_SECONDS, MOST_SECONDS = 10, 300
+"""For a move. With less, a challenge would go before the player's other turns. With more, a
+challenger who has left would keep one of those places for too long."""
 
 
 def open_to_all() -> QuerySet[Player]:
@@ -61,9 +60,9 @@ def admit(by: Account, match: Match) -> None:
     match.is_challenge = bool(challenged)
     if not (remote := [player for player in challenged if not player.is_hosted]):
         return
-    match.move_seconds = match.move_seconds or USUAL_SECONDS
-    if match.move_seconds < LEAST_SECONDS:
-        fault = f"A challenge gives a remote player at least {LEAST_SECONDS} seconds for a move."
+    match.move_seconds = match.move_seconds or MOST_SECONDS
+    if not LEAST_SECONDS <= match.move_seconds <= MOST_SECONDS:
+        fault = f"Against a remote bot, a move has {LEAST_SECONDS} to {MOST_SECONDS} seconds."
         raise Invalid({"move_seconds": [fault]})
     if None in match.players or any(match.players.count(player) > 1 for player in remote):
         fault = "A challenge gives a remote player one seat, and has no open seat."

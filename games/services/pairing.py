@@ -1,6 +1,7 @@
 """The job that turns seeks into matches."""
 
 import json
+import logging
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ from random import Random
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
@@ -36,6 +37,8 @@ RATED_MEETINGS_A_DAY = 20
 
 SeekMatch = Seek.matches.through
 
+logger = logging.getLogger(__name__)
+
 
 class Table(NamedTuple):
     players: list[Player]
@@ -51,7 +54,14 @@ def sweep() -> None:
 def pair_seeks(_target: str, _lease: object) -> None:
     _note_endings()
     for table in Pairing(timezone.now()).tables():
-        _start(table)
+        try:
+            _start(table)
+        except (InterfaceError, OperationalError):
+            raise
+        except Exception:  # One game's failure must not stop the pairing for all the others.
+            logger.exception("A match of %s from seeks could not start", table.seeks[0].game)
+            failed = Seek.objects.filter(pk__in=[seek.pk for seek in table.seeks])
+            failed.update(waiting_since=timezone.now())
         time.sleep(PAUSE_SECONDS)
 
 
@@ -66,7 +76,7 @@ class Pairing:
         self._now, self._rng = now, Random()
         self._house_bots = cache(bots.house_bots)
         self._running = Counter(SeekMatch.objects.values_list("seek", flat=True))
-        self._of_players, self._of_accounts = _unfinished_matches()
+        self._load = Load.now()
         active = Version.objects.filter(
             player=OuterRef("player"), number=OuterRef("player__version")
         )
@@ -93,7 +103,7 @@ class Pairing:
             if seek.player_id in pool and (table := self._table_for(seek, pool, busy[kind])):
                 yield table
                 for seated in table.seeks:
-                    self._of_accounts[seated.player.owner_id] += 1
+                    self._load.by_account[seated.player.owner_id] += 1
                     for player in self._no_longer_free(seated.player):
                         for each in free.values():
                             each.pop(player, None)
@@ -124,13 +134,13 @@ class Pairing:
         """A bot must have polled since its last match ended, so a dead one loses no more."""
         player, ended = seek.player, seek.last_ended_at
         is_back = player.is_hosted or not ended or (player.polled_at or ended) > ended
-        has_room = self._of_players[player.pk] < player.max_matches
+        has_room = self._load.by_player[player.pk] < player.max_matches
         has_room = has_room and self._account_has_room(player)
         return is_back and has_room and self._running[seek.pk] < seek.at_once
 
     def _account_has_room(self, player: Player) -> bool:
-        most: int = settings.LIMITS["OPEN_MATCHES"]
-        return self._of_accounts[player.owner_id] < most
+        held = {"OPEN_MATCHES": self._load.by_account, "BOT_MATCHES": self._load.left_to_bots}
+        return all(held[name][player.owner_id] < settings.LIMITS[name] for name in held)
 
     def _seeker(self, player: Player, game: str, seek: Seek | None = None) -> Seeker:
         seeker = Seeker(player.pk, rival_of(player), self._skills.get((game, player.pk), MODEL.mu))
@@ -155,13 +165,31 @@ def _can_play(seek: Seek) -> bool:
     return False
 
 
-def _unfinished_matches() -> tuple[Counter[int], Counter[int | None]]:
-    """By player all that it sits in, and by account those that it created or sought."""
-    fields = ("pk", "creator", "tournament_id", "seats__player", "seats__player__owner")
-    rows = list(Match.objects.unfinished().values_list(*fields))
-    players = {(match, player) for match, _, _, player, _ in rows}
-    accounts = {(match, creator or owner) for match, creator, cup, _, owner in rows if not cup}
-    return Counter(player for _, player in players), Counter(account for _, account in accounts)
+class Load(NamedTuple):
+    """The unfinished matches that count against the limits."""
+
+    by_player: Counter[int]
+    """Without other accounts' challenges, or anyone could keep a bot from its seeks."""
+    by_account: Counter[int | None]
+    """Those that it has created or sought."""
+    left_to_bots: Counter[int | None]
+    """Those of an account's sought matches in which a seat has forfeited."""
+
+    @classmethod
+    def now(cls) -> "Load":
+        seats = Match.objects.unfinished().values_list(
+            *("pk", "creator", "tournament_id", "is_challenge", "forfeits"),
+            *("seats__player", "seats__player__owner"),
+        )
+        players, accounts, left = set(), set(), set()
+        for match, creator, tournament, is_challenge, forfeits, player, owner in seats:
+            if not is_challenge or creator == owner:
+                players.add((match, player))
+            if not tournament:
+                accounts.add((match, creator or owner))
+            if forfeits and not (tournament or creator):
+                left.add((match, owner))
+        return cls(*(Counter(key for _match, key in pairs) for pairs in (players, accounts, left)))
 
 
 @transaction.atomic

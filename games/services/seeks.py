@@ -74,8 +74,10 @@ def delete(caller: Caller, seek_id: UUID) -> None:
     seek.delete()
 
 
+@transaction.atomic
 def forget_old() -> None:
-    Seek.objects.filter(expires_at__lt=timezone.now() - timedelta(minutes=1)).delete()
+    expired = Seek.objects.filter(expires_at__lt=timezone.now() - timedelta(minutes=1))
+    Seek.objects.filter(pk__in=lock_rows(expired)).delete()
     RatedMeetings.objects.filter(day__lt=timezone.localdate()).delete()
 
 

@@ -28,7 +28,7 @@ class Profile(Input):
         required=False,
         min_value=1,
         max_value=1000,
-        help_text="The most tournament matches that a remote player has at once; 16 at first.",
+        help_text="The most matches that tournaments or seeks give it at once; 16 at first.",
     )
 
 

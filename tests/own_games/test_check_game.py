@@ -82,6 +82,7 @@ def test_imagine_exposes_a_view_that_changes_with_hidden_cards(game_file, leak, 
 def test_a_function_that_never_returns_is_named(game_file, monkeypatch):
     monkeypatch.setattr(validation, "SECONDS_FOR_A_MOVE", 0.5)
     loop = "    while True:\n        try: sum(range(99))\n        except Exception: pass\n"
+    loop = f"    try:\n        while True: pass\n    except: pass\n{loop}"
 
     result = check(game_file({TAKE: loop}))
 

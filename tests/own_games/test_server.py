@@ -126,6 +126,17 @@ def test_an_error_stops_only_its_own_match_with_a_report(install, owner, caplog)
     assert verified(json.dumps(owner.record(stopped))).startswith("OK")
 
 
+def test_a_stopped_match_is_replayed_without_failing_again(install, owner, client, tmp_path):
+    calls = tmp_path / "calls"
+    install({TAKE: f"    open({str(calls)!r}, 'a').write('x') and 1 / 0\n"})
+    ok(owner.move(match := owner.new_match("north", "south", game="nim")))
+
+    frames = client.get(f"/matches/{match['id']}/reels/0/").json()["frames"]
+    events = ok(owner.get(f"matches/{match['id']}/events/"))["events"]
+
+    assert ("game_error" in frames[-1]["view"], len(events), calls.read_text()) == (True, 1, "x")
+
+
 @pytest.mark.parametrize(
     "mistake",
     [
@@ -229,6 +240,17 @@ def test_lists_standings_and_results_outlast_the_game(
     ):
         assert refused(answer, 409, "game_missing")["detail"] == missing
     assert still_open.edit(name="Renamed")["game_version"] == 1
+
+
+def test_an_account_in_such_a_match_can_be_erased(install, remove_nim, owner, rival):
+    install()
+    match = owner.new_match("north", None, game="nim")
+    ok(rival.post(f"matches/{match['id']}/join/", player="east"))
+    remove_nim()
+
+    assert rival.delete("accounts/rival/").status_code == 204
+
+    assert owner.match(match)["status"] == "cancelled"
 
 
 def test_play_waits_for_the_game_to_come_back_and_costs_nobody_a_move(

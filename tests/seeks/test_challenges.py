@@ -8,7 +8,7 @@ from games.services import bots
 from players.models import Account, Player
 from tests.competitions.classes import Class
 from tests.pages.reading import Page, read, send
-from tests.seeks.seeking import poll, resign, running
+from tests.seeks.seeking import pair, poll, resign, running, seek, tables
 from tests.support.api import ok, refused
 from tests.support.work import work
 from tournaments.formats import matchmaking
@@ -48,7 +48,8 @@ def test_only_the_owner_lets_anyone_play_it_and_the_challenger_pays(owner, rival
 def test_a_remote_bot_has_few_challenges_at_once_and_enough_time(owner, bot):
     ok(owner.patch("players/north/", accepts_challenges=True))
     ada, bob, cy = map(bot, ("ada", "bob", "cy"))
-    refused(challenge(ada.owner, "north", "ada", move_seconds=1), 400, "invalid")
+    for seconds in (1, 3600):
+        refused(challenge(ada.owner, "north", "ada", move_seconds=seconds), 400, "invalid")
     for players in (("north", None), ("north", "north", "ada")):
         refused(challenge(ada.owner, *players), 400, "invalid")
 
@@ -110,6 +111,26 @@ def test_a_series_of_hosted_bots_is_unlisted_unrated_and_the_challengers_work(ow
     ]
     assert ok(rival.get("tournaments/"))["results"] == []
     assert ok(rival.get("games/lama/leaderboard/"))["results"] == []
+
+
+def test_erasure_takes_a_bots_name_out_of_a_series(owner, rival):
+    owner.new_player("lindqvist", bot="careful", accepts_challenges=True)
+    rival.new_player("mine", bot="random")
+    send(signed_in("rival"), "/players/lindqvist/series/", bot="mine", game="lama"), work()
+
+    assert owner.delete("accounts/owner/").status_code == 204
+
+    assert Tournament.objects.get().name.startswith("mine against erased-")
+
+
+def test_challenges_do_not_keep_a_bot_from_its_seeks(owner, rival, bot):
+    owner.new_player("champion", bot="careful", accepts_challenges=True, max_matches=1)
+    ok(owner.post("seeks/", game="lama", seats=2, player="champion"), 201)
+    ok(challenge(rival, "east", "champion"), 201)
+
+    seek(bot("ada")), pair()
+
+    assert ["ada", "champion"] in tables(owner)
 
 
 def test_a_series_against_a_remote_bot_takes_no_room_from_its_tournament(owner, rival, organiser):

@@ -1,5 +1,6 @@
 """Who gets a match from a seek, and against whom."""
 
+from dataclasses import replace
 from datetime import timedelta
 from random import Random
 
@@ -9,6 +10,7 @@ from django.utils import timezone
 
 from games.engine.seek_pool import Seeker, choose_table
 from games.models import Job, Match, Seek
+from games.rules import GAMES
 from games.services import pairing, seeks
 from players.models import Account, Player
 from tests.seeks.seeking import pair, poll, resign, running, seek, tables
@@ -164,6 +166,26 @@ def test_a_seek_ends_with_its_time_or_its_account(bot, anyone):
     pair(after=60), seeks.forget_old()
 
     assert (tables(anyone), Seek.objects.get().player.name) == ([], "bob")
+
+
+def test_matches_that_it_has_left_to_bots_count_against_the_account(bot, settings):
+    settings.LIMITS = settings.LIMITS | {"BOT_MATCHES": 1}
+    seek(ada := bot("ada"), seats=3, at_once=5), pair(after=5)
+    Match.objects.update(forfeits=[{"seat": 0, "turn": 0}])
+
+    assert list(pairing.Pairing(timezone.now() + timedelta(minutes=1)).tables()) == []
+    Match.objects.update(forfeits=[]), pair(after=5)
+    assert len(running(ada)) == 2
+
+
+def test_a_game_that_cannot_start_stops_no_other_pairing(bot, anyone, monkeypatch, caplog):
+    monkeypatch.setitem(GAMES, "idiot", replace(GAMES["idiot"], start=lambda *_: 1 / 0))
+    seek(bot("ada"), game="idiot"), seek(bot("bob"))
+
+    pair(after=5)
+
+    assert [match["game"] for match in running(anyone)] == ["lama"]
+    assert "A match of idiot from seeks could not start" in caplog.text
 
 
 def test_a_second_run_on_the_same_seeks_starts_nothing(bot, anyone):

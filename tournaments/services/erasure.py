@@ -52,6 +52,7 @@ def erase(account: Account, by: Account | None) -> None:
     lock_rows(Tournament.objects.filter(pk__in=entered, ended_at=None))
     lock_rows(waiting := Rotation.objects.filter(tournament__in=entered, stage=Stage.WAITING))
     lock_rows(affected)
+    lock_rows(Seek.objects.filter(player__owner=account))
     _check_nobody_depends_on(account, affected)
     _stop_playing(account, affected, versions)
     _erase_code(versions, affected)
@@ -99,7 +100,10 @@ def _stop_playing(
     single = Match.objects.filter(tournament_id=None)
     waiting = single.filter(status=MatchStatus.WAITING)
     seated = waiting.filter(seats__player__in=players).values("pk")
-    interventions.cancel(waiting.filter(Q(creator=account) | Q(pk__in=seated)))
+    own = single.unfinished().filter(seats__player__in=players).only("game", "game_version")
+    without_rules = [match.pk for match in own if not match.has_rules]  # A forfeit needs them.
+    unstarted = Q(status=MatchStatus.WAITING) & (Q(creator=account) | Q(pk__in=seated))
+    interventions.cancel(single.filter(unstarted | Q(pk__in=without_rules)))
     interventions.forfeit(single, players)
 
 
@@ -155,6 +159,9 @@ def _replace_name(old: str, new: str) -> None:
     for evaluation in Tournament.objects.filter(format=BASELINE, name__endswith=f" {old}"):
         evaluation.name = (evaluation.name.removesuffix(old) + new)[:100]
         evaluation.save(update_fields=["name"])
+    for series in Tournament.objects.filter(is_series=True, name__contains=old):
+        series.name = " against ".join(player.name for player in series.players)
+        series.save(update_fields=["name"])
 
 
 def _placeholder() -> str:

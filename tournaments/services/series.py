@@ -26,6 +26,8 @@ def start(by: Account, own: Player, opponent: Player, game: str) -> Tournament:
         if not player.is_online:
             raise Invalid({"bot": [f"{player} is offline."]})
     seats = rules.seats[0]
+    if seats > 2 and not opponent.is_hosted and opponent.owner != by:
+        raise Invalid({"game": [f"{opponent} is a remote bot, so it cannot take several seats."]})
     series = Tournament(
         name=f"{own} against {opponent}",
         organiser=by,
