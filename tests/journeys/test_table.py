@@ -141,14 +141,14 @@ def test_the_plain_drawing_is_enough_to_play_with(signed_in):
     # The server has no third game, so LAMA stands in for one.
     signed_in.route(
         "**/lama-drawing/table.js",
-        lambda route: route.continue_(url=route.request.url.replace("lama", "plain")),
+        lambda route: route.continue_(url=route.request.url.replace("lama-drawing", "plain")),
     )
     start(signed_in, "LAMA")
 
     signed_in.get_by_role("button", name="draw", exact=True).click()
 
     expect(signed_in.locator("#log li").last).to_contain_text("chose “draw”")
-    expect(signed_in.locator(".plain-view")).to_contain_text("discards")
+    expect(signed_in.locator(".plain-view")).to_contain_text("Discards")
 
 
 def seated_at(somebody, *opponents, viewport=None, **setup):
