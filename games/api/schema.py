@@ -19,7 +19,7 @@ class ViewBasics(TypedDict):
     to_move: int | None
 
 
-class StoppedFields(TypedDict):
+class StoppedViewFields(TypedDict):
     game_error: str
 
 
@@ -91,7 +91,7 @@ def add_game_components(result: Schema, **_hook: Any) -> Schema:
             },
         }
     if any(game.validate for game in GAMES.values()):
-        schemas["StoppedView"] = _merge(ViewBasics, StoppedFields)
+        schemas["StoppedView"] = _merge(ViewBasics, StoppedViewFields)
     schemas["Event"] = _merge(EventBasics, *(game.effects_type for game in GAMES.values()))
     schemas["Events"] = any_games("Events")
     _rewrite_nullable(schemas)

@@ -12,7 +12,7 @@ from games.cli.interrupts import interruptible
 from games.cli.options import BOT_HELP, python_option, show_prints_option, url_option
 from games.cli.output import counted, echo_prints
 from games.cli.remote_player import RemotePlayer
-from games.cli.seeking import Seeks
+from games.cli.seeking import SeekRenewer
 from games.client.errors import ClientError
 from games.client.transport import Json, Transport
 from players.common.text import one_line, printable
@@ -70,7 +70,7 @@ def connect(
             closing(Transport(url, key, _log_line, persistent=True)) as server,
             running_bot(spec, settings) as bot,
         ):
-            seeks = Seeks(server, games, seats, at_once or 1, _log_line)
+            seeks = SeekRenewer(server, games, seats, at_once or 1, _log_line)
             try:
                 _follow(RemotePlayer(server, bot, _log, most_seconds), seeks, matches)
             finally:
@@ -84,7 +84,7 @@ def connect(
         raise click.ClickException(one_line(str(error))) from None
 
 
-def _follow(player: RemotePlayer, seeks: Seeks, matches: int | None) -> None:
+def _follow(player: RemotePlayer, seeks: SeekRenewer, matches: int | None) -> None:
     count = 0
     for ended in player.play():
         for match in ended:

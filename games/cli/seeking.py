@@ -12,7 +12,7 @@ TTL_SECONDS, RENEW_SECONDS = 90, 20
 """The seeks expire by themselves, so that a command that is killed leaves none behind."""
 
 
-class Seeks:
+class SeekRenewer:
     def __init__(
         self, server: Transport, games: Sequence[str], seats: int | None, at_once: int, log: Log
     ) -> None:

@@ -12,7 +12,7 @@ TICKS_TO_REPEAT = 4
 """Code with a bare `except` can catch the interruption, so it is repeated."""
 
 
-class Overdue(BaseException):
+class TimeLimitExceeded(BaseException):
     """Is raised in a block that is past its limit. An `except Exception` there does not stop it."""
 
 
@@ -40,7 +40,7 @@ class Watchdog(threading.Thread):
                     if self._ticks_left[thread] < 0:
                         self._ticks_left[thread] = TICKS_TO_REPEAT
                         ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                            ctypes.c_ulong(thread), ctypes.py_object(Overdue)
+                            ctypes.c_ulong(thread), ctypes.py_object(TimeLimitExceeded)
                         )
 
 
@@ -58,10 +58,10 @@ def time_limit(seconds: float) -> Iterator[None]:
             yield
         finally:
             watchdog.forget_this_thread()
-    except Overdue as overdue:
+    except TimeLimitExceeded as exceeded:
         watchdog.forget_this_thread()  # The interruption may have come during the first call.
         error = TimeoutError(f"It did not return within {seconds:g} s.")
-        raise error.with_traceback(overdue.__traceback__) from None
+        raise error.with_traceback(exceeded.__traceback__) from None
 
 
 def _start_watchdog() -> Watchdog:

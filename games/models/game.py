@@ -22,7 +22,7 @@ def rules_of(game: str, version: int | None = None) -> AnyGame:
         raise GameMissing(str(error)) from None
 
 
-class OfGame(models.Model):
+class GameBoundModel(models.Model):
     """A row that outlasts its game. Only `rules` needs the game to be installed."""
 
     game = models.CharField(max_length=40, choices=game_choices)

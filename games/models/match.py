@@ -12,7 +12,7 @@ from games.engine.referee import Referee
 from games.engine.replay import History
 from games.engine.snapshot import resume
 from games.engine.validation import GAME_ERROR
-from games.models.game import OfGame
+from games.models.game import GameBoundModel
 from games.models.job import Queue
 from players.models import Account, Player, RatingPeriod
 
@@ -91,7 +91,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return self.select_for_update(no_key=True).order_by("pk")
 
 
-class Match(OfGame):
+class Match(GameBoundModel):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     creator = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
     # Not a foreign key: tournaments know about matches, never the other way round.

@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from games.models.game import OfGame
+from games.models.game import GameBoundModel
 from games.models.match import Match
 from players.models import Player
 
@@ -15,7 +15,7 @@ class SeekQuerySet(models.QuerySet["Seek"]):
         return self.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()))
 
 
-class Seek(OfGame):
+class Seek(GameBoundModel):
     """A player's standing request for matches."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)

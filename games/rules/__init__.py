@@ -12,10 +12,10 @@ from games.engine.errors import BadGame, UnknownGame
 from games.engine.game import AnyGame, Game
 from games.engine.record import Record
 from games.rules import idiot, lama, loading
-from games.rules.loading import Location
+from games.rules.loading import GameLocation
 
 GAMES: dict[str, AnyGame] = {game.name: game for game in (lama.LAMA, idiot.IDIOT)}
-LOCATIONS: dict[str, Location] = {}
+LOCATIONS: dict[str, GameLocation] = {}
 """Of the games in `GAMES` that do not come with Kortbord."""
 
 INHERITED = "KORTBORD_GAME_LOCATIONS"
@@ -46,7 +46,8 @@ def find_game(name_or_path: str | os.PathLike[str], folder: Path = Path()) -> An
     path = folder / os.path.expanduser(text)  # noqa: PTH111 (Path's raises for an unknown user)
     if text.lower() not in GAMES and loading.is_game_path(path):
         path = path.resolve()
-        return register(Location(path.parent if path.name == "__init__.py" else path), replace=True)
+        location = GameLocation(path.parent if path.name == "__init__.py" else path)
+        return register(location, replace=True)
     if text.lower().endswith(".py") or Path(text).name != text:
         raise UnknownGame(f"{path} is neither a Python file nor a folder with an __init__.py.")
     return get_game(text)
@@ -56,7 +57,7 @@ def game_of_record(record: Record) -> AnyGame:
     return get_game(record["game"], record.get("game_version", 1))
 
 
-def register(location: Location, *, replace: bool = False) -> AnyGame:
+def register(location: GameLocation, *, replace: bool = False) -> AnyGame:
     """Load a game, and add it to `GAMES`. With `replace`, it may take an installed one's name."""
     game = location.load()
     earlier = LOCATIONS.get(game.name)
@@ -83,7 +84,7 @@ def load_installed_games() -> None:
             logger.warning("%s", error)
 
 
-def locations_as_json(locations: Mapping[str, Location] = LOCATIONS) -> str:
+def locations_as_json(locations: Mapping[str, GameLocation] = LOCATIONS) -> str:
     return json.dumps(locations, default=Path.as_posix)
 
 
@@ -105,15 +106,15 @@ def _load_by_name(name: str) -> AnyGame | None:
 
 
 @cache
-def _inherited() -> dict[str, Location]:
+def _inherited() -> dict[str, GameLocation]:
     listed = BUNDLED.read_text() if BUNDLED.exists() else os.environ.get(INHERITED, "{}")
     return {
-        name: Location((BUNDLED.parent / path).resolve(), *rest)
+        name: GameLocation((BUNDLED.parent / path).resolve(), *rest)
         for name, (path, *rest) in json.loads(listed).items()
     }
 
 
-def _unpickle(name: str, location: Location | None) -> AnyGame:
+def _unpickle(name: str, location: GameLocation | None) -> AnyGame:
     return register(location, replace=True) if location else get_game(name)
 
 

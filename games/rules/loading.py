@@ -16,7 +16,7 @@ from games.engine.game import AnyGame, Game
 ENTRY_POINT_GROUP = "kortbord.games"
 
 
-class Location(NamedTuple):
+class GameLocation(NamedTuple):
     """Where a game's code is."""
 
     path: Path
@@ -52,19 +52,19 @@ def is_game_path(path: Path) -> bool:
     return os.path.isfile(path if path.suffix.lower() == ".py" else path / "__init__.py")  # noqa: PTH113 (Path's can raise)
 
 
-def in_folder(folder: Path) -> Iterator[Location]:
+def in_folder(folder: Path) -> Iterator[GameLocation]:
     """The folder's Python files and packages, but none whose name starts with . or _."""
     for path in sorted(folder.iterdir()):
         if is_game_path(path) and not path.name.startswith((".", "_")):
-            yield Location(path.resolve())
+            yield GameLocation(path.resolve())
 
 
-def entry_points() -> Iterator[Location]:
+def entry_points() -> Iterator[GameLocation]:
     from importlib import metadata  # noqa: PLC0415 (it would slow down `import kortbord`)
 
     for entry in metadata.entry_points(group=ENTRY_POINT_GROUP):
         top, _, submodule = entry.module.partition(".")
-        yield Location(_installed_path(top) or Path(top), submodule, entry.attr or "GAME")
+        yield GameLocation(_installed_path(top) or Path(top), submodule, entry.attr or "GAME")
 
 
 def _installed_path(name: str) -> Path | None:

@@ -21,7 +21,7 @@ from games.bots.process.sandbox.bot import file_bot
 from games.engine.errors import BadOptions
 from games.engine.game import AnyGame
 from games.engine.options import clean_options, options_schema
-from games.models.game import OfGame
+from games.models.game import GameBoundModel
 from games.refusals import BotChanged, NoVersion
 from games.services import bot_files, sandboxes
 from players.common.refusals import Invalid
@@ -81,7 +81,7 @@ def plays(player: Player, game: AnyGame) -> bool:
     return player.kind != PlayerKind.BUILT_IN or BUILT_INS[player.bot].plays(game)
 
 
-def check_they_play(row: OfGame, players: Iterable[Player], *, field: str) -> None:
+def check_they_play(row: GameBoundModel, players: Iterable[Player], *, field: str) -> None:
     game = row.rules
     if unfit := {player.bot for player in players if not plays(player, game)}:
         raise Invalid({field: [str(why_it_cannot_play(bot, game)) for bot in sorted(unfit)]})

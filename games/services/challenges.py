@@ -39,8 +39,7 @@ def games_of(player: Player) -> list[AnyGame]:
     if not player.takes_uploads:
         return [game for game in GAMES.values() if bots.plays(player, game)]
     if (names := getattr(player, "games_played", None)) is None:
-        active = player.versions.filter(number=player.version or 0).first()
-        names = active.games_played if active else []
+        names = player.games_of_active_version()
     return [game for game in GAMES.values() if game.name in names]
 
 

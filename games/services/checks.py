@@ -67,7 +67,8 @@ def check_in_its_games(version: Version, lease: Lease) -> CheckResult:
     setups = [Setup(game, game.seats[0], {}) for game in games]
     trials, report = _trials(version, setups, lease)
     played = [game for game, trial in trials.items() if trial.fault is None]
-    lost = [game for game in _played_so_far(version.player) if game in trials.keys() - played]
+    played_so_far = version.player.games_of_active_version()
+    lost = [game for game in played_so_far if game in trials.keys() - played]
     if played and lost:
         report.append(
             f"The active version plays {_titles(lost)}, so this one must too, "
@@ -121,11 +122,6 @@ def _trials(
     if prints.text.strip() not in "".join(each.fault or "" for each in trials.values()):
         report.append(prints.in_words())
     return trials, report
-
-
-def _played_so_far(player: Player) -> list[str]:
-    active = player.versions.filter(number=player.version or 0).first()
-    return list(active.games_played) if active else []
 
 
 def _in_words(setup: Setup, trial: Trial, move_limit: float) -> str:

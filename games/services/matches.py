@@ -11,7 +11,7 @@ from games.engine.options import clean_options
 from games.engine.record import RECORD_FORMAT, Record
 from games.engine.shuffle import new_seed, seed_hash
 from games.models import Match, MatchStatus, Seat
-from games.models.game import OfGame, rules_of
+from games.models.game import GameBoundModel, rules_of
 from games.models.match import MatchQuerySet
 from games.refusals import NoOpenSeat, NotCancellable, NotSeated, RecordSealed
 from games.services import bots, challenges, loading, store
@@ -25,7 +25,7 @@ LEAST_MATCH_SECONDS, MOST_MATCH_SECONDS = 0.01, 24 * 3600
 HOSTED = [kind for kind in PlayerKind if kind != PlayerKind.REMOTE]
 
 
-def pin_game(row: OfGame, seats: int, *, seats_field: str) -> None:
+def pin_game(row: GameBoundModel, seats: int, *, seats_field: str) -> None:
     """Give the row its game's installed version and complete options, if it can be played so."""
     rules = rules_of(row.game)
     try:

@@ -40,7 +40,7 @@ SeekMatch = Seek.matches.through
 logger = logging.getLogger(__name__)
 
 
-class Table(NamedTuple):
+class PairedPlayers(NamedTuple):
     players: list[Player]
     seeks: list[Seek]
 
@@ -53,7 +53,7 @@ def sweep() -> None:
 
 def pair_seeks(_target: str, _lease: object) -> None:
     _note_endings()
-    for table in Pairing(timezone.now()).tables():
+    for table in PairingRun(timezone.now()).tables():
         try:
             _start(table)
         except (InterfaceError, OperationalError):
@@ -69,14 +69,14 @@ def rival_of(player: Player) -> str:
     return f"account:{player.owner_id}" if player.owner_id else f"house:{player.pk}"
 
 
-class Pairing:
+class PairingRun:
     """One run's view of the seeks. It takes no lock."""
 
     def __init__(self, now: datetime) -> None:
         self._now, self._rng = now, Random()
         self._house_bots = cache(bots.house_bots)
         self._running = Counter(SeekMatch.objects.values_list("seek", flat=True))
-        self._load = Load.now()
+        self._counts = MatchCounts.now()
         active = Version.objects.filter(
             player=OuterRef("player"), number=OuterRef("player__version")
         )
@@ -86,7 +86,7 @@ class Pairing:
         rows = rated.values_list("leaderboard", "player", "mu")
         self._skills = {(game, player): mu for game, player, mu in rows}
 
-    def tables(self) -> Iterator[Table]:
+    def tables(self) -> Iterator[PairedPlayers]:
         """Each has a remote player or a person, and no player is at two of them."""
         free: dict[str, dict[int, tuple[Seeker, Seek]]] = defaultdict(dict)
         busy: dict[str, set[str]] = defaultdict(set)
@@ -103,7 +103,7 @@ class Pairing:
             if seek.player_id in pool and (table := self._table_for(seek, pool, busy[kind])):
                 yield table
                 for seated in table.seeks:
-                    self._load.by_account[seated.player.owner_id] += 1
+                    self._counts.by_account[seated.player.owner_id] += 1
                     for player in self._no_longer_free(seated.player):
                         for each in free.values():
                             each.pop(player, None)
@@ -115,7 +115,7 @@ class Pairing:
 
     def _table_for(
         self, seek: Seek, pool: dict[int, tuple[Seeker, Seek]], busy: set[str]
-    ) -> Table | None:
+    ) -> PairedPlayers | None:
         house = {bot.pk: bot for bot in self._house_bots() if bots.plays(bot, seek.rules)}
         chosen = choose_table(
             pool[seek.player_id][0],
@@ -128,18 +128,19 @@ class Pairing:
         if chosen is None:
             return None
         players = [house.get(each.player) or pool[each.player][1].player for each in chosen]
-        return Table(players, [pool[each.player][1] for each in chosen if each.player in pool])
+        seeks = [pool[each.player][1] for each in chosen if each.player in pool]
+        return PairedPlayers(players, seeks)
 
     def _is_free(self, seek: Seek) -> bool:
         """A bot must have polled since its last match ended, so a dead one loses no more."""
         player, ended = seek.player, seek.last_ended_at
         is_back = player.is_hosted or not ended or (player.polled_at or ended) > ended
-        has_room = self._load.by_player[player.pk] < player.max_matches
+        has_room = self._counts.by_player[player.pk] < player.max_matches
         has_room = has_room and self._account_has_room(player)
         return is_back and has_room and self._running[seek.pk] < seek.at_once
 
     def _account_has_room(self, player: Player) -> bool:
-        held = {"OPEN_MATCHES": self._load.by_account, "BOT_MATCHES": self._load.left_to_bots}
+        held = {"OPEN_MATCHES": self._counts.by_account, "BOT_MATCHES": self._counts.left_to_bots}
         return all(held[name][player.owner_id] < settings.LIMITS[name] for name in held)
 
     def _seeker(self, player: Player, game: str, seek: Seek | None = None) -> Seeker:
@@ -165,7 +166,7 @@ def _can_play(seek: Seek) -> bool:
     return False
 
 
-class Load(NamedTuple):
+class MatchCounts(NamedTuple):
     """The unfinished matches that count against the limits."""
 
     by_player: Counter[int]
@@ -176,7 +177,7 @@ class Load(NamedTuple):
     """Those of an account's sought matches in which a seat has forfeited."""
 
     @classmethod
-    def now(cls) -> "Load":
+    def now(cls) -> "MatchCounts":
         seats = Match.objects.unfinished().values_list(
             *("pk", "creator", "tournament_id", "is_challenge", "forfeits"),
             *("seats__player", "seats__player__owner"),
@@ -207,7 +208,7 @@ def _note_endings() -> None:
 
 
 @transaction.atomic
-def _start(table: Table) -> None:
+def _start(table: PairedPlayers) -> None:
     """Start the match, unless one of its seeks was deleted or paired meanwhile."""
     stored = Seek.objects.filter(pk__in=[seek.pk for seek in table.seeks]).order_by("pk")
     current = stored.select_for_update().values_list("pk", "waiting_since")
@@ -225,7 +226,7 @@ def _start(table: Table) -> None:
     store.open_matches([match])
 
 
-def _new_match(table: Table) -> Match:
+def _new_match(table: PairedPlayers) -> Match:
     seek = table.seeks[0]
     match = Match(
         game=seek.game,

@@ -93,6 +93,11 @@ class Player(models.Model):
     def is_house_bot(self) -> bool:
         return self.owner_id is None
 
+    def games_of_active_version(self) -> list[str]:
+        """The names of the games in which the active upload, if there is one, was checked."""
+        active = self.versions.filter(number=self.version or 0).first()
+        return list(active.games_played) if active else []
+
 
 class Key(models.Model):
     """An API key: the account's own, or, with `player`, one that only plays as that player."""

@@ -173,7 +173,7 @@ def test_matches_that_it_has_left_to_bots_count_against_the_account(bot, setting
     seek(ada := bot("ada"), seats=3, at_once=5), pair(after=5)
     Match.objects.update(forfeits=[{"seat": 0, "turn": 0}])
 
-    assert list(pairing.Pairing(timezone.now() + timedelta(minutes=1)).tables()) == []
+    assert list(pairing.PairingRun(timezone.now() + timedelta(minutes=1)).tables()) == []
     Match.objects.update(forfeits=[]), pair(after=5)
     assert len(running(ada)) == 2
 
@@ -190,7 +190,7 @@ def test_a_game_that_cannot_start_stops_no_other_pairing(bot, anyone, monkeypatc
 
 def test_a_second_run_on_the_same_seeks_starts_nothing(bot, anyone):
     seek(bot("ada")), seek(bot("bob"))
-    one, other = (next(pairing.Pairing(timezone.now()).tables()) for _ in range(2))
+    one, other = (next(pairing.PairingRun(timezone.now()).tables()) for _ in range(2))
 
     pairing._start(one), pairing._start(other)
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.engine.validation import GAME_ERROR
 from games.models import Match
-from games.models.game import OfGame
+from games.models.game import GameBoundModel
 from games.models.match import MatchQuerySet
 from players.models import Account, Player
 from tournaments.formats import EVALUATIONS, format_choices
@@ -45,7 +45,7 @@ class WithoutLadders(WithLadders):
         return self.filter(is_series=False).exclude(format__in=EVALUATIONS)
 
 
-class Tournament(OfGame):
+class Tournament(GameBoundModel):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     name = models.CharField(max_length=100)
     organiser = models.ForeignKey(Account, models.PROTECT, related_name="tournaments")

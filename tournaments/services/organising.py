@@ -1,7 +1,7 @@
 """What an organiser does: create a tournament, start it, pause it, call it off."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from typing import Any
@@ -16,7 +16,15 @@ from players.models import Account
 from players.services.limits import room_for_one_more
 from tournaments.formats import FORMATS
 from tournaments.formats.swiss import Swiss
-from tournaments.models import AuditAction, Deals, Scoreboard, Stage, Tournament, TournamentStatus
+from tournaments.models import (
+    AuditAction,
+    Deals,
+    Entry,
+    Scoreboard,
+    Stage,
+    Tournament,
+    TournamentStatus,
+)
 from tournaments.refusals import TooFewEntrants
 from tournaments.services import attendance, batches, entries, results, statuses
 from tournaments.services.access import check_manager, check_status, get_tournament, locked
@@ -88,6 +96,15 @@ def store_new(tournament: Tournament, by: Account | None) -> None:
     tournament.log.create(actor=by, action=AuditAction.CREATE, at=tournament.created_at)
 
 
+def store_and_start(tournament: Tournament, by: Account | None, entrants: Iterable[Entry]) -> None:
+    """Store a tournament that is never open for entries, and start it. Call it in a transaction."""
+    store_new(tournament, by)
+    Entry.objects.bulk_create(entrants)
+    _begin(tournament, tournament.created_at)
+    tournament.save()
+    tournament.log.create(actor=by, action=AuditAction.START, at=tournament.created_at)
+
+
 def start(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     unlocked = get_tournament(tournament_id)
     if by.manages(unlocked.organiser_id) and unlocked.status == TournamentStatus.OPEN:
@@ -96,11 +113,11 @@ def start(by: Account, tournament_id: UUID, now: datetime) -> Tournament:
     with _doing(AuditAction.START, by, tournament_id, now) as tournament:
         bots.check_they_play(tournament, tournament.players, field="entrants")
         entries.pin_versions(tournament)
-        begin(tournament, now)
+        _begin(tournament, now)
     return tournament
 
 
-def begin(tournament: Tournament, now: datetime) -> None:
+def _begin(tournament: Tournament, now: datetime) -> None:
     """Make the first draw of a locked, open tournament. The caller saves its row."""
     format, entered = tournament.state.format, len(tournament.ordered_entries)
     if entered < (fewest := format.fewest_entrants()):

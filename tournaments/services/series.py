@@ -9,7 +9,7 @@ from players.common.refusals import Invalid, LimitReached
 from players.common.statements import lock_rows
 from players.models import Account, Player
 from players.services.players import check_owner
-from tournaments.models import AuditAction, Entry, Tournament
+from tournaments.models import Entry, Tournament
 from tournaments.services import organising
 
 MATCHES = 10
@@ -45,11 +45,8 @@ def start(by: Account, own: Player, opponent: Player, game: str) -> Tournament:
         lock_rows(Account.objects.filter(pk=by.pk))
         if by.tournaments.filter(is_series=True, ended_at=None).count() >= MOST_AT_ONCE:
             raise LimitReached(f"An account may run {MOST_AT_ONCE} series at once.")
-        organising.store_new(series, by)
-        Entry.objects.bulk_create(
+        entries = (
             Entry(tournament=series, player=each, version=each.version) for each in (own, opponent)
         )
-        organising.begin(series, series.created_at)
-        series.save()
-        series.log.create(actor=by, action=AuditAction.START, at=series.created_at)
+        organising.store_and_start(series, by, entries)
     return series

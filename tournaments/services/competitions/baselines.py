@@ -47,8 +47,7 @@ def can_play(competition: Competition, baseline: Player) -> bool:
     """False for an upload whose active version, if it has one, has not played this game."""
     if not baseline.takes_uploads:
         return True
-    active = baseline.versions.filter(number=baseline.version or 0).first()
-    return active is not None and competition.ladder.game in active.games_played
+    return competition.ladder.game in baseline.games_of_active_version()
 
 
 def being_checked(competition: Competition) -> QuerySet[Version]:

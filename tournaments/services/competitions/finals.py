@@ -14,7 +14,6 @@ from tournaments.formats import BASELINE, LATE_ENTRY
 from tournaments.formats.estimate import ANCHOR
 from tournaments.formats.final import Final, in_short_rounds, plan_final, with_shared_seats
 from tournaments.models import (
-    AuditAction,
     Competition,
     CompetitionStatus,
     Entry,
@@ -139,9 +138,6 @@ def _begin(
         seed=new_seed(),
         **fields,
     )
-    organising.store_new(tournament, by)
-    Entry.objects.bulk_create(Entry(tournament=tournament, **each._asdict()) for each in entrants)
-    organising.begin(tournament, tournament.created_at)
-    tournament.save()
-    tournament.log.create(actor=by, action=AuditAction.START, at=tournament.created_at)
+    entries = (Entry(tournament=tournament, **each._asdict()) for each in entrants)
+    organising.store_and_start(tournament, by, entries)
     return tournament
