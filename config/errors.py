@@ -15,6 +15,8 @@ from players.common import refusals
 from players.common.api.schema import PROBLEM_JSON, problem
 from players.common.refusals import Refusal
 
+SERVER_ERROR = (500, "server_error", "The server failed, and has logged why.")
+
 logger = logging.getLogger(__name__)
 
 
@@ -81,5 +83,5 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if request.path.startswith("/api/"):
-        return problem_response(500, "server_error", "The server failed, and has logged why.")
+        return problem_response(*SERVER_ERROR)
     return defaults.server_error(request)

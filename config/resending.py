@@ -5,18 +5,20 @@ click or a reload. A response may contain a key or a session, so it is stored en
 secret that is derived from the form and is not stored.
 """
 
+import asyncio
 import hashlib
 import json
-import time
 from base64 import urlsafe_b64encode
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
+from typing import NoReturn
 
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import InterfaceError, OperationalError, transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
@@ -24,11 +26,13 @@ from django.utils.deprecation import MiddlewareMixin
 from config.errors import database_refusal, page_response
 from config.middleware import is_form
 from config.models import SentForm
+from games.api.waiter import RequestWaiter, RunAgain, waiter_of
 from players.common.refusals import Unavailable
 
 KEPT_FOR = timedelta(hours=1)
 TIMEOUT = timedelta(seconds=20)
 """How long a repeated submission waits for the first one's response."""
+POLL_SECONDS = 0.2
 
 POSTED_FORM = "kortbord.posted_form"
 
@@ -47,21 +51,21 @@ class PostedForm:
         self._session = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
         self._user = request.user
 
-    def earlier_answer(self) -> HttpResponse | None:
+    def earlier_answer(self, waiter: RequestWaiter) -> HttpResponseBase | None:
         """The response to an earlier submission of this form, if there is one.
 
         On None, process the form and then call `keep` or `forget`.
         """
-        while earlier := self._claim():
-            if earlier.answer:
-                return self._restored(bytes(earlier.answer))
-            if timezone.now() - earlier.at > TIMEOUT:
-                raise Unavailable(
-                    "This form was sent before, and no answer came. "
-                    "Open the page again to see whether it took effect."
-                )
-            time.sleep(0.1)
-        return None
+        if not (earlier := self._claim()):
+            return None
+        if earlier.answer:
+            return self._restored(bytes(earlier.answer))
+        if timezone.now() - earlier.at > TIMEOUT:
+            raise Unavailable(
+                "This form was sent before, and no answer came. "
+                "Open the page again to see whether it took effect."
+            )
+        return waiter.defer(partial(self._wait_for_earlier, waiter))
 
     def keep(self, response: HttpResponse) -> None:
         begun = response.cookies.get(settings.SESSION_COOKIE_NAME)
@@ -75,6 +79,17 @@ class PostedForm:
 
     def forget(self) -> None:
         self._row.delete()
+
+    async def _wait_for_earlier(self, waiter: RequestWaiter) -> NoReturn:
+        """Wait, without a thread, until the earlier submission has ended or taken too long."""
+        while await waiter.run(self._is_under_way):
+            await asyncio.sleep(POLL_SECONDS)
+        raise RunAgain
+
+    def _is_under_way(self) -> bool:
+        with suppress(InterfaceError, OperationalError):  # The next run reports the outage.
+            return self._row.filter(answer=None, at__gte=timezone.now() - TIMEOUT).exists()
+        return False
 
     @transaction.atomic
     def _claim(self) -> SentForm | None:
@@ -112,12 +127,12 @@ class ResentForms(MiddlewareMixin):
     It must come before the session and CSRF middleware, so that it sees the cookies they set.
     """
 
-    def process_view(self, request: HttpRequest, *_view: object) -> HttpResponse | None:
+    def process_view(self, request: HttpRequest, *_view: object) -> HttpResponseBase | None:
         if not is_form(request) or not (token := request.POST.get("csrfmiddlewaretoken")):
             return None
         posted = PostedForm(request, token)
         try:
-            if answer := posted.earlier_answer():
+            if answer := posted.earlier_answer(waiter_of(request)):
                 return answer
         except Unavailable as refusal:
             return page_response(request, refusal)

@@ -39,7 +39,7 @@ QUEUE_DIR = None if REDIS_URL else env.queue_folder()
 REDIS_PREFIX = env.text("KORTBORD_REDIS_PREFIX") or "kortbord:"
 METRICS_TOKEN = env.text("KORTBORD_METRICS_TOKEN")
 TRUSTED_PROXIES = env.networks("KORTBORD_TRUSTED_PROXIES")
-WEB_THREADS = 8
+IDLE_SECONDS = env.seconds("KORTBORD_IDLE_SECONDS", 20)
 LIMITS = {
     name: env.count(f"KORTBORD_MAX_{name}", default)
     for name, default in {
@@ -49,7 +49,7 @@ LIMITS = {
         "SEEKS": 100,
         "OPEN_TOURNAMENTS": 100,
         "PARKED_POLLS": 256,
-        "REQUESTS": 30_000,
+        "REQUESTS": 120_000,
         "ANONYMOUS_REQUESTS": 12_000,
         "FAILED_LOGINS": 10,
         "SIGNUPS": 100,

@@ -6,7 +6,9 @@ returns a `PendingResponse` at once, and its coroutine is finished on the event 
 
 import asyncio
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
 from io import BytesIO
 from threading import Event, Thread
 from typing import IO, Any
@@ -19,12 +21,15 @@ from config.web.heartbeat import run_heartbeat
 from config.web.listener import listen
 from config.web.messages import Body, Disconnected, Message, Receive, Send
 from config.web.responses import WsgiResponse
+from config.web.sockets import PlaySockets
 from config.web.subscriptions import Subscriptions
-from config.web.threads import ThreadPools
+from config.web.threads import ThreadPool, ThreadPools
 from config.web.waiter import EventLoopWaiter
-from games.api.waiter import SCOPE_KEY
+from games.api.waiter import SCOPE_KEY, RunAgain
 from games.services import uploads
-from players.common.refusals import Refusal
+from players.common.refusals import Refusal, RequestTimeout
+
+CLOSE_HEADER = (b"connection", b"close")
 
 
 class Gateway:
@@ -33,6 +38,7 @@ class Gateway:
         self._threads = ThreadPools()
         self._subscriptions = Subscriptions()
         self._large_bodies = bodies.LargeBodies()
+        self._sockets = PlaySockets(self._threads.play, self._subscriptions)
         self._stopping = Event()
         self._answering = 0
         self.room: Callable[[], float] = lambda: math.inf
@@ -41,6 +47,8 @@ class Gateway:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._run_background_work(receive, send)
+        if scope["type"] == "websocket":
+            return await self._serve_socket(scope, receive, send)
         try:
             body = Body(receive, BytesIO())
             if await body.read_up_to(settings.DATA_UPLOAD_MAX_MEMORY_SIZE):
@@ -51,6 +59,8 @@ class Gateway:
         except Refusal as refusal:
             response = refusal_response(refusal)
             headers = [(name.encode(), value.encode()) for name, value in response.items()]
+            if isinstance(refusal, RequestTimeout):
+                headers.append(CLOSE_HEADER)
             await send(self._start(refusal.status, headers))
             await send({"type": "http.response.body", "body": response.content})
         except Disconnected:
@@ -65,11 +75,27 @@ class Gateway:
         await receive()
         Thread(target=listen, args=(self._subscriptions, self._stopping), daemon=True).start()
         heartbeat = asyncio.create_task(run_heartbeat(self._threads, self._stopping))
+        key_checks = asyncio.create_task(self._sockets.check_for_ever())
         await send({"type": "lifespan.startup.complete"})
         await receive()
         self.stop()
         heartbeat.cancel()
+        key_checks.cancel()
         await send({"type": "lifespan.shutdown.complete"})
+
+    async def _serve_socket(self, scope: Message, receive: Receive, send: Send) -> None:
+        """Django answers the handshake as a request, so that its host and TLS checks apply."""
+        await receive()
+        request = {"method": "GET", "scheme": scope["scheme"].replace("ws", "http")}
+        answer = await self._answer(scope | request, BytesIO(), receive)
+        if answer.status == HTTPStatus.SWITCHING_PROTOCOLS:
+            await send({"type": "websocket.accept"})
+            with self._waiter_for(scope, receive) as waiter:
+                await self._sockets.serve(waiter, scope["client"][0], receive, send)
+        else:
+            start = self._start(answer.status, answer.headers)
+            await send(start | {"type": "websocket.http.response.start"})
+            await send({"type": "websocket.http.response.body", "body": answer.piece})
 
     async def _answer_upload(self, scope: Message, body: Body, receive: Receive) -> WsgiResponse:
         """Read the rest of a large body, if Django accepts the request as an upload."""
@@ -89,29 +115,41 @@ class Gateway:
         # Django reads no body without a length, and a chunked request states none.
         headers = [header for header in scope["headers"] if header[0] != b"content-length"]
         headers.append((b"content-length", b"%d" % body.tell()))
+        with self._waiter_for(scope, receive) as waiter:
+            scope = {**scope, "headers": headers, SCOPE_KEY: waiter}
+            while True:
+                answer = await self._run_view(waiter.pool, scope, body)
+                with suppress(RunAgain):
+                    if answer.pending:
+                        answer.complete(await answer.pending.finish())
+                    return answer
+
+    @contextmanager
+    def _waiter_for(self, scope: Message, receive: Receive) -> Iterator[EventLoopWaiter]:
         waiter = EventLoopWaiter(
-            self._threads, self._subscriptions, receive, self._is_at_capacity, self._stopping.is_set
+            self._threads,
+            self._threads.for_path(scope["path"]),
+            self._subscriptions,
+            receive,
+            self._is_at_capacity,
+            self._stopping.is_set,
         )
-        scope = {**scope, "headers": headers, SCOPE_KEY: waiter}
         self._answering += 1
         try:
-            answer = await self._run_view(scope, body)
-            if answer.pending:
-                answer.complete(await answer.pending.finish())
-            return answer
+            yield waiter
         finally:
             self._answering -= 1
-            self._subscriptions.remove(waiter)
+            waiter.close()
 
     def _is_at_capacity(self) -> bool:
         """Whether no more polls can wait. Other requests end soon, so they count as free."""
         return self.room() + self._answering - self._subscriptions.admitted <= 0
 
-    async def _run_view(self, scope: Message, body: IO[bytes]) -> WsgiResponse:
+    async def _run_view(self, pool: ThreadPool, scope: Message, body: IO[bytes]) -> WsgiResponse:
         answer: WsgiResponse | None = None
         if shortcut.takes_fast_path(scope, body.tell()):
             answer = await self._threads.share(shortcut.run_views, (self._django, scope, body), 1)
-        return answer or await self._threads.call(WsgiResponse, self._django, scope, body)
+        return answer or await pool.call(WsgiResponse, self._django, scope, body)
 
     async def _deliver(
         self, answer: WsgiResponse, receive: Receive, send: Send, with_body: bool
@@ -124,7 +162,7 @@ class Gateway:
             await send({"type": "http.response.body", "body": answer.piece})
         finally:
             if answer.has_more:
-                self._threads.pool.submit(answer.close)
+                self._threads.general.submit(answer.close)
 
     async def _send_all_but_the_last(
         self, answer: WsgiResponse, receive: Receive, send: Send
@@ -135,10 +173,10 @@ class Gateway:
                 await send({"type": "http.response.body", "body": answer.piece, "more_body": True})
                 if disconnect.done():
                     raise Disconnected
-                await self._threads.call(answer.read_next)
+                await self._threads.general.call(answer.read_next)
         finally:
             disconnect.cancel()
 
     def _start(self, status: int, headers: list[tuple[bytes, bytes]]) -> Message:
-        closing = [(b"connection", b"close")] if self.room() < 0 else []
-        return {"type": "http.response.start", "status": status, "headers": headers + closing}
+        headers = [*headers, CLOSE_HEADER] if self.room() < 0 else headers
+        return {"type": "http.response.start", "status": status, "headers": headers}

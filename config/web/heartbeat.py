@@ -20,15 +20,15 @@ logger = logging.getLogger(__name__)
 async def run_heartbeat(threads: ThreadPools, stopping: Event) -> None:
     """Write heartbeats until `stopping` is set.
 
-    Heartbeats use the same threads as requests, so a server that is too busy to accept a move also
+    Heartbeats use the same threads as moves, so a server that is too busy to accept a move also
     stops the clocks.
     """
     heartbeat_writer = clocks.HeartbeatWriter()
     while not stopping.is_set():
-        if moment := await threads.call(beat, heartbeat_writer):
+        if moment := await threads.play.call(beat, heartbeat_writer):
             await threads.catch_up()  # A move that came in time may be waiting for its view,
             await threads.catch_up()  # and then for its commit.
-            await threads.call(follow_up, moment)
+            await threads.play.call(follow_up, moment)
         await asyncio.sleep(clocks.BEAT_SECONDS)
 
 

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.urls import get_resolver
 
 from config.asgi import application
-from config.web import capacity
+from config.web import capacity, protocols
 
 
 class Server(uvicorn.Server):
@@ -21,8 +21,12 @@ def run(listener: socket.socket) -> None:
         application,
         lifespan="on",
         loop="asyncio",  # uvloop would not call the listener's `accept`
-        http="h11",  # httptools has no header size limit, and drops the body from Java's client
-        ws="none",
+        http=protocols.HttpProtocol,  # on h11, as httptools has no limit on the size of headers
+        ws=protocols.WebSocketProtocol,
+        ws_max_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        ws_per_message_deflate=False,  # it costs CPU for each move, and memory for each socket
+        ws_ping_interval=settings.IDLE_SECONDS,
+        ws_ping_timeout=settings.IDLE_SECONDS,
         log_config=None,
         access_log=False,
         server_header=False,

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from django.conf import settings
@@ -16,7 +16,7 @@ from players.common.refusals import Throttled
 class Subscriber(Protocol):
     loop: asyncio.AbstractEventLoop
 
-    def wake(self, turns: Iterable[Match]) -> None:
+    def wake(self, turns: Sequence[Match]) -> None:
         """Called on its event loop."""
 
 
@@ -40,10 +40,12 @@ class Subscriptions:
             self._by_topic[topic].add(subscriber)
 
     def admit(self, subscriber: Subscriber, holder: str) -> None:
-        """Count the subscriber against the limit on waiting polls of its key or address."""
+        """Count the subscriber against the limit on polls and sockets of its key or address."""
         with self._lock:
             if self._by_holder[holder] >= (most := settings.LIMITS["PARKED_POLLS"]):
-                raise Throttled(f"A caller may have {most:,} polls waiting.", retry_after=1)
+                raise Throttled(
+                    f"A caller may have {most:,} polls waiting or sockets open.", retry_after=1
+                )
             self._by_holder[holder] += 1
             self._holders[subscriber] = holder
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 import threading
 import time
 from collections import deque
@@ -11,9 +12,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from django.conf import settings
 from django.core.signals import request_started
 from django.db import close_old_connections, connection
+
+PLAY_THREADS, GENERAL_THREADS = 3, 4
+PLAY_PATHS = re.compile(r"/(healthz|readyz|api/v1/(play|turns|(matches/[^/]+/)?moves)/?)", re.I)
 
 MOST_SHARED = 200
 """A shared call takes no more items once their sizes reach this."""
@@ -34,22 +37,29 @@ class QueuedCall(NamedTuple):
     outcome: asyncio.Future[Any]
 
 
+class ThreadPool(ThreadPoolExecutor):
+    def call(self, work: Callable[..., Outcome], *arguments: object) -> asyncio.Future[Outcome]:
+        return asyncio.get_running_loop().run_in_executor(self, work, *arguments)
+
+    def query(self, work: Callable[[], Outcome]) -> asyncio.Future[Outcome]:
+        """As `call`, for work outside a request. It first drops a connection that has failed."""
+        return self.call(_with_usable_connection, work)
+
+
 class ThreadPools:
     def __init__(self) -> None:
-        self.pool = ThreadPoolExecutor(settings.WEB_THREADS - 1, "request")
+        self.play = ThreadPool(PLAY_THREADS, "play")
+        """For moves, turns, health checks and the heartbeat, which no page may keep waiting."""
+        self.general = ThreadPool(GENERAL_THREADS, "general")
         # Shared calls use one thread, as several would contend for the GIL.
-        self._sharing = ThreadPoolExecutor(1, "shared")
+        self._sharing = ThreadPool(1, "shared")
         self._queues: dict[SharedWork, deque[QueuedCall]] = {}
         self._servers: dict[SharedWork, asyncio.Task[None]] = {}
         self._unanswered: set[asyncio.Future[Any]] = set()
         request_started.connect(_skip_health_check_if_busy)
 
-    def call(self, work: Callable[..., Outcome], *arguments: object) -> asyncio.Future[Outcome]:
-        return asyncio.get_running_loop().run_in_executor(self.pool, work, *arguments)
-
-    def query(self, work: Callable[[], Outcome]) -> asyncio.Future[Outcome]:
-        """As `call`, for work outside a request. It first drops a connection that has failed."""
-        return self.call(_with_usable_connection, work)
+    def for_path(self, path: str) -> ThreadPool:
+        return self.play if PLAY_PATHS.fullmatch(path) else self.general
 
     def share(self, work: SharedWork, item: object, size: int) -> asyncio.Future[Any]:
         """Have `work` called on a list that has this item, and get the item's outcome.
@@ -72,9 +82,8 @@ class ThreadPools:
     async def _serve(self, work: SharedWork, queue: deque[QueuedCall]) -> None:
         while queue:
             taken: list[QueuedCall] = []
-            call = partial(_take_and_call, work, queue, taken)
             try:
-                outcomes = await asyncio.get_running_loop().run_in_executor(self._sharing, call)
+                outcomes = await self._sharing.call(_take_and_call, work, queue, taken)
             except Exception as error:
                 answers = [partial(each.outcome.set_exception, error) for each in taken]
             else:

@@ -11,12 +11,14 @@ from games import refusals
 from games.api.news import NewsEndpoint
 from games.api.polling import PollingEndpoint
 from games.api.serializers import MatchSerializer
+from games.api.waiter import RequestWaiter
 from games.models import GameMissing
 from games.services import moves
 from players.api.endpoint import Endpoint
 from players.common.api.inputs import Id, Input, Text, WholeNumber
 from players.common.api.schema import operation
 from players.common.refusals import Invalid, NotFound, Refusal
+from players.services.caller import Caller
 
 MOST_MOVES = 100
 
@@ -63,17 +65,7 @@ class MoveListOutcomeSerializer(serializers.Serializer[Any]):
     cursor = serializers.CharField(required=False)
 
 
-class MovingEndpoint(PollingEndpoint):
-    async def make(self, sent_moves: list[moves.SentMove]) -> moves.Outcomes:
-        """Commit the moves, in one transaction with those of other waiting requests."""
-        own = moves.CallerMoves(self.caller, sent_moves)
-        outcomes = await self.waiter.share(moves.submit_together, own, len(sent_moves))
-        if outcomes is None:
-            return await self.waiter.run(partial(moves.submit, own))
-        return outcomes
-
-
-class MatchMoves(MovingEndpoint):
+class MatchMoves(PollingEndpoint):
     @operation(
         "make_move",
         body=Move,
@@ -95,13 +87,13 @@ class MatchMoves(MovingEndpoint):
         return self.later(self._answer, moves.SentMove(id, **Move.read(request.data)))
 
     async def _answer(self, sent: moves.SentMove) -> Response:
-        [made] = await self.make([sent])
+        [made] = await _commit(self.waiter, moves.CallerMoves(self.caller, [sent]))
         if isinstance(made, Refusal):
             raise made
         return self.show(MatchSerializer, made.match, seat=made.seat)
 
 
-class Moves(MovingEndpoint, NewsEndpoint):
+class Moves(NewsEndpoint):
     query_methods = ("POST",)
 
     @operation(
@@ -127,14 +119,33 @@ class Moves(MovingEndpoint, NewsEndpoint):
         return self.later(self._answer, MoveList.read(request.data)["moves"])
 
     async def _answer(self, items: list[object]) -> Response:
-        sent_moves = list(map(_read_move, items))
-        made = iter(await self.make([sent for sent in sent_moves if not isinstance(sent, Refusal)]))
-        outcomes = [sent if isinstance(sent, Refusal) else next(made) for sent in sent_moves]
-        answer = {"results": list(map(_result, items, outcomes))}
+        answer = {"results": await make_listed_moves(self.waiter, self.caller, items)}
         if self.request.query_params:
-            any_refused = any(isinstance(outcome, Refusal) for outcome in outcomes)
+            any_refused = any("code" in result for result in answer["results"])
             answer |= await self.news(0 if any_refused else self.query["wait"])
         return Response(answer)
+
+
+async def make_listed_moves(
+    waiter: RequestWaiter, caller: Caller, items: list[object]
+) -> list[dict[str, Any]]:
+    """Check and commit the `moves` of a `MoveList`, and return their `results`."""
+    sent_moves = list(map(_read_move, items))
+    valid = [sent for sent in sent_moves if not isinstance(sent, Refusal)]
+    made = iter(await _commit(waiter, moves.CallerMoves(caller, valid)))
+    outcomes = [sent if isinstance(sent, Refusal) else next(made) for sent in sent_moves]
+    return list(map(_result, items, outcomes))
+
+
+async def _commit(waiter: RequestWaiter, own: moves.CallerMoves) -> moves.Outcomes:
+    """Commit the moves together with other callers', or else alone, or else after a lock."""
+    outcomes = await waiter.share(moves.submit_together, own, len(own.moves))
+    if outcomes is None:
+        [outcomes] = await waiter.run(partial(moves.submit_together, [own]))
+    if outcomes is None:
+        matches = frozenset(sent.match for sent in own.moves)
+        outcomes = await waiter.run_blocking(partial(moves.submit, own), matches)
+    return outcomes
 
 
 def _read_move(item: object) -> moves.SentMove | Refusal:

@@ -4,23 +4,31 @@ from functools import partial
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from games.api.polling import PollingEndpoint, WaitQuery
 from games.api.serializers import MatchSerializer
+from games.api.waiter import RequestWaiter
 from games.services import turn_summaries, turns
 from players.common.refusals import Refusal
 from players.models import Key
 from players.services import presence
+from players.services.caller import Caller
+
+
+class CursorField(serializers.RegexField):
+    default_error_messages = {"invalid": "Must be the `cursor` of an earlier answer."}
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(r"^[0-9]{1,18}$", required=False, allow_blank=True, **options)
+
+    def run_validation(self, data: Any = empty) -> int | None:
+        text = super().run_validation(data)
+        return int(text) if text else None
 
 
 class TurnsQuery(WaitQuery):
-    since = serializers.RegexField(
-        r"^[0-9]{1,18}$",
-        required=False,
-        allow_blank=True,
-        help_text="The `cursor` of the last answer.",
-        error_messages={"invalid": "Must be the `cursor` of an earlier answer."},
-    )
+    since = CursorField(help_text="The `cursor` of the last answer.")
     events = serializers.BooleanField(
         default=False, help_text="Add to each match its events from your seat's last move on."
     )
@@ -42,13 +50,11 @@ class NewsEndpoint(PollingEndpoint):
     async def news(self, seconds: float) -> dict[str, Any]:
         """The caller's news. Waits until there is some, or until the request is `seconds` old."""
         presence.note_poll(self.caller)
-        since = int(self.query["since"]) if self.query.get("since") else None
-        news = await self._fetch(since)
+        news = await self._fetch(self.query.get("since"))
         while not (news.turns or news.ended) and self._may_keep_waiting(seconds):
             await self.waiter.wait(seconds)
             news = await self._fetch(news.cursor)
-        show = partial(self._show, news)
-        return await self.waiter.run(show) if self.query["events"] else show()
+        return await show_news(self.waiter, self.caller, news, self.query["events"])
 
     def _may_keep_waiting(self, seconds: float) -> bool:
         try:
@@ -71,12 +77,18 @@ class NewsEndpoint(PollingEndpoint):
         self.identify_again()
         return turns.news_for(self.caller, since)
 
-    def _show(self, news: turns.News) -> dict[str, Any]:
-        """Serialize the news as `NewsSerializer` would. Creating one takes longer than a move."""
-        context = self.get_serializer_context() | {"events": self.query["events"]}
-        show = MatchSerializer(context=context).to_representation
+
+async def show_news(
+    waiter: RequestWaiter, caller: Caller, news: turns.News, with_events: bool
+) -> dict[str, Any]:
+    """Serialize the news as `NewsSerializer` would. Creating one takes longer than a move."""
+
+    def serialize() -> dict[str, Any]:
+        show = MatchSerializer(context={"caller": caller, "events": with_events}).to_representation
         return {
             "turns": list(map(show, news.turns)),
             "ended": list(map(show, news.ended)),
             "cursor": str(news.cursor),
         }
+
+    return await waiter.run(serialize) if with_events else serialize()

@@ -1,10 +1,11 @@
 from django.urls import path
 
-from games.api import games, matches, moves, polls, ratings, seeks
+from games.api import games, matches, moves, play, polls, ratings, seeks
 
 urlpatterns = [
     path("moves/", moves.Moves.as_view()),
     path("turns/", polls.Turns.as_view()),
+    path("play/", play.Handshake.as_view()),
     path("games/", games.Games.as_view()),
     path("games/<slug:game>/", games.GameDetail.as_view()),
     path("games/<slug:game>/kit.zip/", games.GameKit.as_view(), name="game-kit"),

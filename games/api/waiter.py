@@ -4,7 +4,7 @@ A view never waits on its thread. It returns a `PendingResponse` with a coroutin
 runs on the event loop. That coroutine uses a `RequestWaiter` to sleep and to reach the database.
 """
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from typing import TypeVar
 from uuid import UUID
 
@@ -28,12 +28,18 @@ class PendingResponse(HttpResponse):
         self.finish = finish
 
 
+class RunAgain(Exception):
+    """Raised by a `PendingResponse`'s coroutine, to have the request handled from the start."""
+
+
 class RequestWaiter:
     """The base waiter, used by the test client. Unlike the gateway's, it never batches or waits."""
 
     def __init__(self) -> None:
         self.committed_turns: dict[UUID, Match] = {}
         """Matches in which this process's own commits have given the watched player its turn."""
+        self.has_other_news = False
+        """Whether a wake-up has come for a change that `committed_turns` does not show."""
         self.seconds_waited = 0.0
 
     def defer(self, finish: Finish) -> HttpResponseBase:
@@ -44,6 +50,13 @@ class RequestWaiter:
         """Call a function on a thread, where it may use the database."""
         return await sync_to_async(work)()
 
+    async def run_blocking(self, work: Callable[[], Outcome], rows: Hashable) -> Outcome:
+        """As `run`, for work that may wait long for a lock on these rows.
+
+        It uses no thread that serves moves, and calls for the same rows run one at a time.
+        """
+        return await self.run(work)
+
     async def share(
         self, work: Callable[[list[Item]], Sequence[Outcome]], item: Item, size: int = 1
     ) -> Outcome:
@@ -52,6 +65,9 @@ class RequestWaiter:
 
     def watch(self, topic: str) -> None:
         """Subscribe to a topic. Do so before reading, or a change in between is missed."""
+
+    def admit(self, holder: str) -> None:
+        """Count this among the holder's waiting polls and sockets. Raises if it has too many."""
 
     def may_wait(self, seconds: float, holder: str) -> bool:
         """Whether the request is less than `seconds` old. Raises if too many polls are waiting."""

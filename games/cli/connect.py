@@ -69,10 +69,11 @@ def connect(
             interruptible(),
             closing(Transport(url, key, _log_line, persistent=True)) as server,
             running_bot(spec, settings) as bot,
+            closing(RemotePlayer(server, bot, _log, most_seconds)) as player,
         ):
             seeks = SeekRenewer(server, games, seats, at_once or 1, _log_line)
             try:
-                _follow(RemotePlayer(server, bot, _log, most_seconds), seeks, matches)
+                _follow(player, seeks, matches)
             finally:
                 with closing(Transport(url, key, _log_line)) as impatient:
                     seeks.delete(impatient)

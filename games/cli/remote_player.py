@@ -10,20 +10,19 @@ from games.arena.faults import describe_fault
 from games.bots.bot import Bot, BotFailure, StatefulBot, ask, context_id, rng_seed
 from games.cli.remote_context import RemoteSeatContext
 from games.client.errors import Refused
+from games.client.play_channel import PlayChannel
+from games.client.play_socket import Turn
 from games.client.transport import Json, Log, Transport
 from players.common.text import one_line
-
-WAIT_SECONDS = 10
-"""How long a poll waits. A connection that died silently is replaced within a 30-second clock."""
-
-TIMEOUT_SECONDS = 10.0
-"""How long the server may be silent, beyond any wait that it was asked for."""
 
 BATCH_SECONDS = 0.25
 """After thinking this long, send the moves so far and ask again what is most urgent."""
 
 IDLE_SECONDS = 0.25
 """The least time from a request that achieved nothing to the next."""
+
+MOST_MOVES = 100
+"""As many as the server takes together."""
 
 REMEMBERED_MATCHES = 100_000
 
@@ -41,24 +40,25 @@ class RemotePlayer:
         self._secret = secrets.token_hex(16)
         self._ended: OrderedDict[str, None] = OrderedDict()
         self._contexts: dict[tuple[str, int], RemoteSeatContext] = {}
-        self._asks_for_events = isinstance(bot, StatefulBot) and bot.wants_history
-        self._moves_bring_news = True
+        wants_history = isinstance(bot, StatefulBot) and bot.wants_history
+        self._channel = PlayChannel(server, lambda text: log(one_line(text)), wants_history)
 
     def play(self) -> Iterator[list[Json]]:
         """Play for as long as it is iterated, yielding the newly ended matches of each answer."""
-        # The first poll does not wait, so that a bad key shows at once and no ending is missed.
-        news = self._poll(0, None)
+        update = self._channel.exchange([])
         self._warn_of_account_key()
-        yield self._take_endings(news)
+        yield self._take_endings(update.ended)
         while True:
-            moves, began = self._think(news["turns"]), time.monotonic()
-            answer = self._send(moves, news["cursor"]) if moves else {}
-            moved = self._any_taken(moves, answer.get("results", []))
-            news = answer if "cursor" in answer else self._poll(WAIT_SECONDS, news["cursor"])
-            yield (ended := self._take_endings(news))
-            if not (moved or ended or (news["turns"] and not moves)):
+            moves, began = self._think(update.turns), time.monotonic()
+            update = self._channel.exchange(moves)
+            moved = self._any_taken(moves, update.results)
+            yield (ended := self._take_endings(update.ended))
+            if not (moved or ended or (update.turns and not moves)):
                 # Do not hammer a server that refuses every move, or that will not wait.
                 time.sleep(max(0, began + IDLE_SECONDS - time.monotonic()))
+
+    def close(self) -> None:
+        self._channel.close()
 
     def _warn_of_account_key(self) -> None:
         """Log whose turns an account key plays, because they may include its owner's own."""
@@ -74,25 +74,6 @@ class RemotePlayer:
         )
         self._log(one_line(warning, limit=4000))
 
-    def _query(self, wait: int, cursor: str | None) -> dict[str, str]:
-        query = {"wait": str(wait)} | ({} if cursor is None else {"since": cursor})
-        return query | ({"events": "true"} if self._asks_for_events else {})
-
-    def _poll(self, wait: int, cursor: str | None) -> Json:
-        try:
-            return self._server.request(
-                "GET",
-                "turns/",
-                params=self._query(wait, cursor),
-                expect=["turns", "ended", "cursor"],
-                seconds=wait + TIMEOUT_SECONDS,
-            )
-        except Refused as refusal:
-            if not (self._asks_for_events and refusal.code == "invalid"):
-                raise
-        self._asks_for_events = False  # An older server is asked for each match's events instead.
-        return self._poll(wait, cursor)
-
     def _context(self, match: Json) -> RemoteSeatContext:
         id, seat = key = match["id"], match["seat"]
         if key not in self._contexts:
@@ -105,8 +86,8 @@ class RemotePlayer:
         self._contexts[key].hear(match)
         return self._contexts[key]
 
-    def _take_endings(self, news: Json) -> list[Json]:
-        ended = [match for match in news["ended"] if self._is_news(match["id"])]
+    def _take_endings(self, reported: list[Json]) -> list[Json]:
+        ended = [match for match in reported if self._is_news(match["id"])]
         for match in ended:
             for seat in range(len(match["players"])):
                 if context := self._contexts.pop((match["id"], seat), None):
@@ -122,12 +103,12 @@ class RemotePlayer:
             self._ended.popitem(last=False)
         return True
 
-    def _think(self, turns: list[Json]) -> list[Json]:
-        moves, heard = [], time.monotonic()
-        for match in turns:
-            move = self._choose(match, time.monotonic() - heard)
+    def _think(self, turns: list[Turn]) -> list[Json]:
+        moves, began = [], time.monotonic()
+        for match, arrived in turns[:MOST_MOVES]:
+            move = self._choose(match, time.monotonic() - arrived)
             moves.append({"match": match["id"], "turn": match["turn"], "move": move})
-            if time.monotonic() >= heard + BATCH_SECONDS:
+            if time.monotonic() >= began + BATCH_SECONDS:
                 break
         return moves
 
@@ -147,27 +128,8 @@ class RemotePlayer:
         self._log(describe_fault(one_line(heading), reason, view, legal_moves))
         return first
 
-    def _send(self, moves: list[Json], cursor: str) -> Json:
-        """Make the moves, and wait for the news in the same request if the server can."""
-        query = self._query(WAIT_SECONDS, cursor) if self._moves_bring_news else {}
-        try:
-            return self._server.request(
-                "POST",
-                "moves/",
-                params=query,
-                json={"moves": moves},
-                repeatable=True,
-                expect=["results"],
-                seconds=TIMEOUT_SECONDS + (WAIT_SECONDS if query else 0),
-            )
-        except Refused as refusal:
-            if not (query and refusal.code == "invalid"):
-                raise
-        self._moves_bring_news = False  # An older server has refused the query, and made no move.
-        return self._send(moves, cursor)
-
     def _any_taken(self, moves: list[Json], results: list[Json]) -> bool:
-        """Log the refused ones. A turn that is still open comes back with the news."""
+        """Whether the server has accepted any of the moves. It logs those that were refused."""
         for move, result in zip(moves, results, strict=False):
             if result["status"] != 200:
                 refusal = (

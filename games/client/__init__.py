@@ -1,1 +1,1 @@
-"""Calling a Kortbord server over HTTP, for the commands that need one."""
+"""Calling a Kortbord server over HTTP or a WebSocket, for the commands that need one."""

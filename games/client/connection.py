@@ -5,6 +5,7 @@ from ipaddress import ip_address
 from typing import Any
 
 import httpx
+from websockets.sync.client import ClientConnection, connect
 
 from games.client.errors import ClientError
 
@@ -30,6 +31,23 @@ def open_connection(url: str, key: str | None) -> httpx.Client:
         return httpx.Client(base_url=f"{url}/api/v1/", headers=_authorization(key), **direct)
     except (ImportError, OSError, ValueError) as error:
         raise ClientError(f"Check the proxy and certificate settings: {error}") from None
+
+
+def open_socket(url: str, connect_seconds: float, silent_seconds: float) -> ClientConnection:
+    """A WebSocket for playing. It uses certificates and proxies as `open_connection` does."""
+    address = httpx.URL(f"{url}/api/v1/play/")
+    is_secure = address.scheme == "https"
+    return connect(
+        str(address.copy_with(scheme="wss" if is_secure else "ws")),
+        ssl=httpx.create_ssl_context() if is_secure else None,
+        proxy=None if _is_this_machine(url) else True,
+        open_timeout=connect_seconds,
+        ping_interval=silent_seconds / 2,
+        ping_timeout=silent_seconds,
+        close_timeout=1,
+        max_size=None,
+        legacy=True,
+    )
 
 
 def _is_this_machine(url: str) -> bool:

@@ -10,6 +10,10 @@ class Refused(ClientError):
         self.code, self.detail = code, detail
 
 
+class SocketFailed(ClientError):
+    """A WebSocket could not be opened, or has ended. HTTP may still work."""
+
+
 class ServerUnavailable(ClientError):
     """The server gave no usable answer, but may if it is asked again after `seconds`."""
 

@@ -33,7 +33,7 @@ class Transport:
     """
 
     def __init__(self, url: str, key: str | None, log: Log, *, persistent: bool = False) -> None:
-        self.url = server_url(url)
+        self.url, self.key = server_url(url), key
         self._http = open_connection(self.url, key)
         self._log = log
         self._persistent = persistent

@@ -21,7 +21,11 @@ _seatings: dict[UUID, list[Player | None]] = {}
 
 
 def get_match(match_id: UUID) -> Match:
-    return _only(fill_seats(_matches(match_id)), match_id)
+    return _only(get_many([match_id]), match_id)
+
+
+def get_many(match_ids: Collection[UUID]) -> list[Match]:
+    return fill_seats(_matches(*match_ids)) if match_ids else []
 
 
 @contextmanager

@@ -76,7 +76,7 @@ def save_positions(matches: Sequence[Match]) -> None:
     checkpoints.note_passed(matches)
     for match in matches:
         _copy_position(match)
-    _save(matches, new_turns, turns=_by_mover(matches))
+    _save(matches, new_turns, turns=_turns_by_topic(matches))
 
 
 def save_time_used(match: Match, time_used: list[list[float]] | None) -> None:
@@ -235,16 +235,15 @@ def _topics(match: Match) -> Iterator[str]:
     yield wakeups.match_topic(match.pk)
     for player in [match.mover] if match.mover else match.players:
         if player and not player.is_hosted:
-            yield wakeups.player_topic(player.pk)
-            yield wakeups.account_topic(player.owner_id)
+            yield from wakeups.player_topics(player.pk, player.owner_id)
 
 
-def _by_mover(matches: Sequence[Match]) -> wakeups.Turns:
-    turns = defaultdict(list)
+def _turns_by_topic(matches: Sequence[Match]) -> wakeups.Turns:
+    changed = defaultdict(list)
     for match in matches:
-        if match.mover:
-            turns[wakeups.player_topic(match.mover.pk)].append(match)
-    return turns
+        for topic in _topics(match):
+            changed[topic].append(match)
+    return {topic: own for topic, own in changed.items() if all(match.mover for match in own)}
 
 
 def _seats(match: Match) -> list[Seat]:

@@ -22,7 +22,7 @@ PIPE_NAME = "wakeups"
 KEPT_FOR = timedelta(minutes=1)
 
 Turns = Mapping[str, Sequence[Match]]
-"""By a player's topic, the matches in which it has just become that player's turn."""
+"""The matches that have just reached a new turn, for each topic that has no other news."""
 
 committed = Signal()
 """Sent with a wake-up's `pk`, `topics` and `turns`, within the process that wrote it."""
@@ -38,6 +38,11 @@ def player_topic(player_id: int) -> str:
 
 def account_topic(account_id: int | None) -> str:
     return f"account:{account_id}"
+
+
+def player_topics(player_id: int, account_id: int | None) -> tuple[str, str]:
+    """The topics on which a player's news is awaited, with its own key or with its owner's."""
+    return player_topic(player_id), account_topic(account_id)
 
 
 def wake(topics: Iterable[str], turns: Turns | None = None) -> None:

@@ -3,10 +3,9 @@
 import hashlib
 import math
 import threading
-from collections import deque
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from time import time as now
 
 from django.conf import settings
@@ -14,9 +13,6 @@ from django.core.cache import cache
 
 from players.common import redis
 from players.common.refusals import Throttled
-
-BLOCKS = 1000
-"""A process reserves 1/BLOCKS of a limit at a time, so that few requests have to ask Redis."""
 
 _local_lock = threading.Lock()
 
@@ -32,49 +28,47 @@ class Rate:
 
     def spend(self) -> None:
         """Count one use, or raise `Throttled`. Counting first stops a concurrent burst too."""
-        if self._next_number() > self.most:
-            wait = math.ceil(self.seconds - now() % self.seconds)
-            raise Throttled(
-                f"The limit is {self.most:,} {self.what} in {self.seconds} s. "
-                f"Try again in {wait} s.",
-                retry_after=wait,
-            )
+        if refusal := spend_together([self])[0]:
+            raise refusal
 
     def refund(self) -> None:
-        self._add(-1)
+        _add([self], -1)
 
-    @property
-    def _window(self) -> int:
-        return int(now() // self.seconds)
+    def refusal(self) -> Throttled:
+        wait = math.ceil(self.seconds - now() % self.seconds)
+        return Throttled(
+            f"The limit is {self.most:,} {self.what} in {self.seconds} s. Try again in {wait} s.",
+            retry_after=wait,
+        )
 
-    def _next_number(self) -> int:
-        """The sequence number of this use in the current window."""
-        reserved = _reserved_numbers(self, self._window)
-        with suppress(IndexError):
-            return reserved.popleft()
-        block = max(self.most // BLOCKS, 1)
-        first = self._add(block) - block + 1
-        reserved.extend(range(first + 1, first + block))
-        return first
-
-    def _add(self, amount: int) -> int:
-        name = hashlib.sha256(f"{self.what}:{self._window}:{self.subject}".encode()).hexdigest()
-        shared = partial(self._add_in_redis, f"{settings.REDIS_PREFIX}rate:{name}", amount)
-        if settings.REDIS_URL and (count := redis.attempt(shared)) is not None:
-            return count
-        with _local_lock:
-            total: int = cache.get(name, 0) + amount
-            cache.set(name, total, self.seconds)
-            return total
-
-    def _add_in_redis(self, name: str, amount: int) -> int:
-        with redis.client().pipeline(transaction=False) as pipeline:
-            pipeline.incrby(name, amount)
-            pipeline.expire(name, self.seconds)
-            return int(pipeline.execute()[0])
+    def counter_name(self) -> str:
+        window = int(now() // self.seconds)
+        digest = hashlib.sha256(f"{self.what}:{window}:{self.subject}".encode()).hexdigest()
+        return f"{settings.REDIS_PREFIX}rate:{digest}"
 
 
-@lru_cache(maxsize=4096)
-def _reserved_numbers(rate: Rate, window: int) -> deque[int]:
-    """The sequence numbers that this process has reserved and not yet used."""
-    return deque()
+def spend_together(rates: Sequence[Rate]) -> list[Throttled | None]:
+    """Count one use of each rate, in one round trip to Redis. Returns each use's refusal."""
+    counted = zip(rates, _add(rates, 1), strict=True)
+    return [rate.refusal() if count > rate.most else None for rate, count in counted]
+
+
+def _add(rates: Sequence[Rate], amount: int) -> list[int]:
+    if settings.REDIS_URL and (counts := redis.attempt(partial(_add_in_redis, rates, amount))):
+        return counts
+    return [_add_locally(rate, amount) for rate in rates]
+
+
+def _add_in_redis(rates: Sequence[Rate], amount: int) -> list[int]:
+    with redis.client().pipeline(transaction=False) as pipeline:
+        for rate in rates:
+            pipeline.incrby(name := rate.counter_name(), amount)
+            pipeline.expire(name, rate.seconds)
+        return list(map(int, pipeline.execute()[::2]))
+
+
+def _add_locally(rate: Rate, amount: int) -> int:
+    with _local_lock:
+        total: int = cache.get(name := rate.counter_name(), 0) + amount
+        cache.set(name, total, rate.seconds)
+        return total

@@ -62,6 +62,12 @@ class NotFound(Refusal):
     status, code = 404, "not_found"
 
 
+class RequestTimeout(Refusal):
+    """The client has sent nothing for too long. Send the request again."""
+
+    status, code = 408, "request_timeout"
+
+
 class BodyTooLarge(Refusal):
     """The body is larger than the server accepts."""
 

@@ -1,6 +1,6 @@
 import hashlib
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from players.models import Account, AccountAction, Key, Player
 from players.refusals import HostedPlayer
 
 USE_NOTED_EVERY = timedelta(minutes=1)
+MOST_PARAMETERS = 900
+"""In one query. SQLite 3.31 takes 999."""
 
 
 class IssuedKey(NamedTuple):
@@ -45,6 +47,13 @@ def find_keys(given: Iterable[str]) -> dict[str, Key]:
     for key in found.values():
         _note_use(key)
     return found
+
+
+def working_ids(key_ids: Sequence[int]) -> set[int]:
+    """Those of these keys that still work."""
+    working = Key.objects.filter(account__is_active=True).values_list("pk", flat=True)
+    chunks = (key_ids[n : n + MOST_PARAMETERS] for n in range(0, len(key_ids), MOST_PARAMETERS))
+    return {pk for chunk in chunks for pk in working.filter(pk__in=chunk)}
 
 
 @transaction.atomic

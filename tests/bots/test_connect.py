@@ -16,7 +16,7 @@ from click.testing import CliRunner
 
 from games.cli import remote_player
 from games.cli.connect import connect
-from games.client import transport
+from games.client import play_channel, transport
 from games.client.retry import backoff, retry_after
 from tests.support.bots import write_files
 
@@ -29,6 +29,9 @@ class Handler(BaseHTTPRequestHandler):
         url, length = urlsplit(self.path), int(self.headers.get("Content-Length", 0))
         if url.path == "/api/v1/players/":
             self.send(*self.server.own_players)
+            return
+        if url.path == "/api/v1/play/":
+            self.send(*problem(404, "An older server has no WebSocket."))
             return
         sent = json.loads(self.rfile.read(length))["moves"] if length else None
         self.server.requests.append((url.path, sent or dict(parse_qsl(url.query))))
@@ -79,6 +82,7 @@ def clock(monkeypatch):
     clock.monotonic, clock.sleep = lambda: clock.now, clock.pauses.append
     monkeypatch.setattr(transport, "time", clock)
     monkeypatch.setattr(remote_player, "time", clock)
+    monkeypatch.setattr(play_channel, "time", clock)
     return clock
 
 
@@ -185,7 +189,7 @@ def test_the_same_request_is_repeated_after_a_setback(server, setback):
 
 
 def test_a_silent_server_is_given_up_on(server, monkeypatch):
-    monkeypatch.setattr(remote_player, "TIMEOUT_SECONDS", 2)
+    monkeypatch.setattr(play_channel, "TIMEOUT_SECONDS", 2)
     assert "timed out. Trying again." in run(server, [HANG, END]).stderr
 
 

@@ -26,6 +26,7 @@ SHORT = {"lama": {"round_limit": 2}, "idiot": {"move_limit": 60}}
     [
         pytest.param([KORTBORD, "connect", EXAMPLES / "bot.py", "--matches", "2"], id="connect"),
         pytest.param([sys.executable, "-IS", EXAMPLES / "client.py", "2"], id="python"),
+        pytest.param([sys.executable, "-I", EXAMPLES / "socket_client.py", "2"], id="socket"),
         pytest.param(["node", EXAMPLES / "client.mjs", "2"], id="node", marks=needs("node")),
     ],
 )

@@ -22,12 +22,12 @@ def limit(settings, monkeypatch):
 
 
 @pytest.mark.services
-def test_a_large_limit_is_exact_although_it_is_counted_in_blocks(limit):
-    rate = rates.Rate("tries", str(uuid4()), 7 * rates.BLOCKS + 3, 60)
-    for _ in range(rate.most):
-        rate.spend()
+def test_uses_that_are_counted_together_each_meet_their_own_limit(limit):
+    one, other = (rates.Rate("tries", str(uuid4()), most, 60) for most in (1, 2))
+    refusals = rates.spend_together([one, other, one, other])
+    assert [bool(refusal) for refusal in refusals] == [False, False, True, False]
     with pytest.raises(Throttled):
-        rate.spend()
+        other.spend()
 
 
 def test_players(owner, rival, limit):

@@ -21,7 +21,7 @@ def share_while_one_runs(work, items, size=1):
     async def share():
         pool = threads.ThreadPools()
         outcomes = [pool.share(noted, items[0], size)]
-        await pool.call(has_begun.wait)
+        await pool.general.call(has_begun.wait)
         outcomes += [pool.share(noted, item, size) for item in items[1:]]
         may_end.set()
         await pool.catch_up()

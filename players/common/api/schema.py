@@ -21,7 +21,12 @@ ON_ANY_REQUEST = (
     refusals.Throttled,
     refusals.Unavailable,
 )
-ON_ANY_BODY = (refusals.MalformedJson, refusals.BodyTooLarge, refusals.UnsupportedMediaType)
+ON_ANY_BODY = (
+    refusals.MalformedJson,
+    refusals.RequestTimeout,
+    refusals.BodyTooLarge,
+    refusals.UnsupportedMediaType,
+)
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 

@@ -1,0 +1,137 @@
+"""Remote bots that answer at once. They share one event loop, to leave the CPU to the server."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from contextlib import asynccontextmanager, closing
+from itertools import count
+from typing import Any
+
+from websockets.asyncio.client import ClientConnection, connect
+
+from benchmarks.deployment import Deployment
+from benchmarks.figures import cpu_seconds
+from games.rules import GAMES
+
+WARM_UP_SECONDS = 2
+SECONDS = 5
+
+Json = dict[str, Any]
+_numbers = count()
+
+
+class HttpConnection:
+    def __init__(self, port: int, key: str = "") -> None:
+        self._port = port
+        self._headers = "Host: localhost\r\nContent-Type: application/json\r\n"
+        self._headers += f"Authorization: Bearer {key}\r\n" if key else ""
+
+    async def __aenter__(self) -> "HttpConnection":
+        self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self._port)
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        self._writer.close()
+
+    async def request(self, path: str, body: Json | None = None) -> bytes:
+        method, text = ("POST", json.dumps(body)) if body else ("GET", "")
+        head = f"{method} {path} HTTP/1.1\r\n{self._headers}Content-Length: {len(text)}\r\n\r\n"
+        self._writer.write((head + text).encode())
+        headers = (await self._reader.readuntil(b"\r\n\r\n")).lower()
+        length = int(headers.partition(b"content-length:")[2].split()[0])
+        content = await self._reader.readexactly(length)
+        assert headers.startswith(b"http/1.1 2"), content
+        return content
+
+
+@asynccontextmanager
+async def play_socket(port: int, key: str, since: str = "0") -> AsyncIterator[ClientConnection]:
+    address = f"ws://127.0.0.1:{port}/api/v1/play/"
+    async with connect(address, proxy=None, ping_interval=None, max_queue=None) as socket:
+        await socket.send(json.dumps({"key": key, "since": since}))
+        yield socket
+
+
+class Bot:
+    """Plays the first legal move until it is cancelled, and replaces each match that ends."""
+
+    def __init__(self, deployment: Deployment) -> None:
+        self.name, self.moves_made = f"bot-{next(_numbers)}", 0
+        self._deployment, self._cursor = deployment, "0"
+        with closing((owner := deployment.admin()).connection):
+            self._key = owner.new_player(self.name).key
+
+    async def over_http(self) -> None:
+        async with HttpConnection(self._deployment.port, self._key) as connection:
+            moves: list[Json] = []
+            while True:
+                path = f"/api/v1/{'moves' if moves else 'turns'}/?wait=1&since={self._cursor}"
+                answer = await connection.request(path, {"moves": moves} if moves else None)
+                moves = await self._answer(json.loads(answer))
+
+    async def over_socket(self) -> None:
+        async with play_socket(self._deployment.port, self._key, self._cursor) as socket:
+            async for text in socket:
+                if moves := await self._answer(json.loads(text)):
+                    await socket.send(json.dumps({"moves": moves}))
+        raise AssertionError("The server has closed the socket.")
+
+    async def _answer(self, message: Json) -> list[Json]:
+        assert "error" not in message, message
+        assert all(result["status"] == 200 for result in message.get("results", [])), message
+        self.moves_made += len(message.get("results", []))
+        self._cursor = message.get("cursor", self._cursor)
+        for match in message.get("ended", []):
+            if match["seat"] == 0:
+                await asyncio.shield(self._replace(match))
+        return [
+            {"match": match["id"], "turn": match["turn"], "move": match["legal_moves"][0]}
+            for match in message.get("turns", [])
+        ]
+
+    async def _replace(self, match: Json) -> None:
+        async with HttpConnection(self._deployment.port, self._deployment.key) as owner:
+            await owner.request("/api/v1/matches/", _new_match(match["game"], match["players"]))
+
+
+Task = Callable[[], Coroutine[Any, Any, None]]
+Way = Callable[[Bot], Coroutine[Any, Any, None]]
+
+
+class Crowd:
+    """Bots in pairs. Half of the matches are of each game."""
+
+    def __init__(self, deployment: Deployment, bots: int, matches: int = 1) -> None:
+        self._web, self._bots = deployment.web, [Bot(deployment) for _ in range(bots)]
+        self.cpu_ms: dict[Way, list[float]] = {Bot.over_http: [], Bot.over_socket: []}
+        """The web process's CPU time for a move, in each round."""
+        pairs = [[one.name, other.name] for one, other in zip(*[iter(self._bots)] * 2, strict=True)]
+        games, owner = list(GAMES), deployment.admin()
+        for number, players in enumerate(pairs * matches):
+            owner.post("matches/", **_new_match(games[number % len(games)], players))
+
+    def moves_a_second(self, way: Way, others: Sequence[Task] = ()) -> float:
+        """`others` run at the same time."""
+        return asyncio.run(self._measure(way, others))
+
+    async def _measure(self, way: Way, others: Sequence[Task]) -> float:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(way(bot)) for bot in self._bots]
+            tasks += [group.create_task(other()) for other in others]
+            await asyncio.sleep(WARM_UP_SECONDS)
+            before = self._totals()
+            await asyncio.sleep(SECONDS)
+            moves, seconds, cpu = (b - a for a, b in zip(before, self._totals(), strict=True))
+            for task in tasks:
+                task.cancel()
+        await asyncio.sleep(0.5)  # for the matches that are being replaced
+        self.cpu_ms[way].append(1000 * cpu / max(moves, 1))
+        return moves / seconds
+
+    def _totals(self) -> tuple[float, float, float]:
+        return sum(bot.moves_made for bot in self._bots), time.monotonic(), cpu_seconds(self._web)
+
+
+def _new_match(game: str, players: list[str]) -> Json:
+    return {"game": game, "players": players, "move_seconds": 3600}
