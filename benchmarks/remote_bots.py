@@ -84,7 +84,8 @@ class Bot:
         self._cursor = message.get("cursor", self._cursor)
         for match in message.get("ended", []):
             if match["seat"] == 0:
-                await asyncio.shield(self._replace(match))
+                self.replacing = asyncio.create_task(self._replace(match))
+                await asyncio.shield(self.replacing)
         return [
             {"match": match["id"], "turn": match["turn"], "move": match["legal_moves"][0]}
             for match in message.get("turns", [])

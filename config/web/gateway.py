@@ -91,7 +91,7 @@ class Gateway:
         if answer.status == HTTPStatus.SWITCHING_PROTOCOLS:
             await send({"type": "websocket.accept"})
             with self._waiter_for(scope, receive) as waiter:
-                await self._sockets.serve(waiter, scope["client"][0], receive, send)
+                await self._sockets.serve(waiter, receive, send)
         else:
             start = self._start(answer.status, answer.headers)
             await send(start | {"type": "websocket.http.response.start"})
@@ -139,7 +139,7 @@ class Gateway:
             yield waiter
         finally:
             self._answering -= 1
-            waiter.close()
+            self._subscriptions.remove(waiter)
 
     def _is_at_capacity(self) -> bool:
         """Whether no more polls can wait. Other requests end soon, so they count as free."""

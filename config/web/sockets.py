@@ -34,14 +34,12 @@ class PlaySockets:
         self._pool, self._subscriptions = pool, subscriptions
         self._open: dict[EventLoopWaiter, PlayConnection] = {}
 
-    async def serve(
-        self, waiter: EventLoopWaiter, address: str, receive: Receive, send: Send
-    ) -> None:
+    async def serve(self, waiter: EventLoopWaiter, receive: Receive, send: Send) -> None:
         """Pass an accepted socket's messages until it closes. Any error ends it."""
         try:
             greeting = _text(await receive_in_time(receive))
-            self._open[waiter] = await PlayConnection.open(waiter, greeting, address)
-            await _pass_messages(self._open[waiter], waiter, send)
+            self._open[waiter] = await PlayConnection.open(waiter, greeting)
+            await _pass_messages(self._open[waiter], waiter, receive, send)
         except Disconnected:
             pass
         except Exception as error:
@@ -76,13 +74,30 @@ class PlaySockets:
         self._subscriptions.wake(await self._pool.query(turns.topics_of_absent_players))
 
 
-async def _pass_messages(connection: PlayConnection, waiter: EventLoopWaiter, send: Send) -> None:
-    """One step at a time, so that a move's result comes before the position that follows it."""
-    while True:
-        if news := await connection.unsent_news():
-            await _send_json(send, news)
-        elif message := await waiter.message_or_wakeup():
-            await _send_json(send, await connection.make_moves(_text(message)))
+async def _pass_messages(
+    connection: PlayConnection, waiter: EventLoopWaiter, receive: Receive, send: Send
+) -> None:
+    in_order = asyncio.Lock()  # so that a move's result comes before the position after it
+
+    async def answer_moves() -> None:
+        while True:
+            text = _text(await receive())
+            async with in_order:
+                await _send_json(send, await connection.make_moves(text))
+
+    async def send_news() -> None:
+        while True:
+            async with in_order:
+                if news := await connection.unsent_news():
+                    await _send_json(send, news)
+            await waiter.next_wakeup()
+
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(send_news())
+            tasks.create_task(answer_moves())
+    except BaseExceptionGroup as errors:
+        raise errors.exceptions[0] from None
 
 
 def error_message(error: Exception) -> dict[str, Any]:

@@ -34,7 +34,6 @@ class EventLoopWaiter(RequestWaiter):
         self._is_at_capacity, self._is_stopping = is_at_capacity, is_stopping
         self._arrived, self._is_admitted = time.monotonic(), False
         self._woken = asyncio.Event()
-        self._incoming: asyncio.Future[Message] | None = None
 
     def defer(self, finish: Finish) -> PendingResponse:
         return PendingResponse(finish)
@@ -70,31 +69,25 @@ class EventLoopWaiter(RequestWaiter):
 
     async def wait(self, seconds: float) -> None:
         began = time.monotonic()
+        # The body has been read, so the only message left to receive is a disconnect.
+        disconnect = asyncio.ensure_future(self._receive())
+        disconnect.add_done_callback(self._on_disconnect)
         with suppress(TimeoutError):
             async with asyncio.timeout(self._arrived + seconds - began):
-                # The body has been read, so the only message left to receive is a disconnect.
-                if await self.message_or_wakeup():
-                    raise Disconnected
+                await self.next_wakeup()
         self.seconds_waited += time.monotonic() - began
+        if not disconnect.cancel():
+            raise Disconnected
 
-    async def message_or_wakeup(self) -> Message | None:
-        """Wait for the client's next ASGI message. Returns None if a wake-up comes first."""
-        if self._incoming is None:
-            self._incoming = asyncio.ensure_future(self._receive())
-            self._incoming.add_done_callback(lambda _: self._woken.set())
+    async def next_wakeup(self) -> None:
         await self._woken.wait()
         self._woken.clear()
-        if not self._incoming.done():
-            return None
-        message, self._incoming = self._incoming.result(), None
-        return message
 
     def wake(self, turns: Sequence[Match] = ()) -> None:
         self.committed_turns.update((match.pk, match) for match in turns)
         self.has_other_news |= not turns
         self._woken.set()
 
-    def close(self) -> None:
-        self._subscriptions.remove(self)
-        if self._incoming:
-            self._incoming.cancel()
+    def _on_disconnect(self, disconnect: asyncio.Future[Message]) -> None:
+        if not disconnect.cancelled():
+            self._woken.set()

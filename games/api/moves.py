@@ -1,3 +1,4 @@
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -22,6 +23,8 @@ from players.services.caller import Caller
 
 MOST_MOVES = 100
 
+SharedCommit = Callable[[list[moves.CallerMoves]], Sequence[moves.Outcomes | Refusal | None]]
+
 
 class Move(Input):
     turn = WholeNumber(min_value=0, help_text="The match's `turn` that this move answers.")
@@ -36,6 +39,9 @@ class ListedMove(Move):
 @extend_schema_field(ListedMove)
 class UncheckedMove(serializers.JSONField):
     """One move of a batch. It is checked on its own later, so that a bad one stops no other."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data
 
 
 @extend_schema_serializer(component_name="Batch")
@@ -127,19 +133,28 @@ class Moves(NewsEndpoint):
 
 
 async def make_listed_moves(
-    waiter: RequestWaiter, caller: Caller, items: list[object]
+    waiter: RequestWaiter,
+    caller: Caller,
+    items: list[object],
+    submit_together: SharedCommit = moves.submit_together,
 ) -> list[dict[str, Any]]:
     """Check and commit the `moves` of a `MoveList`, and return their `results`."""
     sent_moves = list(map(_read_move, items))
     valid = [sent for sent in sent_moves if not isinstance(sent, Refusal)]
-    made = iter(await _commit(waiter, moves.CallerMoves(caller, valid)))
+    made = iter(await _commit(waiter, moves.CallerMoves(caller, valid), submit_together))
     outcomes = [sent if isinstance(sent, Refusal) else next(made) for sent in sent_moves]
     return list(map(_result, items, outcomes))
 
 
-async def _commit(waiter: RequestWaiter, own: moves.CallerMoves) -> moves.Outcomes:
+async def _commit(
+    waiter: RequestWaiter,
+    own: moves.CallerMoves,
+    submit_together: SharedCommit = moves.submit_together,
+) -> moves.Outcomes:
     """Commit the moves together with other callers', or else alone, or else after a lock."""
-    outcomes = await waiter.share(moves.submit_together, own, len(own.moves))
+    outcomes = await waiter.share(submit_together, own, len(own.moves))
+    if isinstance(outcomes, Refusal):
+        raise outcomes
     if outcomes is None:
         [outcomes] = await waiter.run(partial(moves.submit_together, [own]))
     if outcomes is None:

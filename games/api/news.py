@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from games.api.polling import PollingEndpoint, WaitQuery
-from games.api.serializers import MatchSerializer
+from games.api.serializers import MatchSerializer, show_match
 from games.api.waiter import RequestWaiter
 from games.services import turn_summaries, turns
 from players.common.refusals import Refusal
@@ -81,10 +81,10 @@ class NewsEndpoint(PollingEndpoint):
 async def show_news(
     waiter: RequestWaiter, caller: Caller, news: turns.News, with_events: bool
 ) -> dict[str, Any]:
-    """Serialize the news as `NewsSerializer` would. Creating one takes longer than a move."""
+    """The fields of `NewsSerializer`. Events need the database, and so a thread."""
 
     def serialize() -> dict[str, Any]:
-        show = MatchSerializer(context={"caller": caller, "events": with_events}).to_representation
+        show = partial(show_match, caller=caller, with_events=with_events)
         return {
             "turns": list(map(show, news.turns)),
             "ended": list(map(show, news.ended)),

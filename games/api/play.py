@@ -1,6 +1,7 @@
 """Playing over a WebSocket: `POST /moves/` and `GET /turns/` on one connection."""
 
 import time
+from collections.abc import Sequence
 from functools import partial
 from http import HTTPStatus
 from io import StringIO
@@ -14,16 +15,16 @@ from rest_framework.views import APIView
 from games.api.moves import MoveList, make_listed_moves
 from games.api.news import CursorField, show_news
 from games.api.waiter import RequestWaiter
-from games.services import turns
+from games.services import moves, turns
 from players.common.api.inputs import Flag, Input, Text
 from players.common.api.parser import JsonObjectParser
 from players.common.rates import spend_together
-from players.common.refusals import Invalid, NotAuthenticated
+from players.common.refusals import Invalid, NotAuthenticated, Throttled
 from players.models import Key
 from players.models.player import ONLINE_FOR
 from players.services import keys, presence
 from players.services.caller import Caller
-from players.services.limits import request_rate
+from players.services.limits import account_rate, request_rate
 
 PRESENCE_SECONDS = ONLINE_FOR.total_seconds() / 2
 
@@ -50,36 +51,32 @@ class Greeting(Input):
 class PlayConnection:
     """What one client has been sent, and the answers to its messages."""
 
-    def __init__(
-        self, waiter: RequestWaiter, key: Key, greeting: dict[str, Any], address: str
-    ) -> None:
+    def __init__(self, waiter: RequestWaiter, key: Key, greeting: dict[str, Any]) -> None:
         self.key_id = key.pk
         self._waiter, self._caller = waiter, Caller(key.account, key.player)
         self._secret, self._with_events = greeting["key"], greeting["events"]
-        self._rate = request_rate(key.account, address)
         self._cursor: int | None = greeting.get("since")
         self._sent_turns: dict[UUID, int] = {}
         self._is_new, self._present_until = True, 0.0
 
     @classmethod
-    async def open(cls, waiter: RequestWaiter, text: str, address: str) -> Self:
+    async def open(cls, waiter: RequestWaiter, text: str) -> Self:
         """Check the client's first message, and subscribe to its news."""
         if "key" not in (message := _parse(text)):
             raise NotAuthenticated('The first message must have a key: {"key": KEY}.')
         greeting = Greeting.read(message)
         key = await waiter.run(partial(keys.find_key, greeting["key"]))
-        connection = cls(waiter, key, greeting, address)
-        await waiter.run(connection._rate.spend)
+        await waiter.run(account_rate(key.account).spend)
+        connection = cls(waiter, key, greeting)
         waiter.admit(key.digest)
         waiter.watch(turns.topic_of(connection._caller))
         return connection
 
     async def make_moves(self, text: str) -> dict[str, Any]:
         """Commit a message's moves. The message counts as one request."""
-        if refusal := await self._waiter.share(spend_together, self._rate):
-            raise refusal
         items = MoveList.read(_parse(text))["moves"]
-        return {"results": await make_listed_moves(self._waiter, self._caller, items)}
+        results = await make_listed_moves(self._waiter, self._caller, items, _count_and_submit)
+        return {"results": results}
 
     async def unsent_news(self) -> dict[str, Any] | None:
         """The news that the client does not have yet. The first call always returns a message."""
@@ -108,13 +105,24 @@ class PlayConnection:
             return turns.News(turns.most_urgent(unsent), [], self._cursor or 0)
         waiter.has_other_news = False
         news = await waiter.run(self._read)
-        waiter.has_other_news |= news.is_cut_short
+        if news.is_cut_short:
+            waiter.wake()
         return news
 
     def _read(self) -> turns.News:
         keys.find_key(self._secret)
         presence.note_poll(self._caller)
         return turns.news_for(self._caller, self._cursor, self._sent_turns)
+
+
+def _count_and_submit(
+    messages: Sequence[moves.CallerMoves],
+) -> list[moves.Outcomes | Throttled | None]:
+    """As `submit_together`, for the messages that are within their account's rate limit."""
+    refusals = spend_together([account_rate(each.caller.signed_in()) for each in messages])
+    allowed = [each for each, refusal in zip(messages, refusals, strict=True) if not refusal]
+    outcomes = iter(moves.submit_together(allowed))
+    return [refusal or next(outcomes) for refusal in refusals]
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from games.engine.shuffle import seed_hash
 from games.models import Match, MatchStatus
 from games.services.events import since_last_move
 from games.services.moves import seat_for
+from players.services.caller import Caller
 
 
 @extend_schema_field(Result | None)  # type: ignore[arg-type]
@@ -105,48 +106,62 @@ class MatchSerializer(MatchBasics):
     ended_at = serializers.DateTimeField(allow_null=True)
 
     def to_representation(self, match: Match) -> dict[str, Any]:
-        """Build the answer by hand, as going through the fields takes longer than a move."""
-        seat = seat_for(self.context["caller"], match, self.context.get("seat"))
-        view, legal_moves = _position(match, seat)
-        shown = {
-            "id": match.pk,
-            "game": match.game,
-            "game_version": match.game_version,
-            "options": view["options"] if view else match.complete_options,
-            "players": match.player_names,
-            "versions": match.seat_versions,
-            "tournament": None if match.in_ladder else match.tournament_id,
-            "competition": match.tournament_id if match.in_ladder else None,
-            "listed": match.listed,
-            "rated": match.rated,
-            "status": match.status,
-            "turn": match.turn,
-            "to_move": match.to_move,
-            "move_seconds": match.move_seconds,
-            "match_seconds": match.match_seconds,
-            "deadline": match.deadline,
-            "seconds_left": _seconds_left(match),
-            "paused": match.paused and not match.is_over,
-            "seat": seat,
-            "view": view,
-            "legal_moves": legal_moves,
-            "forced": match.forced,
-            "forfeits": match.forfeits,
-            "result": match.result,
-            "end_reason": match.end_reason or None,
-            "seed_hash": seed_hash(match.seed),
-            "seed": None if match.sealed else match.seed,
-            "chosen_seed": match.chosen_seed,
-            "duplicate_deal": match.duplicate_deal,
-            "created_at": match.created_at,
-            "expires_at": match.expires_at,
-            "ended_at": match.ended_at,
-        }
-        if self.context.get("events") and seat is not None:
-            shown["events"] = since_last_move(match, seat)
-        if self.context.get("text"):
-            shown["text"] = view and as_text(match.rules, view)
-        return shown
+        context = self.context
+        return show_match(
+            match, context["caller"], context.get("seat"), with_text=context.get("text", False)
+        )
+
+
+def show_match(
+    match: Match,
+    caller: Caller,
+    seat: int | None = None,
+    *,
+    with_events: bool = False,
+    with_text: bool = False,
+) -> dict[str, Any]:
+    """The fields of `MatchSerializer`, built by hand, as a serializer takes longer than a move."""
+    seat = seat_for(caller, match, seat)
+    view, legal_moves = _position(match, seat)
+    shown = {
+        "id": match.pk,
+        "game": match.game,
+        "game_version": match.game_version,
+        "options": view["options"] if view else match.complete_options,
+        "players": match.player_names,
+        "versions": match.seat_versions,
+        "tournament": None if match.in_ladder else match.tournament_id,
+        "competition": match.tournament_id if match.in_ladder else None,
+        "listed": match.listed,
+        "rated": match.rated,
+        "status": match.status,
+        "turn": match.turn,
+        "to_move": match.to_move,
+        "move_seconds": match.move_seconds,
+        "match_seconds": match.match_seconds,
+        "deadline": match.deadline,
+        "seconds_left": _seconds_left(match),
+        "paused": match.paused and not match.is_over,
+        "seat": seat,
+        "view": view,
+        "legal_moves": legal_moves,
+        "forced": match.forced,
+        "forfeits": match.forfeits,
+        "result": match.result,
+        "end_reason": match.end_reason or None,
+        "seed_hash": seed_hash(match.seed),
+        "seed": None if match.sealed else match.seed,
+        "chosen_seed": match.chosen_seed,
+        "duplicate_deal": match.duplicate_deal,
+        "created_at": match.created_at,
+        "expires_at": match.expires_at,
+        "ended_at": match.ended_at,
+    }
+    if with_events and seat is not None:
+        shown["events"] = since_last_move(match, seat)
+    if with_text:
+        shown["text"] = view and as_text(match.rules, view)
+    return shown
 
 
 def _position(match: Match, seat: int | None) -> tuple[View | None, list[str]]:

@@ -66,6 +66,9 @@ class RequestWaiter:
     def watch(self, topic: str) -> None:
         """Subscribe to a topic. Do so before reading, or a change in between is missed."""
 
+    def wake(self, turns: Sequence[Match] = ()) -> None:
+        """End the current or the next wait. Without `turns`, the news must be read again."""
+
     def admit(self, holder: str) -> None:
         """Count this among the holder's waiting polls and sockets. Raises if it has too many."""
 

@@ -17,8 +17,12 @@ LOGIN_WINDOW_SECONDS = 15 * 60
 
 def request_rate(account: Account | None, address: str) -> Rate:
     if account:
-        return Rate("requests for an account", str(account.pk), settings.LIMITS["REQUESTS"], 60)
+        return account_rate(account)
     return Rate("requests without a key", address, settings.LIMITS["ANONYMOUS_REQUESTS"], 60)
+
+
+def account_rate(account: Account) -> Rate:
+    return Rate("requests for an account", str(account.pk), settings.LIMITS["REQUESTS"], 60)
 
 
 def login_rates(username: str, address: str) -> list[Rate]:

@@ -85,5 +85,7 @@ class Flag(serializers.BooleanField):
 
 
 class Id(serializers.UUIDField):
+    _text = Text()
+
     def to_internal_value(self, data: Any) -> UUID:
-        return super().to_internal_value(Text().to_internal_value(data))
+        return super().to_internal_value(self._text.to_internal_value(data))
