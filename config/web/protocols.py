@@ -16,6 +16,7 @@ from config.web.sockets import as_json, error_message
 from players.common.refusals import BodyTooLarge, Refusal, Throttled, Unavailable
 
 SOCKET_PATH = re.compile("/api/v1/play/?", re.I)
+LINGER_SECONDS = 1
 MOST_FRAMES = 2000
 """The most frames in a second, and in one message. Pings count, unlike in the rate limit."""
 
@@ -65,23 +66,29 @@ class WebSocketProtocol(WriteTimeout, WebSocketsSansIOProtocol):
     """Also sends the API's error message in the cases where uvicorn ends the connection."""
 
     _second = _frames_in_second = 0
+    _has_failed = False
+
+    def data_received(self, data: bytes) -> None:
+        if not self._has_failed:
+            super().data_received(data)
 
     def handle_events(self) -> None:
         if (second := int(self.loop.time())) != self._second:
             self._second, self._frames_in_second = second, 0
         self._frames_in_second += len(self.conn.events)
         if max(self._frames_in_second, len(self.frames)) <= MOST_FRAMES:
-            return super().handle_events()
-        detail = f"A socket may send {MOST_FRAMES:,} frames in a second, or in one message."
-        self._write_error(Throttled(detail, retry_after=1))
-        self.conn.fail(CloseCode.POLICY_VIOLATION)
-        return super().handle_parser_exception()
+            super().handle_events()
+        else:
+            detail = f"A socket may send {MOST_FRAMES:,} frames in a second, or in one message."
+            self._fail(Throttled(detail, retry_after=1))
 
     def handle_parser_exception(self) -> None:
         if isinstance(self.conn.parser_exc, PayloadTooBig):
-            most = self.config.ws_max_size
-            self._write_error(BodyTooLarge(f"A message may have {most:,} bytes at most."))
-        super().handle_parser_exception()
+            self._fail(
+                BodyTooLarge(f"A message may have {self.config.ws_max_size:,} bytes at most.")
+            )
+        else:
+            super().handle_parser_exception()
 
     def keepalive_timeout(self) -> None:
         self._write_error(too_long_silent())
@@ -90,6 +97,18 @@ class WebSocketProtocol(WriteTimeout, WebSocketsSansIOProtocol):
     def shutdown(self) -> None:
         self._write_error(Unavailable("The server is stopping. Connect again.", retry_after=1))
         super().shutdown()
+
+    def _fail(self, refusal: Refusal) -> None:
+        """Send the error, and discard what arrives for a moment before closing.
+
+        Closing with unread input would reset the connection, and the client could lose the error.
+        """
+        self._write_error(refusal)
+        self.conn.fail(CloseCode.POLICY_VIOLATION)
+        self.transport.write(b"".join(self.conn.data_to_send()))
+        self._has_failed = self.close_sent = True
+        self.transport.resume_reading()
+        self.close_timer = self.loop.call_later(LINGER_SECONDS, self.transport.close)
 
     def _write_error(self, refusal: Refusal) -> None:
         if self.handshake_complete and not (self.close_sent or self.transport.is_closing()):

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import pytest
 
 from players.services.ratings import MODEL
-from tests.faults.remote import RemotePlayer
+from tests.faults.remote import RemotePlayer, SocketPlayer
 from tests.support.api import eventually, ok
 from tests.support.server import ROOT
 
@@ -32,6 +32,7 @@ class Play:
     def __init__(self, server, organiser):
         self.server, self.organiser, self.api = server, organiser, server.api
         self.keys = [organiser.new_player(name) for name in ("north", "south")]
+        self.socket_url = None
         self.players, self.tournaments, self.struck_at = [], [], None
         organiser.new_player("uploaded", uploads=True)
         ok(
@@ -50,7 +51,8 @@ class Play:
         self.tournaments = [self.seeded, self.rated]
 
     def seat_players(self):
-        self.north, self.south = map(RemotePlayer, self.keys, [False, True])
+        self.north = RemotePlayer(self.keys[0])
+        self.south = SocketPlayer(self.keys[1], self.socket_url or self.server.url)
         self.players += [self.north, self.south]
         self.north.start()
         self.south.start()

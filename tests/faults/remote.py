@@ -2,20 +2,27 @@
 
 import random
 import time
+from collections import deque
+from contextlib import suppress
+from itertools import cycle
 from threading import Event, Thread
 
 import httpx
+from websockets import WebSocketException
 
 from tests.support.api import eventually, ok, sent
+from tests.support.sockets import Socket
 
 SECONDS_FOR_SWEEPS = 2
 DAWDLE_SECONDS = 0.1  # at full speed, a tournament can be over before its fault is ready
 
 
 class RemotePlayer(Thread):
-    def __init__(self, api, in_one_request):
+    """It plays over HTTP, in turns with one request for its moves and its poll, and with two."""
+
+    def __init__(self, api):
         super().__init__(daemon=True)
-        self.api, self._in_one_request = api, in_one_request
+        self.api = api
         self.acknowledged = []  # (match id, turn, move)
         self.surprises = []
         self._leaving, self._may_move, self._held = Event(), Event(), None
@@ -23,11 +30,11 @@ class RemotePlayer(Thread):
         self.hurrying = Event()
 
     def run(self):
-        news = None
+        news, in_one_request = None, cycle([False, True])
         while not self._leaving.is_set():
             if not (news and news["turns"]):
                 news = self._retry(self.api.get, "turns/", wait=1)
-            elif self._in_one_request:
+            elif next(in_one_request):
                 news = self._play_and_poll([self._choose(match) for match in news["turns"]])
             else:
                 for match in news["turns"]:
@@ -63,12 +70,15 @@ class RemotePlayer(Thread):
 
     def _play_and_poll(self, moves):
         if news := self._retry(self.api.play, moves, wait=1):
-            for move, result in zip(moves, news["results"], strict=True):
-                if result["status"] == 200:
-                    self.acknowledged.append(tuple(move.values()))
-                else:
-                    self.surprises.append(result)
+            self._note_results(moves, news["results"])
         return news
+
+    def _note_results(self, moves, results):
+        for move, result in zip(moves, results, strict=True):
+            if result["status"] == 200:
+                self.acknowledged.append(tuple(move.values()))
+            else:
+                self.surprises.append(result)
 
     def _retry(self, send, what, **fields):
         """Repeat a request for as long as the server is away. Any other refusal is a surprise."""
@@ -84,3 +94,33 @@ class RemotePlayer(Thread):
                 return None
             time.sleep(0.2)
         return None
+
+
+class SocketPlayer(RemotePlayer):
+    """It plays over a WebSocket, and after a disconnect sends its unanswered moves again."""
+
+    def __init__(self, api, url):
+        super().__init__(api)
+        self._url, self._cursor, self._unanswered = url, None, deque()
+
+    def run(self):
+        while not self._leaving.wait(0.2):
+            with (
+                suppress(OSError, WebSocketException),
+                Socket(self._url, self.api.key, since=self._cursor) as socket,
+            ):
+                for moves in self._unanswered:
+                    socket.send(moves=moves)
+                while not self._leaving.is_set():
+                    with suppress(TimeoutError):
+                        self._answer(socket, socket.receive(0.2))
+
+    def _answer(self, socket, message):
+        if "error" in message and message["error"]["status"] != 503:
+            self.surprises.append(message)
+        if "results" in message:
+            self._note_results(self._unanswered.popleft(), message["results"])
+        self._cursor = message.get("cursor", self._cursor)
+        if moves := [self._choose(match) for match in message.get("turns", [])]:
+            self._unanswered.append(moves)
+            socket.send(moves=moves)

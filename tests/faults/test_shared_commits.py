@@ -6,9 +6,11 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
+from websockets import ConnectionClosed
 
 from tests.faults.deployments import Production
 from tests.support.api import eventually, ok, sent
+from tests.support.sockets import Socket
 
 CALLERS = 6
 GATE = """
@@ -77,11 +79,38 @@ def test_the_web_server_killed_before_or_during_a_shared_commit(deploy, when, tu
         assert [match["turn"] for match in ok(play.keys[1].get("turns/"))["turns"]] == [1] * CALLERS
 
 
+@pytest.mark.parametrize(
+    ("when", "turn_after"), [("INITIALLY IMMEDIATE", 0), ("INITIALLY DEFERRED", 1)]
+)
+def test_a_socket_gets_no_result_before_the_commit_and_one_when_it_sends_again(
+    deploy, when, turn_after
+):
+    with deploy() as play, play.server.postgres.connect() as database:
+        match = play.organiser.new_match("north", "south", move_seconds=None)
+        database.autocommit = True
+        database.execute(GATE.format(first=match["id"], when=when))
+        database.execute("SELECT pg_advisory_lock(1)")
+        with Socket(play.server.url, play.keys[0].key) as socket:
+            socket.receive()
+            socket.send(moves=[sent(match, "draw")])
+            eventually(lambda: database.execute(HELD_AT, [1]).fetchone())
+            play.server.kill("web")
+            with pytest.raises(ConnectionClosed):
+                socket.receive()
+        database.execute("SELECT pg_advisory_unlock(1)")
+        play.server.start("web")
+
+        with Socket(play.server.url, play.keys[0].key) as socket:
+            assert len(socket.receive()["turns"]) == 1 - turn_after
+            assert socket.play(sent(match, "draw"))[0]["status"] == 200
+        assert play.api.match(match)["turn"] == 1
+
+
 def test_players_on_two_web_servers_play_the_same_tournaments(play, undisturbed, tmp_path):
     with Production(tmp_path, play.server.postgres, play.server.redis) as second:
         second.env = play.server.env
         second.start("web")
-        play.keys[1] = second.api.using(play.keys[1].key)
+        play.socket_url = second.url
         play.reach_the_middle()
         play.struck()
         play.check(undisturbed)

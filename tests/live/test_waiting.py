@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from http.client import HTTPConnection
 from pathlib import Path
 
+import httpx
 import psycopg
 import pytest
 
@@ -14,6 +15,8 @@ from games.engine.referee import Referee
 from games.rules import GAMES
 from tests.support.api import eventually, hasty, ok, refused, sent
 from tests.support.server import POSTGRES_URL
+
+LONG_WAIT = "SELECT 1 FROM pg_locks WHERE clock_timestamp() - waitstart > '1 s'"
 
 
 @pytest.fixture
@@ -122,16 +125,16 @@ def test_a_crowd_that_sends_every_move_twice_makes_it_once_and_sees_only_its_own
 
 
 @pytest.mark.skipif(not POSTGRES_URL, reason="On SQLite all writers wait for one lock.")
-def test_a_move_that_waits_for_a_lock_holds_up_no_other(server, new_player, park):
+def test_retries_of_a_move_that_waits_for_a_lock_hold_up_no_other(server, new_player, park):
     unlucky, other = new_player(), new_player()
     locked, free = (server.organiser.new_match(each.name, "greedy") for each in (unlucky, other))
     with psycopg.connect(server.env["DATABASE_URL"]) as database:
         database.execute("SELECT 1 FROM games_match WHERE id = %s FOR UPDATE", [locked["id"]])
-        answer = park("moves/?wait=30", unlucky.key, [sent(locked, "draw")])
-        eventually(lambda: database.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone())
+        answers = [park("moves/?wait=0", unlucky.key, [sent(locked, "draw")]) for _ in range(12)]
+        eventually(lambda: database.execute(LONG_WAIT).fetchone())
         assert ok(other.play([sent(free, "draw")], wait=30))["turns"][0]["turn"] > 1
         assert unlucky.match(locked)["turn"] == 0
-    assert answer()["results"][0]["status"] == 200
+    assert [answer()["results"][0]["status"] for answer in answers] == [200] * 12
 
 
 @pytest.mark.skipif(not POSTGRES_URL, reason="On SQLite all writers wait for one lock.")
@@ -197,3 +200,28 @@ def test_a_poll_of_a_tournament_hears_of_its_new_status(server, new_player, park
     settle(server)
     ok(server.organiser.post(f"{path}cancel/"))
     assert answer()["status"] == "cancelled"
+
+
+def test_repeats_of_a_form_that_is_under_way_hold_no_thread(server):
+    def send():
+        return httpx.post(
+            f"{server.url}/sign-in/", data=form, cookies=cookies, trust_env=False, timeout=60
+        )
+
+    def change_sent_form(statement):
+        code = f"from config.models import SentForm; rows = SentForm.objects.all(); {statement}"
+        server.run("manage", "shell", "-c", code, check=True)
+
+    server.account("twice", "--password", "long enough")
+    cookies = {"csrftoken": "t" * 32}
+    form = {"username": "twice", "password": "long enough", "csrfmiddlewaretoken": "t" * 32}
+    assert send().status_code == 302
+    change_sent_form("from django.utils import timezone as z; rows.update(answer=None, at=z.now())")
+    with ThreadPoolExecutor(12) as threads:
+        repeats = [threads.submit(send) for _ in range(12)]
+        for _ in range(50):
+            ok(server.api.get("games/"))
+        assert not any(repeat.done() for repeat in repeats)
+        change_sent_form("rows.delete()")  # as when the first one has failed
+        sessions = {repeat.result().cookies["sessionid"] for repeat in repeats}
+    assert len(sessions) == 1

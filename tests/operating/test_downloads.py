@@ -1,6 +1,8 @@
 """The gateway, with an endless answer and clients that do not take it."""
 
 import asyncio
+import threading
+from io import BytesIO
 from itertools import repeat
 
 from config.web.gateway import Gateway
@@ -61,3 +63,23 @@ def test_stalled_downloads_hold_no_thread_and_abandoned_ones_are_closed():
     asyncio.run(asyncio.wait_for(scene(), 60))
     eventually(lambda: application.closed == 22)
     assert application.pieces <= 2 * 22
+
+
+def test_pages_that_take_every_general_thread_delay_no_move():
+    def application(environ, start_response):
+        if environ["PATH_INFO"] == "/slow":
+            may_end.wait()
+        start_response("200 OK", [])
+        return BytesIO()
+
+    async def scene():
+        readers = [Client(gateway, "/slow") for _ in range(20)]
+        for path in ("/healthz", "/api/v1/turns/", "/api/v1/moves", "/api/v1/matches/ID/moves/"):
+            await Client(gateway, path).request
+        assert not any(reader.request.done() for reader in readers)
+
+    may_end, gateway = threading.Event(), Gateway(application)
+    try:
+        asyncio.run(asyncio.wait_for(scene(), 60))
+    finally:
+        may_end.set()

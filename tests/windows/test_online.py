@@ -37,5 +37,7 @@ def test_connect_plays_a_match_that_replay_then_opens(windows, server):
     windows.kortbord(f"replay {server.url}/matches/{match['id']}/ --out site")
 
     assert (output.split()[0], "failed" in errors) == (match["id"], False)
+    assert "Playing over a WebSocket" in errors
+    assert "WebSocket has ended" not in errors
     assert server.api.record(match)["forced"] == []
     assert match["id"] in (windows.folder / "site/matches/1.html").read_text()
