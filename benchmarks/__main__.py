@@ -9,6 +9,8 @@ PARTS = [
     "environments",
     "moves",
     "crowd",
+    "sockets",
+    "readers",
     "reply",
     "seeks",
     "tournament",

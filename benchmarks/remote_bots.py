@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager, closing
 from itertools import count
+from statistics import median
 from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
@@ -59,6 +60,9 @@ class Bot:
     def __init__(self, deployment: Deployment) -> None:
         self.name, self.moves_made = f"bot-{next(_numbers)}", 0
         self._deployment, self._cursor = deployment, "0"
+        self._sent_at = 0.0
+        self.latencies_ms: list[float] = []
+        """From sending a move over the socket to its result, if the bot is in one match."""
         with closing((owner := deployment.admin()).connection):
             self._key = owner.new_player(self.name).key
 
@@ -73,7 +77,10 @@ class Bot:
     async def over_socket(self) -> None:
         async with play_socket(self._deployment.port, self._key, self._cursor) as socket:
             async for text in socket:
-                if moves := await self._answer(json.loads(text)):
+                if "results" in (message := json.loads(text)):
+                    self.latencies_ms.append(1000 * (time.perf_counter() - self._sent_at))
+                if moves := await self._answer(message):
+                    self._sent_at = time.perf_counter()
                     await socket.send(json.dumps({"moves": moves}))
         raise AssertionError("The server has closed the socket.")
 
@@ -84,16 +91,15 @@ class Bot:
         self._cursor = message.get("cursor", self._cursor)
         for match in message.get("ended", []):
             if match["seat"] == 0:
-                self.replacing = asyncio.create_task(self._replace(match))
-                await asyncio.shield(self.replacing)
+                await asyncio.to_thread(self._replace, match)  # which a cancellation does not stop
         return [
             {"match": match["id"], "turn": match["turn"], "move": match["legal_moves"][0]}
             for match in message.get("turns", [])
         ]
 
-    async def _replace(self, match: Json) -> None:
-        async with HttpConnection(self._deployment.port, self._deployment.key) as owner:
-            await owner.request("/api/v1/matches/", _new_match(match["game"], match["players"]))
+    def _replace(self, match: Json) -> None:
+        with closing((owner := self._deployment.admin()).connection):
+            owner.post("matches/", **_new_match(match["game"], match["players"]))
 
 
 Task = Callable[[], Coroutine[Any, Any, None]]
@@ -114,19 +120,24 @@ class Crowd:
 
     def moves_a_second(self, way: Way, others: Sequence[Task] = ()) -> float:
         """`others` run at the same time."""
-        return asyncio.run(self._measure(way, others))
+        return asyncio.run(self._measure(way, others, SECONDS))
 
-    async def _measure(self, way: Way, others: Sequence[Task]) -> float:
+    def median_latency_ms(self, seconds: float) -> float:
+        for bot in self._bots:
+            bot.latencies_ms.clear()
+        asyncio.run(self._measure(Bot.over_socket, (), seconds))
+        return median(each for bot in self._bots for each in bot.latencies_ms)
+
+    async def _measure(self, way: Way, others: Sequence[Task], length: float) -> float:
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(way(bot)) for bot in self._bots]
             tasks += [group.create_task(other()) for other in others]
             await asyncio.sleep(WARM_UP_SECONDS)
             before = self._totals()
-            await asyncio.sleep(SECONDS)
+            await asyncio.sleep(length)
             moves, seconds, cpu = (b - a for a, b in zip(before, self._totals(), strict=True))
             for task in tasks:
                 task.cancel()
-        await asyncio.sleep(0.5)  # for the matches that are being replaced
         self.cpu_ms[way].append(1000 * cpu / max(moves, 1))
         return moves / seconds
 
