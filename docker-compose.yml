@@ -5,6 +5,7 @@ x-kortbord: &kortbord
   build:
     context: .
     args:
+      EXTRA_PACKAGES: ${EXTRA_PACKAGES:-}
       EXTRA_PYTHON_PACKAGES: ${EXTRA_PYTHON_PACKAGES:-}
   init: true
   restart: unless-stopped

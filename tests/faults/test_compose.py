@@ -73,10 +73,10 @@ def test_any_setting_in_the_env_file_reaches_every_role(services):
 
 
 def test_the_env_file_names_the_packages_that_the_image_installs(tmp_path):
-    config = compose_config(tmp_path, **SECRETS, EXTRA_PYTHON_PACKAGES="scipy onnxruntime")
-    [(name, value)] = json.loads(config.stdout)["services"]["worker"]["build"]["args"].items()
-    assert value == "scipy onnxruntime"
-    assert f"ARG {name}=" in (ROOT / "Dockerfile").read_text()
+    names = re.findall(r"^ARG (\w+)", (ROOT / "Dockerfile").read_text(), re.MULTILINE)
+    arguments = {name: f"first {name.lower()}" for name in names}
+    config = compose_config(tmp_path, **SECRETS, **arguments)
+    assert json.loads(config.stdout)["services"]["worker"]["build"]["args"] == arguments
 
 
 def on_this_machine(server, text):
