@@ -22,6 +22,7 @@ x-kortbord: &kortbord
     REDIS_URL: redis://redis:6379/0
     ALLOWED_HOSTS: 127.0.0.1,localhost,${ALLOWED_HOSTS:-} # the health check needs the first
     KORTBORD_BOTS_DIR: /bots
+    KORTBORD_DOMAIN: ${KORTBORD_DOMAIN:-}
   volumes:
     - ./bots:/bots:ro
   depends_on:
@@ -61,9 +62,10 @@ services:
 
   web:
     <<: *kortbord
+    extends:
+      file: docker-compose.web.yml
+      service: http${KORTBORD_DOMAIN:+s}
     command: [kortbord, web, --host, 0.0.0.0, --port, "8000"]
-    ports:
-      - ${KORTBORD_PUBLISH:-127.0.0.1:8000}:8000
     healthcheck:
       test:
         - CMD
@@ -86,5 +88,25 @@ services:
     <<: *kortbord
     command: [kortbord, beat]
 
+  caddy:
+    image: caddy:2-alpine
+    deploy:
+      replicas: 0${KORTBORD_DOMAIN:+1} # one if there is a domain, and otherwise none
+    restart: unless-stopped
+    cap_drop: [ALL]
+    cap_add: [NET_BIND_SERVICE]
+    security_opt: ["no-new-privileges:true"]
+    command: [caddy, run, --config, /etc/caddy/Caddyfile]
+    environment:
+      KORTBORD_DOMAIN: ${KORTBORD_DOMAIN:-}
+      CADDY_GLOBAL_OPTIONS: ${CADDY_GLOBAL_OPTIONS:-}
+      CADDY_UPSTREAM: web:8000
+    # Publish on IPv4 only, because Docker would replace an IPv6 client's address with its own.
+    ports: ["0.0.0.0:80:80", "0.0.0.0:443:443", "0.0.0.0:443:443/udp"]
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+
 volumes:
+  certificates:
   database:

@@ -82,6 +82,12 @@ def hosts(name: str) -> list[str]:
     return items(name)
 
 
+def domain(name: str) -> str:
+    if not re.fullmatch(r"([a-z0-9-]+(\.[a-z0-9-]+)*)?", value := text(name).lower()):
+        raise ImproperlyConfigured(f"{name} must be one name such as example.org, not {value!r}.")
+    return value
+
+
 def origins(name: str) -> list[str]:
     listed = [item.rstrip("/") for item in items(name)]
     for origin in listed:

@@ -38,7 +38,10 @@ REDIS_URL = env.redis_url()
 QUEUE_DIR = None if REDIS_URL else env.queue_folder()
 REDIS_PREFIX = env.text("KORTBORD_REDIS_PREFIX") or "kortbord:"
 METRICS_TOKEN = env.text("KORTBORD_METRICS_TOKEN")
+DOMAIN = env.domain("KORTBORD_DOMAIN")
 TRUSTED_PROXIES = env.networks("KORTBORD_TRUSTED_PROXIES")
+if DOMAIN and not TRUSTED_PROXIES:
+    TRUSTED_PROXIES = ["127.0.0.1", "::1"]
 IDLE_SECONDS = env.seconds("KORTBORD_IDLE_SECONDS", 20)
 LIMITS = {
     name: env.count(f"KORTBORD_MAX_{name}", default)
@@ -63,6 +66,8 @@ LIMITS = {
 
 SECRET_KEY = env.text("SECRET_KEY") or env.generated_secret_key()
 ALLOWED_HOSTS = env.hosts("ALLOWED_HOSTS") or ["localhost", "127.0.0.1", "[::1]"]
+if DOMAIN:
+    ALLOWED_HOSTS.insert(0, DOMAIN)  # `account reset` puts the first name in its link
 DATABASES = {"default": env.database()}
 BOT_SETTINGS = env.bot_settings(BOTS_DIR, QUEUE_DIR, DATABASES["default"]["NAME"], ".env")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
@@ -71,7 +76,7 @@ ROOT_URLCONF = "config.urls"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-if env.flag("KORTBORD_TLS"):
+if env.flag("KORTBORD_TLS") or DOMAIN:
     if not TRUSTED_PROXIES:
         raise ImproperlyConfigured(
             "KORTBORD_TLS needs KORTBORD_TRUSTED_PROXIES: the address of the proxy that ends TLS."

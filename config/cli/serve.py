@@ -44,6 +44,9 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         while not _answers(url):
             supervisor.pause(restarting=False)
         click.echo(f"Kortbord is serving at {url} (Ctrl-C stops it)", err=True)
+        if settings.DOMAIN:
+            url = f"https://{settings.DOMAIN}"
+            click.echo(f"Open it through your HTTPS proxy, at {url}", err=True)
         if demo:
             demonstration.run(url, supervisor.pause)
         supervisor.run_until_stopped()

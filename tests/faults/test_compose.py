@@ -1,9 +1,6 @@
 """docker-compose.yml as Compose reads it. No image is built: its commands run on this machine."""
 
-import json
-import os
 import re
-import shutil
 import subprocess
 from functools import partial
 from pathlib import Path
@@ -14,57 +11,60 @@ from tests.faults.deployments import Production
 from tests.faults.play import playing
 from tests.faults.services import PASSWORD, Postgres, Redis
 from tests.support.api import eventually
+from tests.support.compose import SECRETS, compose_config, compose_services
 from tests.support.server import ROOT
-
-SECRETS = {"SECRET_KEY": "only-for-tests-" * 4, "POSTGRES_PASSWORD": PASSWORD}
-
-
-def compose_command():
-    has_plugin = subprocess.run("docker compose version", shell=True, capture_output=True)
-    if has_plugin.returncode == 0:
-        return ["docker", "compose"]
-    assert shutil.which("docker-compose"), "These tests need Docker Compose 2.24 or newer."
-    return ["docker-compose"]
-
-
-def compose_config(folder, **settings):
-    """With a .env made from the example, as the manual says."""
-    shutil.copy(ROOT / "docker-compose.yml", folder)
-    lines = [f"{name}='{value}'\n" for name, value in settings.items()]
-    (folder / ".env").write_text((ROOT / ".env.example").read_text() + "".join(lines))
-    return subprocess.run(
-        [*compose_command(), "config", "--format", "json"],
-        cwd=folder,
-        env={name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ},
-        capture_output=True,
-        text=True,
-    )
 
 
 @pytest.fixture
 def services(tmp_path):
-    config = compose_config(tmp_path, **SECRETS, ALLOWED_HOSTS="cards.test", KORTBORD_TLS="false")
-    assert config.returncode == 0, config.stderr
-    return json.loads(config.stdout)["services"]
+    return compose_services(
+        tmp_path, POSTGRES_PASSWORD=PASSWORD, ALLOWED_HOSTS="cards.test", KORTBORD_TLS="false"
+    )
+
+
+def published(services):
+    return {
+        (name, port["host_ip"], port["published"])
+        for name, service in services.items()
+        for port in service.get("ports", [])
+        if service.get("deploy", {}).get("replicas") != 0
+    }
 
 
 @pytest.mark.parametrize("missing", SECRETS)
 def test_it_refuses_to_start_without_a_secret(tmp_path, missing):
-    config = compose_config(tmp_path, **SECRETS | {missing: ""})
+    config = compose_config(tmp_path, **{missing: ""})
     assert config.returncode != 0
     assert f"{missing} is missing a value" in config.stderr
 
 
 def test_only_the_web_server_is_published_and_only_on_loopback(services):
-    published = [(name, p["host_ip"]) for name, s in services.items() for p in s.get("ports", [])]
-    assert published == [("web", "127.0.0.1")]
+    assert published(services) == {("web", "127.0.0.1", "8000")}
+    assert "KORTBORD_TRUSTED_PROXIES" not in services["web"]["environment"]
 
 
-def test_what_it_mounts_is_in_a_clone(services, tmp_path):
-    [mounted] = [
-        Path(volume["source"]).relative_to(tmp_path) for volume in services["web"]["volumes"]
+OWN_PROXY = {"KORTBORD_PUBLISH": "0.0.0.0:81", "KORTBORD_TRUSTED_PROXIES": "172.18.0.1"}
+
+
+def test_the_settings_for_another_proxy_do_not_start_caddy(tmp_path):
+    services = compose_services(tmp_path, **OWN_PROXY, KORTBORD_TLS="true", KORTBORD_DOMAIN="")
+    assert published(services) == {("web", "0.0.0.0", "81")}
+    assert services["web"]["environment"]["KORTBORD_TRUSTED_PROXIES"] == "172.18.0.1"
+
+
+def test_with_a_domain_only_caddy_is_published_and_it_is_trusted(tmp_path):
+    services = compose_services(tmp_path, **OWN_PROXY, KORTBORD_DOMAIN="cards.test")
+    assert published(services) == {("caddy", "0.0.0.0", "80"), ("caddy", "0.0.0.0", "443")}
+    assert services["caddy"]["deploy"]["replicas"] == 1
+    assert services["web"]["environment"]["KORTBORD_TRUSTED_PROXIES"] == "*"
+
+
+@pytest.mark.parametrize("name", ["web", "caddy"])
+def test_what_it_mounts_is_in_a_clone(services, tmp_path, name):
+    [source] = [
+        Path(each["source"]) for each in services[name]["volumes"] if each["type"] == "bind"
     ]
-    assert subprocess.check_output(["git", "ls-files", mounted], cwd=ROOT)
+    assert subprocess.check_output(["git", "ls-files", source.relative_to(tmp_path)], cwd=ROOT)
 
 
 def test_any_setting_in_the_env_file_reaches_every_role(services):
@@ -75,8 +75,7 @@ def test_any_setting_in_the_env_file_reaches_every_role(services):
 def test_the_env_file_names_the_packages_that_the_image_installs(tmp_path):
     names = re.findall(r"^ARG (\w+)", (ROOT / "Dockerfile").read_text(), re.MULTILINE)
     arguments = {name: f"first {name.lower()}" for name in names}
-    config = compose_config(tmp_path, **SECRETS, **arguments)
-    assert json.loads(config.stdout)["services"]["worker"]["build"]["args"] == arguments
+    assert compose_services(tmp_path, **arguments)["worker"]["build"]["args"] == arguments
 
 
 def on_this_machine(server, text):

@@ -1,4 +1,4 @@
-"""Passwords, keys and the guide, and the same pages behind a proxy that ends TLS."""
+"""Passwords, keys and the guide."""
 
 import os
 import re
@@ -8,11 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.conftest import PASSWORD
-from tests.journeys.proxy import tls_proxy
 from tests.support.api import ok, refused
-from tests.support.browser import PHONE, ErrorCollector, fits, is_on_screen, sign_in
+from tests.support.browser import PHONE, fits, is_on_screen
 from tests.support.kits import unpacked
-from tests.support.server import KORTBORD, Server
+from tests.support.server import KORTBORD
 
 pytest_plugins = ["tests.support.browser"]
 
@@ -83,28 +82,6 @@ def test_the_fields_for_a_hosted_bot_are_shown_only_on_request(somebody):
 
     expect(page.get_by_role("link", name=page.name, exact=True)).to_have_count(2)
     assert ok(page.api.get(f"players/{page.name}/"))["params"] == {"simulations": 5}
-
-
-def test_signing_in_and_the_key_pages_behind_a_tls_proxy(browser, tmp_path):
-    with Server(tmp_path, KORTBORD_TLS="true", KORTBORD_TRUSTED_PROXIES="127.0.0.1") as server:
-        server.start().account("ada", "--organiser")
-        server.http.headers["X-Forwarded-Proto"] = "https"
-        with (
-            tls_proxy(server.port, tmp_path) as url,
-            browser.new_context(ignore_https_errors=True) as context,
-        ):
-            (watch := ErrorCollector(url)).attach(context)
-            page = context.new_page()
-            page.goto(server.run("account", "reset", "ada", "--url", url).stdout.strip())
-            set_password(page, PASSWORD)
-            page.get_by_role("button", name="Sign out").click()
-            page.goto(f"{url}/account/")
-            sign_in(page, "ada", PASSWORD)
-            assert {cookie["secure"] for cookie in context.cookies()} == {True}
-            use_the_key_pages(page, server.api)
-            page.goto(f"{url}/guide/")
-            expect(page.locator("#connect")).to_contain_text(f"--url {url} ")
-        assert watch.faults == []
 
 
 def test_changing_a_password_and_getting_back_in(somebody, server, visit):

@@ -68,6 +68,10 @@ def only_line(run):
         ("KORTBORD_TRUSTED_PROXIES", "proxy.example"),
         ("KORTBORD_CORS_ORIGINS", "app.example"),
         ("KORTBORD_TLS", "true"),
+        ("KORTBORD_DOMAIN", "https://cards.example"),
+        ("KORTBORD_DOMAIN", "cards.example:8443"),
+        ("KORTBORD_DOMAIN", "cards.example,www.cards.example"),
+        ("KORTBORD_DOMAIN", ".cards.example"),
     ],
 )
 def test_a_bad_setting_names_itself(monkeypatch, name, value):
@@ -102,6 +106,15 @@ def test_an_unusual_setting_is_taken(monkeypatch, tmp_path, name, value):
     monkeypatch.setenv("KORTBORD_HOME", str(tmp_path))
     monkeypatch.setenv(name, value)
     environment.database(), environment.redis_url(), environment.hosts("ALLOWED_HOSTS")
+
+
+def test_a_domain_adds_to_the_hosts_and_keeps_the_stated_proxies(monkeypatch):
+    monkeypatch.setenv("KORTBORD_DOMAIN", "Cards.example")
+    monkeypatch.setenv("ALLOWED_HOSTS", "other.example")
+    monkeypatch.setenv("KORTBORD_TRUSTED_PROXIES", "192.0.2.0/24")
+    settings = runpy.run_path(ROOT / "config/settings.py")
+    assert settings["ALLOWED_HOSTS"] == ["cards.example", "other.example"]
+    assert settings["TRUSTED_PROXIES"] == ["192.0.2.0/24"]
 
 
 def test_a_home_that_cannot_be_written_names_itself(monkeypatch, tmp_path):
@@ -155,10 +168,16 @@ def test_a_role_does_not_start_on_an_unmigrated_database(run):
 
 
 @pytest.mark.slow
-def test_the_deployment_check_is_clean_behind_tls(run):
+@pytest.mark.parametrize(
+    "tls",
+    [
+        {"KORTBORD_TLS": "on", "KORTBORD_TRUSTED_PROXIES": "127.0.0.1"},
+        {"KORTBORD_DOMAIN": "cards.example"},
+    ],
+)
+def test_the_deployment_check_is_clean_behind_tls(run, tls):
     check = ("manage", "check", "--deploy", "--fail-level", "WARNING")
-    tls = {"KORTBORD_TLS": "on", "KORTBORD_TRUSTED_PROXIES": "127.0.0.1", "SECRET_KEY": SECRET}
-    result = run(*check, **tls)
+    result = run(*check, **tls, SECRET_KEY=SECRET)
     assert result.returncode == 0, result.stderr
 
 
