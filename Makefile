@@ -4,7 +4,7 @@ EVERY_CORE := --numprocesses logical --maxprocesses 8
 PARALLEL := $(EVERY_CORE) --dist loadgroup
 
 .PHONY: setup run test e2e services journeys classroom faults fuzz training runtimes windows
-.PHONY: bench lint requirements
+.PHONY: image bench lint requirements
 
 setup: .venv/installed
 
@@ -39,7 +39,7 @@ services: setup
 faults: setup
 	$(BIN)/pytest $(PARALLEL) tests/faults $(ARGS)
 
-# Needs Linux, Chromium and openssl.
+# Needs Linux, Chromium, Caddy and Docker Compose, but no Docker engine.
 journeys: setup
 	$(BIN)/pytest $(EVERY_CORE) --dist loadfile tests/journeys $(ARGS)
 
@@ -57,6 +57,10 @@ windows: .venv/windows/installed
 .venv/windows/installed: .venv/installed .ci/install-windows-python
 	.ci/install-windows-python $(@D)
 	@touch $@
+
+# Needs Debian, root, buildah, debootstrap and Docker Compose, but no Docker engine.
+image: setup
+	$(BIN)/pytest tests/image $(ARGS)
 
 # Installs torch, which is large.
 training: setup
