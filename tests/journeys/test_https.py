@@ -13,11 +13,12 @@ from tests.journeys.caddy import DOMAIN, Caddy
 from tests.journeys.conftest import PASSWORD
 from tests.journeys.test_account import set_password, use_the_key_pages
 from tests.journeys.test_competition import hand_in
-from tests.support.api import eventually, ok
+from tests.support.api import eventually, hasty, ok, sent
 from tests.support.bots import write_files
 from tests.support.browser import sign_in
 from tests.support.compose import compose_services
 from tests.support.server import Server
+from tests.support.sockets import Socket
 
 pytest_plugins = ["tests.support.browser"]
 SETTINGS = {
@@ -120,6 +121,26 @@ def test_a_long_poll_waits_and_is_woken(server):
         assert next(polls).result().status_code == 429  # so the other one is waiting
         ok(opener.move(match, "draw"))
         assert [turn["id"] for turn in ok(next(polls).result())["turns"]] == [match["id"]]
+
+
+def test_a_match_over_a_websocket(server):
+    player = server.organiser.new_player("socket")
+    match = server.organiser.new_match("socket", "greedy", options={"round_limit": 1})
+    with Socket(server.url, player.key, options={"ssl": server.caddy.tls}) as socket:
+        while not (news := socket.receive()).get("ended"):
+            for turn in news.get("turns", []):
+                socket.send(moves=[sent(turn, hasty(turn))])
+    assert [ended["id"] for ended in news["ended"]] == [match["id"]]
+    assert player.record(match)["forced"] == []
+
+
+def test_connect_plays_over_a_websocket(server):
+    key = server.organiser.new_player("connected").key
+    match = server.organiser.new_match("connected", "greedy", options={"round_limit": 1})
+    run = server.run("connect", "careful", "--matches=1", f"--url={server.url}", f"--key={key}")
+    assert "Playing over a WebSocket." in run.stderr
+    assert "The WebSocket has ended" not in run.stderr
+    assert server.api.match(match)["status"] == "finished"
 
 
 def test_rate_limits_count_the_real_address_and_not_a_claimed_one(server):
