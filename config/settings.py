@@ -25,6 +25,7 @@ JOBS = {  # by the name that a job is stored under
     "games.check_version": "tournaments.services.competitions.checking.check_version",
     "games.pair_seeks": "games.services.pairing.pair_seeks",
     "games.play_hosted_seats": "games.services.hosting.play_hosted_seats",
+    "games.review_match": "games.services.reviews.review_match",
     "games.unseal": "games.services.seeds.unseal_later",
     "tournaments.advance": "tournaments.services.running.advance",
     "tournaments.advance_competition": "tournaments.services.competitions.running.advance",

@@ -1,4 +1,4 @@
-from players.common.refusals import Refusal
+from players.common.refusals import Refusal, Unavailable
 
 
 class NotSeated(Refusal):
@@ -53,6 +53,18 @@ class RecordSealed(Refusal):
     """The match, or one that shares its deals, is not over."""
 
     status, code = 409, "record_sealed"
+
+
+class ReviewNotReady(Unavailable):
+    """The review is not ready, because the server's workers are busy or have stopped."""
+
+    code = "review_not_ready"
+
+
+class ReviewFailed(Unavailable):
+    """The server could not review this match. Its admins can see why."""
+
+    code = "review_failed"
 
 
 class BotChanged(Refusal):

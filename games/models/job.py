@@ -92,13 +92,25 @@ class WorkerTime(models.Model):
 
     HALF_LIFE_SECONDS = 5
 
-    account = models.ForeignKey(Account, models.CASCADE, related_name="+", db_index=False)
+    account = models.ForeignKey(
+        Account,
+        models.CASCADE,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="Empty for the jobs that belong to no account.",
+    )
     queue = models.CharField(max_length=10, choices=Queue)
     seconds = models.FloatField(default=0)
     at = models.DateTimeField(default=timezone.now, help_text="When `seconds` was worked out.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["account", "queue"], name="one_worker_time")]
+        constraints = [
+            models.UniqueConstraint(fields=["account", "queue"], name="one_worker_time"),
+            models.UniqueConstraint(
+                fields=["queue"], condition=Q(account=None), name="one_time_without_account"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s of {self.queue}"

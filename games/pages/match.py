@@ -12,8 +12,8 @@ from games.engine.shuffle import seed_hash
 from games.models import Match, MatchStatus
 from games.pages.drawings import drawing_of
 from games.pages.forms import JoinForm, seatable_players
-from games.pages.replay import FRAMES_PER_CHUNK, can_replay, has_review
-from games.services import matches, moves
+from games.pages.replay import FRAMES_PER_CHUNK, can_replay
+from games.services import matches, moves, reviews
 from players.pages.common import account_action, account_of, caller_of, refusal_as_message
 
 
@@ -25,7 +25,7 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "match": match,
         "drawing": match.has_rules and drawing_of(match.rules),
         "replay": can_replay(match),
-        "has_review": has_review(match),
+        "has_review": reviews.has_review(match),
         "own_seats": [
             seat for seat, each in enumerate(match.players) if each and caller.owns(each)
         ],

@@ -1,6 +1,5 @@
 """A match, position by position: with no secrets once it is over, and else as one seat saw it."""
 
-from functools import partial
 from itertools import chain, islice
 from uuid import UUID
 
@@ -9,7 +8,6 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 
 from games.engine.frames import frames_from, table_view
-from games.learning.review import can_review, review
 from games.models import Match
 from games.services import checkpoints, loading, moves
 from players.pages.common import caller_of
@@ -23,10 +21,6 @@ def can_replay(match: Match) -> bool:
     return not match.sealed and all(match.players)
 
 
-def has_review(match: Match) -> bool:
-    return can_replay(match) and match.has_rules and can_review(match.rules, match.result)
-
-
 def frames(request: HttpRequest, id: UUID, number: int) -> JsonResponse:
     match = get_object_or_404(Match.objects.with_players(), pk=id)
     first = number * FRAMES_PER_CHUNK
@@ -34,14 +28,6 @@ def frames(request: HttpRequest, id: UUID, number: int) -> JsonResponse:
         raise Http404
     found = frames_from(match.history(), checkpoints.position_at(match, first))
     return JsonResponse({"frames": list(islice(found, FRAMES_PER_CHUNK))})
-
-
-def match_review(request: HttpRequest, id: UUID) -> JsonResponse:
-    """What `learned` makes of a finished match."""
-    match = get_object_or_404(Match.objects.with_players(), pk=id)
-    if not has_review(match):
-        raise Http404
-    return JsonResponse(review(match.history(), partial(checkpoints.position_at, match)))
 
 
 @never_cache

@@ -15,6 +15,5 @@ urlpatterns = [
     path("matches/<uuid:id>/resign/", match.resign, name="resign"),
     path("matches/<uuid:id>/cancel/", match.cancel, name="cancel"),
     path("matches/<uuid:id>/reels/<int:number>/", replay.frames, name="frames"),
-    path("matches/<uuid:id>/review/", replay.match_review, name="review"),
     path("matches/<uuid:id>/views/<int:first>/", replay.views, name="views"),
 ]

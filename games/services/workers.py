@@ -10,12 +10,12 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Max, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from games.bots.process.sandbox.limits import SandboxFault
-from games.models import GameMissing, Job, WorkerTime
+from games.models import GameMissing, Job, Queue, WorkerTime
 from games.models.job import JobQuerySet
 from games.services import jobs, leases
 from players.common.redaction import redact
@@ -112,13 +112,21 @@ def _least_served(accounts: Sequence[int | None], queue: str, role: str) -> int 
     now = timezone.now()
     running = Job.objects.filter(queue=queue, claim__isnull=False)
     holding: Counter[int | None] = Counter(running.values_list(role, flat=True))
-    times = WorkerTime.objects.filter(queue=queue, account__in=accounts)
+    times = WorkerTime.objects.filter(Q(account__in=accounts) | Q(account=None), queue=queue)
     used: dict[int | None, float] = {each.account_id: each.faded(now) for each in times}
     return min(accounts, key=lambda account: (holding[account], used.get(account, 0)))
 
 
 def _charge(job: Job, seconds: float) -> None:
-    for account_id in sorted(filter(None, {job.account_id, job.member_id})):
+    """Add to the time that the job's accounts have used.
+
+    Bulk jobs without an account, such as reviews, are charged together as if they had one.
+    Otherwise they would always go first, as the server's own live jobs do.
+    """
+    accounts: list[int | None] = [*sorted(filter(None, {job.account_id, job.member_id}))]
+    if not accounts and job.queue == Queue.BULK:
+        accounts = [None]
+    for account_id in accounts:
         rows = WorkerTime.objects.select_for_update()
         used, _ = rows.get_or_create(account_id=account_id, queue=job.queue)
         now = timezone.now()

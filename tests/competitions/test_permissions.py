@@ -9,12 +9,13 @@ from django.test import Client
 from django.urls import get_resolver
 
 from games.models import Match
+from games.services import reviews
 from players.common.refusals import Refusal
 from players.models import Account, AccountEvent, Player
 from tests.competitions.classes import FORM, PLAYS, QUITS
 from tests.dashboard.browsing import add_fault, park, signed_in
 from tests.support.api import ok
-from tests.support.work import work
+from tests.support.work import EndlessLease, work
 from tournaments.models import AuditEntry, Member
 
 ADA = {"ada"}  # She owns the team's player, and a remote one that sits in a match.
@@ -264,6 +265,8 @@ def world(course, student, account, anyone, admin, settings):
     earlier.close()
     (her := Account.objects.get(username="ada")).set_password("long enough")
     her.save()
+    played = Match.objects.filter(tournament_id=course.id).first().pk
+    reviews.review_match(str(played), EndlessLease())
     values = {
         **{name: name for name in ("ada", "remote", "assistant", "invited")},
         "game": "lama",
@@ -274,7 +277,7 @@ def world(course, student, account, anyone, admin, settings):
         "team_code": course.review(ada)["team_code"],
         "final": earlier.now()["final"],
         "cup": course.organiser.new_tournament("remote", "greedy", start=False)["id"],
-        "played": Match.objects.filter(tournament_id=course.id).first().pk,
+        "played": played,
         "fault": add_fault("ada", "It choked.").pk,
         "match": ada.new_match("remote", "remote")["id"],
         "seek": ok(ada.post("seeks/", game="idiot", seats=2), 201)["id"],

@@ -1,7 +1,9 @@
 """Reading what `learned` makes of a match, on a server and on a site from `kortbord replay`."""
 
 import json
+import os
 import re
+import signal
 
 import pytest
 from click.testing import CliRunner
@@ -10,6 +12,7 @@ from playwright.sync_api import expect
 from config.cli.replay import replay
 from tests.support.api import eventually, ok
 from tests.support.browser import PHONE, ErrorCollector, fits, is_on_screen
+from tests.support.server import descendants
 
 pytest_plugins = ["tests.support.browser"]
 
@@ -102,3 +105,21 @@ def test_a_replay_works_when_its_review_cannot_be_fetched(visit, server):
     expect(page.locator("#review-note")).to_contain_text("Reload the page")
     page.get_by_role("button", name="Next move").click()
     expect(page.locator("#table")).to_have_attribute("data-turn", "1")
+
+
+def test_the_page_says_that_the_workers_have_stopped_and_keeps_trying(visit, server):
+    match = finished(server, "lama", "careful", "random")
+    visit.expected.append("503")
+    workers = descendants(server.child("worker --queue bulk"))
+    try:
+        for pid in workers:
+            os.kill(pid, signal.SIGSTOP)
+        page = visit(f"/matches/{match['id']}/")
+        note = page.locator("#review-note")
+        expect(note).to_contain_text("have stopped. This page keeps trying.", timeout=30_000)
+    finally:
+        for pid in workers:
+            os.kill(pid, signal.SIGCONT)
+
+    expect(page.locator("#prospects polyline")).to_have_count(2, timeout=30_000)
+    expect(note).to_be_hidden()

@@ -13,7 +13,7 @@ from games.engine.replay import History
 from games.learning import review as reviewing
 from games.learning.encoded_match import EncodedMatch
 from games.learning.review import QUESTIONED_MOVES_PER_SEAT, review
-from games.models import Match
+from games.models import Match, StoredReview
 from games.rules import GAMES
 from players.models import Account
 from tests.pages.reading import read
@@ -28,10 +28,17 @@ def played(game, *bots, **options):
     return history_of(kortbord.arena(game, bots, 1, "reviewed", options).records[0], GAMES[game])
 
 
+def fetch(client, match):
+    """The server's answer, once a worker has done what the first request asked for."""
+    client.get(path := f"/matches/{match['id']}/review/")
+    work()
+    return client.get(path)
+
+
 def is_shown(client, match):
     """Whether the page has room for a review, which must be when one can be fetched."""
     has_room = "review" in read(client, f"/matches/{match['id']}/").values_of("id")
-    assert client.get(f"/matches/{match['id']}/review/").status_code == (200 if has_room else 404)
+    assert fetch(client, match).status_code == (200 if has_room else 404)
     return has_room
 
 
@@ -117,14 +124,14 @@ def test_a_server_starts_a_long_review_from_a_checkpoint(owner, client, monkeypa
     monkeypatch.setattr(reviewing, "MOST_TURNS", 50)
     whole = review(Match.objects.get().history())
     assert whole["first"] > 400
-    path = f"/matches/{match['id']}/review/"
-    ok(client.get(path))  # The first reader makes the checkpoints.
+    ok(fetch(client, match))  # The first review makes the checkpoints.
+    StoredReview.objects.all().delete()
     moves, play = [], Referee.play
     monkeypatch.setattr(Referee, "play", lambda self, move: moves.append(move) or play(self, move))
 
-    served = ok(client.get(path))
+    served = ok(fetch(client, match))
 
-    assert len(moves) <= 150
+    assert 50 <= len(moves) <= 150
     for theirs, ours in zip(served["seats"], whole["seats"], strict=True):
         assert [*map(tuple, theirs["prospects"])] == ours["prospects"]
 
@@ -149,7 +156,7 @@ def test_there_is_none_until_a_match_is_finished_and_unsealed(owner, admin, clie
 def test_a_match_that_was_resigned_before_a_move_has_one(owner, client, game):
     match = owner.new_match("north", "south", game=game)
     ok(owner.north.post(f"matches/{match['id']}/resign/"))
-    seats = ok(client.get(f"/matches/{match['id']}/review/"))["seats"]
+    seats = ok(fetch(client, match))["seats"]
     assert seats == [{"prospects": [[0, score]], "doubts": []} for score in (0, 1)]
 
 

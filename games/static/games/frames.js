@@ -2,6 +2,8 @@
 
 import { getEvents, getJson, getMatch } from "./api.js";
 
+const RETRY_MS = 3000;
+
 export async function fromServer(chunkLength) {
   const [match, { events }] = await Promise.all([getMatch(), getEvents(0)]);
   const chunks = new Map();
@@ -17,5 +19,18 @@ export async function fromServer(chunkLength) {
     }
   }
 
-  return { match, events, frameAt, getReview: () => getJson("review/") };
+  return { match, events, frameAt, getReview };
+}
+
+/** Asks until a worker has computed the review. `onDelay(reason)` is called after each refusal. */
+async function getReview(onDelay) {
+  for (;;) {
+    try {
+      return await getJson("review/");
+    } catch (error) {
+      if (error.code !== "review_not_ready") throw error;
+      onDelay(error.message);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
 }

@@ -9,7 +9,7 @@ const SETTLE_MS = 200;
 
 /**
  * `frameAt(turn)` gives a position, and `onShow(turn, seek)` hears of each that is shown.
- * `getReview()` gives the review, for a page that has room for one.
+ * `getReview(onDelay)` gives the review, for a page that has room for one.
  * A turn's interlude, such as the end of a round, is a step of its own, just before its position.
  */
 export async function replay(table, { match, events, frameAt, onShow, getReview }) {
@@ -72,7 +72,8 @@ export async function replay(table, { match, events, frameAt, onShow, getReview 
   await go(asked.get("move") === "last" ? match.turn : Number.parseInt(asked.get("move"), 10) || 0, asked.has("held"));
   if (!byId("review")) return;
   try {
-    pointOut = showReview(await getReview(), { match, events }, seek);
+    const review = await getReview((reason) => (byId("review-note").textContent = `${reason} This page keeps trying.`));
+    pointOut = showReview(review, { match, events }, seek);
     pointOut(turn, held);
   } catch (error) {
     byId("review-note").textContent = `${error.message} Reload the page to try again.`;
