@@ -88,12 +88,12 @@ if env.flag("KORTBORD_TLS") or DOMAIN:
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 CACHES = {
-    "template_fragments": {  # the results on a tournament's page, which can be large
+    "template_fragments": {  # tournaments' results, which can be large
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "LOCATION": "fragments",
         "OPTIONS": {"MAX_ENTRIES": 60},
     },
-    "default": {  # rates, when there is no Redis to count them in
+    "default": {  # the OpenAPI schema, and rates when there is no Redis to count them in
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     },

@@ -5,6 +5,7 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 from drf_spectacular.drainage import GENERATOR_STATS
+from drf_spectacular.generators import SchemaGenerator
 from jsonschema import Draft202012Validator
 
 from games.rules import GAMES
@@ -21,6 +22,19 @@ def schema():
 def test_the_schema_is_valid_and_made_without_a_warning():
     call_command("spectacular", validate=True, fail_on_warn=True, stdout=StringIO())
     assert not GENERATOR_STATS
+
+
+def test_the_schema_is_generated_once_in_each_format(client, monkeypatch):
+    calls, generate = [], SchemaGenerator.get_schema
+    monkeypatch.setattr(
+        SchemaGenerator, "get_schema", lambda self, **how: calls.append(1) or generate(self, **how)
+    )
+    queries = ["", "?format=json", "?version=2", "?format=json&other"]
+
+    answers = [client.get(f"/api/schema/{query}").text for query in queries]
+
+    assert len(calls) == 2
+    assert [each[0] for each in answers] == ["o", "{", "o", "{"]
 
 
 def test_every_error_code_is_in_the_schema_and_in_the_manual(schema):
