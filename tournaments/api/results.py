@@ -7,8 +7,8 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.text import slugify
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from games.api.polling import LONGEST_WAIT, PollingEndpoint
 from players.api.endpoint import Download
@@ -17,7 +17,7 @@ from players.common.api.schema import operation
 from players.common.refusals import NotFound, Unavailable
 from tournaments.api.serializers import StandingsSerializer, TournamentSerializer
 from tournaments.models import Tournament
-from tournaments.services import dropping, exports
+from tournaments.services import caching, dropping, exports
 from tournaments.services.access import get_tournament
 from tournaments.standings.spreadsheet import EXCEL_ENCODING, standings_csv
 
@@ -36,8 +36,8 @@ class ResultsEndpoint(PollingEndpoint):
     def settled(self, id: UUID) -> Tournament:
         """The tournament, once workers have taken any disqualified entrant out of its standings."""
         self.waiter.watch(dropping.topic_of(id))
-        tournament = get_tournament(id)
-        if tournament.dropping:
+        tournament = get_tournament(id, caching.with_revision(Tournament.objects.all()))
+        if tournament.entries.filter(dropping=True).exists():
             self.wait_for_news(LONGEST_WAIT)
             raise Unavailable("A disqualified entrant's results are still leaving the standings.")
         return tournament
@@ -45,9 +45,14 @@ class ResultsEndpoint(PollingEndpoint):
 
 class Standings(ResultsEndpoint):
     @operation("get_standings", returns=StandingsSerializer, refuses=[NotFound])
-    def get(self, request: Request, id: UUID) -> Response:
+    def get(self, request: Request, id: UUID) -> HttpResponse:
         """The ranking by every rotation that has been played to its end."""
-        return self.show(StandingsSerializer, self.settled(id).report())
+        tournament, renderer = self.settled(id), JSONRenderer()
+
+        def render() -> bytes:
+            return bytes(renderer.render(StandingsSerializer(tournament.report()).data))
+
+        return HttpResponse(caching.per_revision(tournament, "json", render), renderer.media_type)
 
 
 class CsvQuery(Input):
@@ -69,8 +74,8 @@ class StandingsCsv(ResultsEndpoint, Spreadsheet):
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """The standings for a spreadsheet. No name in it can act as a formula."""
         tournament = self.settled(id)
-        names = {player.name: player.display_name for player in tournament.players}
-        text = standings_csv(tournament.standings(), names)
+        names = dict(tournament.entries.values_list("player__name", "player__display_name"))
+        text = standings_csv(caching.per_revision(tournament, "rows", tournament.standings), names)
         return self.spreadsheet(text, download_name(tournament, "standings.csv"))
 
 

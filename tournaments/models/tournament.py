@@ -97,6 +97,9 @@ class Tournament(GameBoundModel):
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
 
+    revision: int
+    """Its scoreboard's, in a query that uses `caching.with_revision`."""
+
     with_ladders: ClassVar[WithLadders] = WithLadders()
     with_deleted: ClassVar[models.Manager["Tournament"]] = models.Manager()
     objects: ClassVar[WithoutLadders] = WithoutLadders()
