@@ -10,7 +10,7 @@ from players.models import Player, Rating
 from players.pages.chart import chart_of
 from players.services import ratings
 from tournaments.models import Tournament
-from tournaments.services.competitions.results import results_of
+from tournaments.services.competitions.snapshots import results_of
 
 ROWS = 10
 CHART_POINTS, CHARTED_CHANGES = 60, 3000

@@ -11,7 +11,7 @@ from tests.dashboard.browsing import signed_in
 from tests.pages.reading import read
 from tests.support.api import ok
 from tests.support.work import EndlessLease, work
-from tournaments.services.competitions import running
+from tournaments.services.competitions import running, snapshots
 
 pytestmark = pytest.mark.slow
 
@@ -27,6 +27,7 @@ def read_with_work_before_query(client, path, number):
 
     with transaction.atomic(), connection.execute_wrapper(interrupt):
         caches["template_fragments"].clear()
+        snapshots._latest.cache_clear()  # Both may hold what was rolled back.
         page = read(client, path)
         transaction.set_rollback(True)
     return page if next(numbers) > number else None

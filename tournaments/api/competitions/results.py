@@ -37,6 +37,7 @@ from tournaments.services import exports
 from tournaments.services.competitions import downloads, similarity
 from tournaments.services.competitions.access import check_staff, get_competition, get_member
 from tournaments.services.competitions.member_report import MemberReport
+from tournaments.services.competitions.snapshots import get_snapshot
 from tournaments.services.competitions.standings import LadderStandings
 
 
@@ -47,7 +48,7 @@ class Ladder(Endpoint):
     @operation("get_competition_leaderboard", returns=LineSerializer(many=True), refuses=[NotFound])
     def get(self, request: Request, id: UUID) -> Response:
         """The ladder's ratings of the versions that count and of the house bots, best first."""
-        return self.page(LineSerializer, LadderStandings(get_competition(id)).lines)
+        return self.page(LineSerializer, get_snapshot(id).board.lines)
 
 
 class OwnReport(Endpoint):
@@ -58,8 +59,8 @@ class OwnReport(Endpoint):
     )
     def get(self, request: Request, id: UUID) -> Response:
         """For a member: your versions, whether the latest is better, and your results."""
-        member = get_member(competition := get_competition(id), self.caller.manager())
-        return self.show(MemberReportSerializer, MemberReport(LadderStandings(competition), member))
+        member = get_member(get_competition(id), self.caller.manager())
+        return self.show(MemberReportSerializer, MemberReport(get_snapshot(id).board, member))
 
 
 class ResultsCsv(ResultsEndpoint, Spreadsheet):

@@ -5,17 +5,21 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.utils import timezone
+from django.utils.safestring import SafeString
 
 from players.models import VersionStatus
 from players.pages.chart import Chart, chart_of
+from tournaments.formats.estimate import Estimate
 from tournaments.models import Submission
+from tournaments.pages.competitions.rows import render_rows
+from tournaments.services.competitions.snapshots import Snapshot
 from tournaments.services.competitions.standings import LadderRow, LadderStandings
 
 IN_THE_CHART = 6
 
 
 class Bar(NamedTuple):
-    """A rating and its interval, as shares of the way from the lowest shown to the highest."""
+    """A rating and its interval, as shares of the way from the lowest rating to the highest."""
 
     low: float
     rating: float
@@ -24,27 +28,32 @@ class Bar(NamedTuple):
 
 @dataclass
 class LadderTable:
-    board: LadderStandings
+    snapshot: Snapshot
     own: LadderRow | None
     most: int | None
 
+    @property
+    def board(self) -> LadderStandings:
+        return self.snapshot.board
+
     @cached_property
-    def lines(self) -> list[LadderRow]:
-        """The leaders, and the reader's own line wherever it stands."""
-        leaders = self.board.lines[: self.most]
-        return [*leaders, self.own] if self.own and self.own not in leaders else leaders
+    def lines(self) -> dict[str, LadderRow]:
+        """By player: the leaders, and the reader's own line wherever it stands."""
+        shown = filter(None, [*self.board.lines[: self.most], self.own])
+        return {line.player.name: line for line in shown}
 
     @property
-    def rows(self) -> list[tuple[LadderRow, Bar | None]]:
-        estimates = [line.entrant.estimate for line in self.lines]
-        ratings = [each.rating for each in estimates if each]
-        least, most = min(ratings, default=0) - 60, max(ratings, default=0) + 60
+    def is_shortened(self) -> bool:
+        return len(self.lines) < len(self.board.lines)
 
-        def share(rating: float) -> float:
-            return min(1, max(0, (rating - least) / (most - least)))
+    def rows(self) -> SafeString:
+        def context_of(player: str) -> dict[str, object]:
+            line = self.lines[player]
+            return {"line": line, "bar": line.entrant.estimate and self._bar(line.entrant.estimate)}
 
-        bars = (e and Bar(share(e.low), share(e.rating), share(e.high)) for e in estimates)
-        return list(zip(self.lines, bars, strict=True))
+        own = self.own.player.name if self.own else None
+        template = "competitions/ladder_row.html"
+        return render_rows(self.snapshot, template, context_of, list(self.lines), own)
 
     @property
     def has_bots(self) -> bool:
@@ -75,3 +84,14 @@ class LadderTable:
         }
         until = competition.ladder.ended_at or timezone.now()
         return chart_of(histories, until) if histories else None
+
+    def _bar(self, estimate: Estimate) -> Bar:
+        least, most = self._scale
+        ends = (estimate.low, estimate.rating, estimate.high)
+        return Bar(*(min(1, max(0, (each - least) / (most - least))) for each in ends))
+
+    @cached_property
+    def _scale(self) -> tuple[float, float]:
+        """It covers the whole ladder, so that a row is the same for every reader."""
+        ratings = [each.rating for line in self.board.lines if (each := line.entrant.estimate)]
+        return min(ratings) - 60, max(ratings) + 60

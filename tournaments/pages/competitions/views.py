@@ -1,21 +1,26 @@
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 
 from games.pages.listing import page_of
 from players.pages.common import caller_of, site_url
-from tournaments.models import Competition
+from tournaments.models import Competition, Team
 from tournaments.pages.competitions.ladder import LadderTable
-from tournaments.services.competitions import delays
-from tournaments.services.competitions.access import find_member
-from tournaments.services.competitions.member_report import MemberReport
-from tournaments.services.competitions.results import Results
-from tournaments.services.competitions.standings import LadderStandings
+from tournaments.pages.competitions.rows import render_rows
+from tournaments.services.competitions.snapshots import (
+    Snapshot,
+    get_snapshot,
+    seconds_between_refreshes,
+)
 
 LEADERS = 50
+REFRESHES_FOR_DETAILS = 5
+"""The chart and the results by opponent cost the most, so one refresh in this many has them."""
 
 
 def all_competitions(request: HttpRequest) -> HttpResponse:
@@ -25,27 +30,26 @@ def all_competitions(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def show(request: HttpRequest, id: UUID) -> HttpResponse:
-    competition, caller = competition_or_404(id), caller_of(request)
-    is_all_played = competition.is_all_played()  # before the results, as refresh.js needs
-    board, member = LadderStandings(competition), find_member(competition, caller.account)
-    most = None if "everyone" in request.GET else LEADERS
-    report = member and MemberReport(board, member)
-    final = (report.results if report else Results(competition, teams=[])).final_standings
-    is_staff, waiting_for = competition.is_run_by(caller.account), delays.waiting_for(competition)
-    own_line = board.line_of(member.team) if member and not final else None
-    is_last_refresh = is_all_played if member else competition.is_over
+    number = _number_of_refresh(request)
+    snapshot = get_snapshot(id, may_lag=bool(number))
+    competition, account = snapshot.competition, caller_of(request).account
+    report, final = snapshot.report_for(account), snapshot.final_standings
+    team = report.team if report else None
+    own_line = snapshot.board.line_of(team) if team and not final else None
+    is_last_refresh = snapshot.state.is_all_played if report else competition.is_over
     context: dict[str, Any] = {
+        "snapshot": snapshot,
         "competition": competition,
-        "ladder": LadderTable(board, own_line, most),
-        "members": competition.members.count(),
+        "ladder": LadderTable(snapshot, own_line, None if "everyone" in request.GET else LEADERS),
         "report": report,
-        "team": member and member.team,
+        "team": team,
         "final_standings": list(final.values()),
-        "is_staff": is_staff,
-        "is_delayed": bool(waiting_for),
-        "waiting_for": waiting_for if is_staff else [],
+        "final_rows": partial(_final_rows, snapshot, team),
+        "is_staff": snapshot.is_run_by(account),
         "site": site_url(request),
-        "refresh": None if is_last_refresh else _seconds_between_refreshes(board),
+        "is_refresh": bool(number),
+        "with_details": is_last_refresh or number % REFRESHES_FOR_DETAILS == 0,
+        "refresh": None if is_last_refresh else seconds_between_refreshes(snapshot),
     }
     return render(request, "competitions/competition.html", context)
 
@@ -54,6 +58,15 @@ def competition_or_404(id: UUID) -> Competition:
     return get_object_or_404(Competition, pk=id)
 
 
-def _seconds_between_refreshes(board: LadderStandings) -> int:
-    """A larger class has more readers, and a page that costs more."""
-    return min(2 + len(board.teams) // 20, 30)
+def _number_of_refresh(request: HttpRequest) -> int:
+    """As refresh.js counts them. It is 0 when a reader opens the page."""
+    try:
+        return int(request.headers.get("X-Refresh", 0))
+    except ValueError:
+        return 0
+
+
+def _final_rows(snapshot: Snapshot, team: Team | None) -> SafeString:
+    rows, own = snapshot.final_standings, team.player.name if team and team.player else None
+    template = "tournaments/standings_row.html"
+    return render_rows(snapshot, template, lambda player: {"row": rows[player]}, list(rows), own)

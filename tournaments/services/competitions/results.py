@@ -1,20 +1,16 @@
 """A competition's results: from its final, its baselines and its late entries."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from django.core.cache import caches
-from django.db.models import F, Q
+from django.db.models import Q
 
-from players.models import Player
 from tournaments.formats import BASELINE, LATE_ENTRY
 from tournaments.models import Competition, EntryStatus, Team, Tournament, TournamentStatus
-from tournaments.services.competitions.standings import LadderRow, LadderStandings
+from tournaments.services import caching
 from tournaments.standings.pairs import BaselineScore
 from tournaments.standings.shapes import Standing
-
-MOST_COMPETITIONS = 5
 
 
 class TeamResult(NamedTuple):
@@ -99,16 +95,13 @@ class Results:
     @cached_property
     def _summaries(self) -> dict[Tournament, _Summary]:
         """A whole class reads them often, so they are cached until their scoreboards change."""
-        found = self.competition.tournaments.annotate(revision=F("scoreboard__revision"))
+        found = caching.with_revision(self.competition.tournaments.order_by("created_at"))
         if self._teams is not None:
             found = found.filter(Q(late_team=None) | Q(late_team__in=self._teams))
-        summaries: dict[Tournament, _Summary] = {}
-        for each in found.order_by("created_at"):
-            key, cache = f"summary:{each.pk}:{each.revision}", caches["template_fragments"]
-            if (summary := cache.get(key)) is None:
-                cache.set(key, summary := _summary_of(each))
-            summaries[each] = summary
-        return summaries
+        return {
+            each: caching.per_revision(each, "summary", partial(_summary_of, each))
+            for each in found
+        }
 
 
 def _summary_of(tournament: Tournament) -> _Summary:
@@ -124,22 +117,3 @@ def _status(tournaments: list[Tournament]) -> str:
     """`finished` only if all of them are."""
     statuses = [each.status for each in tournaments] or ["not started"]
     return next((each for each in statuses if each != TournamentStatus.FINISHED), statuses[0])
-
-
-class PlayerResult(NamedTuple):
-    competition: Competition
-    final: Standing | None
-    ladder: LadderRow | None
-
-
-def results_of(player: Player) -> list[PlayerResult]:
-    """In the newest competitions that the player is entered in."""
-    teams = player.teams.select_related("competition__ladder").order_by("-competition__created_at")
-    return [
-        PlayerResult(
-            team.competition,
-            Results(team.competition, teams=[]).final_standings.get(player.name),
-            LadderStandings(team.competition).line_of(team),
-        )
-        for team in teams[:MOST_COMPETITIONS]
-    ]

@@ -107,10 +107,11 @@ class LadderStandings:
     def meetings(self, positions: Collection[int]) -> dict[tuple[int, int], WinDrawLoss]:
         """By each of these entrants and its opponent, how the entrant has fared."""
         results = self.competition.ladder.pair_results.filter(second__lt=len(self.entrants))
-        found = {}
-        for each in results.filter(Q(first__in=positions) | Q(second__in=positions)):
-            found[each.first, each.second] = WinDrawLoss(each.ahead, each.level, each.behind)
-            found[each.second, each.first] = WinDrawLoss(each.behind, each.level, each.ahead)
+        own = results.filter(Q(first__in=positions) | Q(second__in=positions))
+        rows, found = own.values_list("first", "second", "ahead", "level", "behind"), {}
+        for first, second, ahead, level, behind in rows:
+            found[first, second] = WinDrawLoss(ahead, level, behind)
+            found[second, first] = WinDrawLoss(behind, level, ahead)
         return found
 
     def store(self) -> None:
