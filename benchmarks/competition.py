@@ -1,20 +1,25 @@
-"""A competition: how soon a new bot is rated, and what ten times the members cost."""
+"""A competition: how soon a new bot is rated, and what its members and their pages cost."""
 
 import json
+import re
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import count
+from random import Random
 from statistics import median
 from typing import Any
 
 from benchmarks.deployment import PASSWORD, Client, Deployment, deployed, wait_until
-from benchmarks.figures import compare, milliseconds
+from benchmarks.figures import compare, cpu_seconds, milliseconds, percentile
 from tournaments.formats.matchmaking import ROUGH_MARGIN
 
 BOTS, NEW_VERSIONS = 30, 7
 SLOW_UPLOADS, LOAD_SECONDS, ROUNDS = 20, 20, 3
 SIZES, VERSIONS = (30, 300), 10
+OPEN_PAGES, WARM_UP_SECONDS, PAGE_SECONDS = 300, 17, 34
 BOT = """def choose(view, legal_moves, rng):  # version {number}
     plays = [move for move in legal_moves if move.startswith("play")]
     if plays and rng.random() > {slips}:
@@ -129,24 +134,75 @@ def beside_slow_uploads() -> None:
         )
 
 
-def large_classes(production: bool) -> None:
-    with ExitStack() as stack:
-        server = stack.enter_context(deployed(production=production, KORTBORD_UPLOADS="true"))
-        server.workers.terminate()  # or they would start to play these made-up bots
-        command = [sys.executable, "-m", "benchmarks.made_up_class", *map(str, (VERSIONS, *SIZES))]
-        small, large = json.loads(subprocess.check_output(command, env=server.env))
+def made_up_classes(server: Deployment, *sizes: int) -> Any:
+    command = [sys.executable, "-m", "benchmarks.made_up_class", *map(str, (VERSIONS, *sizes))]
+    return json.loads(subprocess.check_output(command, env=server.env))
+
+
+def refits(production: bool) -> None:
+    with deployed(production=production, KORTBORD_UPLOADS="true") as server:
+        server.workers.terminate()  # or their matches would disturb the timing
+        small, large = made_up_classes(server, *SIZES)
         compare(f"a refit, {SIZES[1]} members against {SIZES[0]}", large["ms"], small["ms"], "ms")
         compare("its peak memory", large["mb"], small["mb"], "MB")
-        client = server.admin()
 
-        def page_time(made: dict[str, Any]) -> float:
-            client.headers = {"Cookie": f"sessionid={made['session']}"}
-            return milliseconds(lambda: client.open("GET", f"/competitions/{made['id']}/").read())
 
-        samples = [(page_time(large), page_time(small)) for _ in range(21)]
-        ours, reference = map(median, zip(*samples, strict=True))
-        compare("a member's page", ours, reference, "ms")
-        print(f"the web process then has {server.web.memory_info().rss >> 20} MB")
+class OpenPages:
+    """Members' pages of one competition, which refresh as `refresh.js` does."""
+
+    def __init__(self, server: Deployment, members: int) -> None:
+        (made,) = made_up_classes(server, members)
+        self.server, self.path = server, f"competitions/{made['id']}/"
+        self.sessions = [made["sessions"][number % members] for number in range(OPEN_PAGES)]
+        self.pause = int(re.findall(r'data-refresh="(\d+)"', self.fetch(self.sessions[0]))[0])
+
+    def fetch(self, session: str, number: int = 0) -> str:
+        with closing((client := self.server.admin()).connection):
+            client.headers = {"Cookie": f"sessionid={session}", "X-Refresh": str(number)}
+            return client.open("GET", f"/{self.path}").read().decode()
+
+    def matches(self) -> int:
+        with closing((client := self.server.admin()).connection):
+            return int(client.get(self.path)["ladder_matches"])
+
+    def measure(self, what: str) -> None:
+        start = time.monotonic() + WARM_UP_SECONDS
+        end, times = start + PAGE_SECONDS, []
+
+        def keep_open(number: int, session: str) -> None:
+            time.sleep(self.pause * number / OPEN_PAGES)
+            refreshes = count(
+                Random(number).randint(1, 100)
+            )  # The pages were opened at different times.
+            while (now := time.monotonic()) < end:
+                taken = milliseconds(lambda: self.fetch(session, next(refreshes)))
+                if now >= start:
+                    times.append(taken)
+                time.sleep(self.pause)
+
+        with ThreadPoolExecutor(OPEN_PAGES) as pool:
+            pages = [pool.submit(keep_open, *each) for each in enumerate(self.sessions)]
+            time.sleep(start - time.monotonic())
+            matches, cpu = self.matches(), cpu_seconds(self.server.web)
+            time.sleep(max(0, end - time.monotonic()))
+            cpu, matches = cpu_seconds(self.server.web) - cpu, self.matches() - matches
+        for page in pages:
+            page.result()
+        print(
+            f"{what}, {matches / PAGE_SECONDS:.0f} matches a second:",
+            f"{len(times) / PAGE_SECONDS:.1f} of {OPEN_PAGES / self.pause:.1f} refreshes a second,",
+            f"median {median(times):.0f} ms, p95 {percentile(times, 95):.0f} ms,",
+            f"{cpu / PAGE_SECONDS:.0%} of a core, {self.server.web.memory_info().rss >> 20} MB",
+            flush=True,
+        )
+
+
+def open_pages(production: bool, members: int) -> None:
+    with deployed(production=production, KORTBORD_UPLOADS="true") as server:
+        pages = OpenPages(server, members)
+        pages.measure(f"{OPEN_PAGES} pages of {members} members, busy")
+        server.workers.terminate()
+        pages.measure(f"{OPEN_PAGES} pages of {members} members, idle")
 
 
 def main() -> None:
@@ -154,4 +210,6 @@ def main() -> None:
     beside_slow_uploads()
     for production in (False, True):
         print("production" if production else "embedded")
-        large_classes(production)
+        refits(production)
+        for members in SIZES:
+            open_pages(production, members)

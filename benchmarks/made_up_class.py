@@ -1,5 +1,7 @@
 """Stores competitions whose results are made up, and times their refits. It prints JSON.
 
+The bots are real, so any worker that is running goes on with the ladders.
+
 python -m benchmarks.made_up_class VERSIONS MEMBERS...
 """
 
@@ -19,14 +21,20 @@ django.setup()
 from django.db import transaction
 from django.test import Client
 
+from benchmarks.competition import bot
 from benchmarks.figures import milliseconds
-from players.models import Account, Player, PlayerKind, Version, VersionStatus
+from games.bots.process.uploads import digests_of
+from games.services import uploads
+from players.models import Account, Player, PlayerKind, VersionStatus
 from tournaments.models import Competition, Entry, PairResult
 from tournaments.services.competitions import ratings
 from tournaments.services.competitions.organising import create_competition
+from tournaments.services.queueing import request_advance
 
 OPPONENTS, MEETINGS = 50, 24
 """For each version: about what the ladder gives one."""
+MEETINGS_OF_NEWEST = 8
+"""A member's newest version has fewer, so the ladder has much left to play."""
 
 
 @transaction.atomic
@@ -41,10 +49,9 @@ def made_up(members: int, versions: int) -> Competition:
         team = competition.teams.create(player=player)
         team.members.create(competition=competition, account=account)
         for number in range(1, versions + 1):
-            fields = {"player": player, "fingerprint": str(number)}
-            version = Version.objects.create(
-                number=number, author=account, size=0, status="ready", **fields
-            )
+            code = bot(len(entries)).encode()
+            file = uploads.ValidatedUpload("bot.py", code, digests_of("bot.py", code))
+            version = uploads.store(account, player, file, status=VersionStatus.READY)
             team.submissions.create(
                 version=version,
                 first_at=version.created_at,
@@ -52,16 +59,24 @@ def made_up(members: int, versions: int) -> Competition:
                 in_time_at=version.created_at,
                 status=VersionStatus.READY,
             )
-            entries.append(Entry(tournament=ladder, version=number, **fields))
+            fields = {"player": player, "version": number, "fingerprint": version.fingerprint}
+            entries.append(Entry(tournament=ladder, **fields))
     Entry.objects.bulk_create(entries)
     odds = [rng.lognormvariate(0, 0.5) for _ in entries]
+    counts = [MEETINGS_OF_NEWEST if each.version == versions else MEETINGS for each in entries]
     PairResult.objects.bulk_create(
-        PairResult(ladder=ladder, first=first, second=second, ahead=ahead, behind=MEETINGS - ahead)
+        PairResult(ladder=ladder, first=first, second=second, ahead=ahead, behind=meetings - ahead)
         for second in range(len(entries))
         for first in rng.sample(range(second), min(second, OPPONENTS))
-        for ahead in [round(MEETINGS * odds[first] / (odds[first] + odds[second]))]
+        for meetings in [min(counts[first], counts[second])]
+        for ahead in [round(meetings * odds[first] / (odds[first] + odds[second]))]
     )
     return competition
+
+
+def signed_in(account: Account) -> str | None:
+    (client := Client()).force_login(account)
+    return client.session.session_key
 
 
 def figures(competitions: list[Competition]) -> list[dict[str, object]]:
@@ -73,11 +88,11 @@ def figures(competitions: list[Competition]) -> list[dict[str, object]]:
         refit()
         megabytes = tracemalloc.get_traced_memory()[1] / 2**20
         tracemalloc.stop()
-        (client := Client()).force_login(competition.members.latest("pk").account)
-        session = client.session.session_key
+        sessions = [signed_in(member.account) for member in competition.members.all()]
         found.append(
-            {"id": str(competition.pk), "ms": median(ms), "mb": megabytes, "session": session}
+            {"id": str(competition.pk), "ms": median(ms), "mb": megabytes, "sessions": sessions}
         )
+        request_advance(competition.pk)
     return found
 
 
