@@ -192,7 +192,8 @@ class OpenPages:
             f"{what}, {matches / PAGE_SECONDS:.0f} matches a second:",
             f"{len(times) / PAGE_SECONDS:.1f} of {OPEN_PAGES / self.pause:.1f} refreshes a second,",
             f"median {median(times):.0f} ms, p95 {percentile(times, 95):.0f} ms,",
-            f"{cpu / PAGE_SECONDS:.0%} of a core, {self.server.web.memory_info().rss >> 20} MB",
+            f"{1000 * cpu / len(times):.1f} ms of CPU each, {cpu / PAGE_SECONDS:.0%} of a core,",
+            f"{self.server.web.memory_info().rss >> 20} MB",
             flush=True,
         )
 

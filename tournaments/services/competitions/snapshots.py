@@ -25,8 +25,8 @@ from tournaments.services.competitions.standings import LadderRow, LadderStandin
 from tournaments.standings.shapes import Standing
 
 MOST_SNAPSHOTS = 32
-LIFETIME_SECONDS = 60
-"""After this time a snapshot also shows the changes that `State` misses, such as a display name."""
+LIFETIME_SECONDS = 300
+"""A snapshot is then read again, for the few things that `State` misses, such as the clock."""
 MOST_COMPETITIONS_OF_A_PLAYER = 5
 
 Value = TypeVar("Value")

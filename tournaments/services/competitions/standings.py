@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Q
-
 from games.engine.ranking import places
 from games.services import bots
 from players.models import Player
@@ -106,12 +104,16 @@ class LadderStandings:
 
     def meetings(self, positions: Collection[int]) -> dict[tuple[int, int], WinDrawLoss]:
         """By each of these entrants and its opponent, how the entrant has fared."""
-        results = self.competition.ladder.pair_results.filter(second__lt=len(self.entrants))
-        own = results.filter(Q(first__in=positions) | Q(second__in=positions))
-        rows, found = own.values_list("first", "second", "ahead", "level", "behind"), {}
+        results = self.competition.ladder.pair_results.values_list(
+            "first", "second", "ahead", "level", "behind"
+        )
+        # Each half of the union uses an index. With an OR, SQLite would read the whole ladder.
+        rows = results.filter(first__in=positions).union(results.filter(second__in=positions))
+        found = {}
         for first, second, ahead, level, behind in rows:
-            found[first, second] = WinDrawLoss(ahead, level, behind)
-            found[second, first] = WinDrawLoss(behind, level, ahead)
+            if second < len(self.entrants):
+                found[first, second] = WinDrawLoss(ahead, level, behind)
+                found[second, first] = WinDrawLoss(behind, level, ahead)
         return found
 
     def store(self) -> None:
