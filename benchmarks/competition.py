@@ -7,8 +7,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from itertools import count
-from random import Random
+from itertools import cycle
 from statistics import median
 from typing import Any
 
@@ -153,13 +152,13 @@ class OpenPages:
     def __init__(self, server: Deployment, members: int) -> None:
         (made,) = made_up_classes(server, members)
         self.server, self.path = server, f"competitions/{made['id']}/"
-        self.sessions = [made["sessions"][number % members] for number in range(OPEN_PAGES)]
-        self.pause = int(re.findall(r'data-refresh="(\d+)"', self.fetch(self.sessions[0]))[0])
+        self.browsers = [server.admin() for _ in range(OPEN_PAGES)]
+        for browser, session in zip(self.browsers, cycle(made["sessions"])):
+            browser.headers = {"Cookie": f"sessionid={session}", "X-Refresh": "true"}
+        self.pause = int(re.findall(r'data-refresh="(\d+)"', self.fetch(self.browsers[0]))[0])
 
-    def fetch(self, session: str, number: int = 0) -> str:
-        with closing((client := self.server.admin()).connection):
-            client.headers = {"Cookie": f"sessionid={session}", "X-Refresh": str(number)}
-            return client.open("GET", f"/{self.path}").read().decode()
+    def fetch(self, browser: Client) -> str:
+        return browser.open("GET", f"/{self.path}").read().decode()
 
     def matches(self) -> int:
         with closing((client := self.server.admin()).connection):
@@ -169,19 +168,16 @@ class OpenPages:
         start = time.monotonic() + WARM_UP_SECONDS
         end, times = start + PAGE_SECONDS, []
 
-        def keep_open(number: int, session: str) -> None:
+        def keep_open(number: int, browser: Client) -> None:
             time.sleep(self.pause * number / OPEN_PAGES)
-            refreshes = count(
-                Random(number).randint(1, 100)
-            )  # The pages were opened at different times.
             while (now := time.monotonic()) < end:
-                taken = milliseconds(lambda: self.fetch(session, next(refreshes)))
+                taken = milliseconds(lambda: self.fetch(browser))
                 if now >= start:
                     times.append(taken)
                 time.sleep(self.pause)
 
         with ThreadPoolExecutor(OPEN_PAGES) as pool:
-            pages = [pool.submit(keep_open, *each) for each in enumerate(self.sessions)]
+            pages = [pool.submit(keep_open, *each) for each in enumerate(self.browsers)]
             time.sleep(start - time.monotonic())
             matches, cpu = self.matches(), cpu_seconds(self.server.web)
             time.sleep(max(0, end - time.monotonic()))

@@ -1,7 +1,7 @@
 // Keeps a page current: fetches it again and swaps in the parts marked `data-live` that changed.
 // `data-refresh` gives the seconds between fetches, and the server leaves it out to stop them.
 // A view must decide that before it reads what it shows, or the last fetch can show an old state.
-// The header `X-Refresh` counts the fetches. A part that a view leaves out stays as it is.
+// The header `X-Refresh` marks these fetches. A part that a view leaves out stays as it is.
 // A script that knows of a change sends the event `stale`.
 
 import { warnOfServer, warnOfSession, withdrawWarning } from "./warning.js";
@@ -10,7 +10,6 @@ const RETRY_MS = 2000;
 const FOCUSABLE = "a, button, select, summary, [tabindex]";
 
 const shown = new Map(liveParts(document).map((part) => [part.id, contentOf(part)]));
-let fetches = 0;
 
 function liveParts(page) {
   return [...page.querySelectorAll("[data-live]")];
@@ -43,7 +42,7 @@ const isSignedIn = (page) => Boolean(page.querySelector("[data-signed-in]"));
 
 /** Resolves to the next pause. */
 async function refresh() {
-  const response = await fetch(location.href, { headers: { "X-Refresh": ++fetches } });
+  const response = await fetch(location.href, { headers: { "X-Refresh": "true" } });
   if (!response.ok) throw new Error(`The server answered with status ${response.status}.`);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (isSignedIn(document) && !isSignedIn(page)) warnOfSession();

@@ -30,8 +30,8 @@ def all_competitions(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def show(request: HttpRequest, id: UUID) -> HttpResponse:
-    number = _number_of_refresh(request)
-    snapshot = get_snapshot(id, may_lag=bool(number))
+    is_refresh = "X-Refresh" in request.headers
+    snapshot = get_snapshot(id, may_lag=is_refresh)
     competition, account = snapshot.competition, caller_of(request).account
     report, final = snapshot.report_for(account), snapshot.final_standings
     team = report.team if report else None
@@ -47,8 +47,8 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         "final_rows": partial(_final_rows, snapshot, team),
         "is_staff": snapshot.is_run_by(account),
         "site": site_url(request),
-        "is_refresh": bool(number),
-        "with_details": is_last_refresh or number % REFRESHES_FOR_DETAILS == 0,
+        "is_refresh": is_refresh,
+        "with_details": not is_refresh or is_last_refresh or _are_details_due(snapshot, team),
         "refresh": None if is_last_refresh else seconds_between_refreshes(snapshot),
     }
     return render(request, "competitions/competition.html", context)
@@ -58,12 +58,9 @@ def competition_or_404(id: UUID) -> Competition:
     return get_object_or_404(Competition, pk=id)
 
 
-def _number_of_refresh(request: HttpRequest) -> int:
-    """As refresh.js counts them. It is 0 when a reader opens the page."""
-    try:
-        return int(request.headers.get("X-Refresh", 0))
-    except ValueError:
-        return 0
+def _are_details_due(snapshot: Snapshot, team: Team | None) -> bool:
+    """The teams take turns, which spreads the work evenly over time."""
+    return (snapshot.refresh_count + (team.pk if team else 0)) % REFRESHES_FOR_DETAILS == 0
 
 
 def _final_rows(snapshot: Snapshot, team: Team | None) -> SafeString:

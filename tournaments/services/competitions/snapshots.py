@@ -3,6 +3,7 @@
 Code that changes a competition must not use a snapshot, because other threads share its objects.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable, Hashable
@@ -48,7 +49,10 @@ class Snapshot:
     def __init__(self, competition_id: UUID, state: State) -> None:
         self.competition, self.state = get_competition(competition_id), state
         self.expires_at = time.monotonic() + LIFETIME_SECONDS
+        self.refresh_count = 0
+        """How many pauses between refreshes have ended while the competition was being read."""
         self._values: dict[Hashable, Any] = {}
+        self._computing = threading.RLock()
 
     @cached_property
     def board(self) -> LadderStandings:
@@ -78,7 +82,9 @@ class Snapshot:
     def once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Compute a value, and keep it for as long as this snapshot is used."""
         if key not in self._values:
-            self._values[key] = compute()
+            with self._computing:  # Readers that come together would otherwise all compute it.
+                if key not in self._values:
+                    self._values[key] = compute()
         value: Value = self._values[key]
         return value
 
@@ -95,12 +101,15 @@ def get_snapshot(competition_id: UUID, *, may_lag: bool = False) -> Snapshot:
         snapshot, now = latest.snapshot, time.monotonic()
         if snapshot and snapshot.state.last_log_entry != last_log_entry:
             snapshot = None
-        if may_lag and snapshot and now < latest.checked_at + seconds_between_refreshes(snapshot):
+        age = now - latest.refreshed_at
+        if may_lag and snapshot and age < seconds_between_refreshes(snapshot):
             return snapshot
         state = _state_of(get_competition(competition_id), last_log_entry)
         if not (snapshot and snapshot.state == state and now < snapshot.expires_at):
             snapshot = Snapshot(competition_id, state)
-        latest.snapshot, latest.checked_at = snapshot, now
+        if may_lag:
+            latest.refreshed_at, latest.refresh_count = now, latest.refresh_count + 1
+        latest.snapshot, snapshot.refresh_count = snapshot, latest.refresh_count
         return snapshot
 
 
@@ -129,10 +138,11 @@ def results_of(player: Player) -> list[PlayerResult]:
 
 @dataclass
 class _Latest:
-    """A competition's latest snapshot, and when its state was last compared with the database."""
+    """A competition's latest snapshot, and when a refresh last compared it with the database."""
 
     snapshot: Snapshot | None = None
-    checked_at: float = 0
+    refreshed_at: float = -math.inf
+    refresh_count: int = 0
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
