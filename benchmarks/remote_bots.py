@@ -3,13 +3,14 @@
 import asyncio
 import json
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
-from contextlib import asynccontextmanager, closing
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import closing
 from itertools import count
 from statistics import median
-from typing import Any
+from typing import Any, Self
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets import ClientProtocol, Frame, Opcode
+from websockets.uri import parse_uri
 
 from benchmarks.deployment import Deployment
 from benchmarks.figures import cpu_seconds
@@ -28,7 +29,7 @@ class HttpConnection:
         self._headers = "Host: localhost\r\nContent-Type: application/json\r\n"
         self._headers += f"Authorization: Bearer {key}\r\n" if key else ""
 
-    async def __aenter__(self) -> "HttpConnection":
+    async def __aenter__(self) -> Self:
         self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self._port)
         return self
 
@@ -46,12 +47,30 @@ class HttpConnection:
         return content
 
 
-@asynccontextmanager
-async def play_socket(port: int, key: str, since: str = "0") -> AsyncIterator[ClientConnection]:
-    address = f"ws://127.0.0.1:{port}/api/v1/play/"
-    async with connect(address, proxy=None, ping_interval=None, max_queue=None) as socket:
-        await socket.send(json.dumps({"key": key, "since": since}))
-        yield socket
+class SocketConnection(HttpConnection):
+    """As small as the HTTP client. A library's would take a quarter as much CPU as the server."""
+
+    async def open(self, key: str, since: str = "0") -> None:
+        handshake = ClientProtocol(parse_uri("ws://localhost/api/v1/play/")).connect()
+        self._writer.write(handshake.serialize())
+        assert (await self._reader.readuntil(b"\r\n\r\n")).startswith(b"HTTP/1.1 101")
+        self.send({"key": key, "since": since})
+
+    def send(self, message: Json) -> None:
+        self._write_frame(Opcode.TEXT, json.dumps(message).encode())
+
+    async def receive(self) -> Json:
+        while True:
+            first, length = await self._reader.readexactly(2)
+            if length >= 126:
+                length = int.from_bytes(await self._reader.readexactly(2 if length == 126 else 8))
+            data = await self._reader.readexactly(length)
+            if first & 0x0F != Opcode.PING:
+                return dict(json.loads(data))
+            self._write_frame(Opcode.PONG, data)
+
+    def _write_frame(self, opcode: Opcode, data: bytes) -> None:
+        self._writer.write(Frame(opcode, data).serialize(mask=True))
 
 
 class Bot:
@@ -75,14 +94,14 @@ class Bot:
                 moves = await self._answer(json.loads(answer))
 
     async def over_socket(self) -> None:
-        async with play_socket(self._deployment.port, self._key, self._cursor) as socket:
-            async for text in socket:
-                if "results" in (message := json.loads(text)):
+        async with SocketConnection(self._deployment.port) as socket:
+            await socket.open(self._key, self._cursor)
+            while True:
+                if "results" in (message := await socket.receive()):
                     self.latencies_ms.append(1000 * (time.perf_counter() - self._sent_at))
                 if moves := await self._answer(message):
                     self._sent_at = time.perf_counter()
-                    await socket.send(json.dumps({"moves": moves}))
-        raise AssertionError("The server has closed the socket.")
+                    socket.send({"moves": moves})
 
     async def _answer(self, message: Json) -> list[Json]:
         assert "error" not in message, message

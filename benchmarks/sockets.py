@@ -7,7 +7,7 @@ from multiprocessing import Event, Process, synchronize
 
 from benchmarks.baseline import compare_rounds
 from benchmarks.deployment import Deployment, deployed, wait_until
-from benchmarks.remote_bots import Crowd, play_socket
+from benchmarks.remote_bots import Crowd, SocketConnection
 from config.cli.startup import raise_file_limit
 
 SOCKETS = 5000
@@ -33,11 +33,13 @@ def idle_sockets(deployment: Deployment, keys: list[str]) -> Iterator[None]:
 
 
 async def _hold(port: int, keys: list[str], are_open: synchronize.Event) -> None:
-    async with AsyncExitStack() as stack:
+    async with AsyncExitStack() as stack, asyncio.TaskGroup() as readers:
         for key in keys:
-            await (await stack.enter_async_context(play_socket(port, key))).recv()
+            socket = await stack.enter_async_context(SocketConnection(port))
+            await socket.open(key)
+            await socket.receive()
+            readers.create_task(socket.receive())
         are_open.set()
-        await asyncio.sleep(3600)
 
 
 def measure(deployment: Deployment) -> None:
