@@ -9,6 +9,7 @@ PARTS = [
     "environments",
     "moves",
     "crowd",
+    "lookups",
     "sockets",
     "readers",
     "reply",

@@ -44,7 +44,7 @@ def main() -> None:
         with deployed(production=production, **unlimited) as today:
             measure("One review, moves over a socket", today, Bot.over_socket, 1)
             measure("One review, moves over HTTP", today, Bot.over_http, 1)
-            measure("A new review each time, moves over a socket", today, Bot.over_socket, 200)
+            measure("A new review each time, moves over a socket", today, Bot.over_socket, 100)
         with code_at("b109b74") as release, deployed(production=production, **release) as earlier:
             measure("One review in 0.5.0, moves over HTTP", earlier, Bot.over_http, 1)
 

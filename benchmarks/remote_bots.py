@@ -16,8 +16,8 @@ from benchmarks.deployment import Deployment
 from benchmarks.figures import cpu_seconds
 from games.rules import GAMES
 
-WARM_UP_SECONDS = 2
-SECONDS = 5
+WARM_UP_SECONDS = 1
+SECONDS = 3
 
 Json = dict[str, Any]
 _numbers = count()

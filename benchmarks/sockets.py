@@ -12,7 +12,7 @@ from config.cli.startup import raise_file_limit
 
 SOCKETS = 5000
 ROUNDS = 3
-SECONDS = 25
+SECONDS = 20
 """Long enough for every socket to get a ping."""
 
 

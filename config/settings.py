@@ -135,7 +135,6 @@ MIDDLEWARE = [
     "config.middleware.normalise_api_path",
     "config.middleware.CommonMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "config.web.shortcut.skip_page_middleware",
     "config.middleware.PageRefusals",
     "config.resending.ResentForms",
     "config.middleware.SessionMiddleware",

@@ -16,7 +16,7 @@ from typing import IO, Any
 from django.conf import settings
 
 from config.errors import refusal_response
-from config.web import bodies, shortcut
+from config.web import bodies, key_lookups
 from config.web.heartbeat import run_heartbeat
 from config.web.listener import listen
 from config.web.messages import Body, Disconnected, Message, Receive, Send
@@ -147,8 +147,10 @@ class Gateway:
 
     async def _run_view(self, pool: ThreadPool, scope: Message, body: IO[bytes]) -> WsgiResponse:
         answer: WsgiResponse | None = None
-        if shortcut.takes_fast_path(scope, body.tell()):
-            answer = await self._threads.share(shortcut.run_views, (self._django, scope, body), 1)
+        if key_lookups.can_share(scope, body.tell()):
+            answer = await self._threads.share(
+                key_lookups.run_views, (self._django, scope, body), 1
+            )
         return answer or await pool.call(WsgiResponse, self._django, scope, body)
 
     async def _deliver(
