@@ -13,8 +13,8 @@ ROUNDS = 3
 
 
 def measure(today: Deployment, earlier: Deployment, bots: int, matches: int) -> None:
-    ours, theirs = Crowd(today, bots, matches), Crowd(earlier, bots, matches)
-    sides = [(ours, Bot.over_socket), (theirs, Bot.over_http), (ours, Bot.over_http)]
+    ways = [(today, Bot.over_socket), (earlier, Bot.over_http), (today, Bot.over_http)]
+    sides = [(Crowd(deployment, bots, matches), way) for deployment, way in ways]
     socket, old, http = alternate([partial(Crowd.moves_a_second, *side) for side in sides], ROUNDS)
     compare_rounds(f"{bots} bots in {matches} each, over a socket", socket, old, "a second")
     compare_rounds(f"{bots} bots in {matches} each, over HTTP", http, old, "a second")

@@ -10,7 +10,6 @@ from benchmarks.remote_bots import Bot, Crowd, HttpConnection, Way
 
 BOTS = 16
 READERS = 8
-ROUNDS = 3
 LONG = {"edition": "party", "target_score": 200, "round_limit": 100}
 
 
@@ -29,11 +28,11 @@ async def read(port: int, paths: Iterator[str]) -> None:
             await connection.request(path)
 
 
-def measure(what: str, deployment: Deployment, way: Way, reviews: int) -> None:
+def measure(what: str, deployment: Deployment, way: Way, reviews: int, rounds: int = 3) -> None:
     crowd, paths = Crowd(deployment, BOTS), cycle(long_matches(deployment, reviews))
     readers = [partial(read, deployment.port, paths)] * READERS
     sides = [partial(crowd.moves_a_second, way, others) for others in ((), readers)]
-    alone, with_readers = alternate(sides, ROUNDS)
+    alone, with_readers = alternate(sides, rounds)
     compare_rounds(what, with_readers, alone, "a second")
 
 
@@ -44,9 +43,9 @@ def main() -> None:
         with deployed(production=production, **unlimited) as today:
             measure("One review, moves over a socket", today, Bot.over_socket, 1)
             measure("One review, moves over HTTP", today, Bot.over_http, 1)
-            measure("A new review each time, moves over a socket", today, Bot.over_socket, 100)
+            measure("200 reviews in turn, moves over a socket", today, Bot.over_socket, 200)
         with code_at("b109b74") as release, deployed(production=production, **release) as earlier:
-            measure("One review in 0.5.0, moves over HTTP", earlier, Bot.over_http, 1)
+            measure("One review in 0.5.0, moves over HTTP", earlier, Bot.over_http, 1, rounds=1)
 
 
 if __name__ == "__main__":

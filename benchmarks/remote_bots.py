@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import time
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import closing
@@ -16,8 +17,9 @@ from benchmarks.deployment import Deployment
 from benchmarks.figures import cpu_seconds
 from games.rules import GAMES
 
-WARM_UP_SECONDS = 1
-SECONDS = 3
+WARM_UP_MOVES, MOVES = 300, 2000
+"""Rounds are counted in moves, so that a faster side does not get further in its matches."""
+LONGEST_SECONDS = 20
 
 Json = dict[str, Any]
 _numbers = count()
@@ -139,29 +141,38 @@ class Crowd:
 
     def moves_a_second(self, way: Way, others: Sequence[Task] = ()) -> float:
         """`others` run at the same time."""
-        return asyncio.run(self._measure(way, others, SECONDS))
+        return asyncio.run(self._measure(way, others, MOVES))
 
-    def median_latency_ms(self, seconds: float) -> float:
+    def median_latency_ms(self) -> float:
+        """Over `LONGEST_SECONDS`, in which every open socket gets one ping."""
         for bot in self._bots:
             bot.latencies_ms.clear()
-        asyncio.run(self._measure(Bot.over_socket, (), seconds))
+        asyncio.run(self._measure(Bot.over_socket, (), math.inf))
         return median(each for bot in self._bots for each in bot.latencies_ms)
 
-    async def _measure(self, way: Way, others: Sequence[Task], length: float) -> float:
+    async def _measure(self, way: Way, others: Sequence[Task], most_moves: float) -> float:
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(way(bot)) for bot in self._bots]
             tasks += [group.create_task(other()) for other in others]
-            await asyncio.sleep(WARM_UP_SECONDS)
+            await self._until_made(WARM_UP_MOVES)
             before = self._totals()
-            await asyncio.sleep(length)
+            await self._until_made(most_moves)
             moves, seconds, cpu = (b - a for a, b in zip(before, self._totals(), strict=True))
             for task in tasks:
                 task.cancel()
         self.cpu_ms[way].append(1000 * cpu / max(moves, 1))
         return moves / seconds
 
+    async def _until_made(self, moves: float) -> None:
+        goal, give_up = self._moves_made() + moves, time.monotonic() + LONGEST_SECONDS
+        while self._moves_made() < goal and time.monotonic() < give_up:
+            await asyncio.sleep(0.02)
+
+    def _moves_made(self) -> int:
+        return sum(bot.moves_made for bot in self._bots)
+
     def _totals(self) -> tuple[float, float, float]:
-        return sum(bot.moves_made for bot in self._bots), time.monotonic(), cpu_seconds(self._web)
+        return self._moves_made(), time.monotonic(), cpu_seconds(self._web)
 
 
 def _new_match(game: str, players: list[str]) -> Json:

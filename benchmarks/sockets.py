@@ -12,8 +12,6 @@ from config.cli.startup import raise_file_limit
 
 SOCKETS = 5000
 ROUNDS = 3
-SECONDS = 20
-"""Long enough for every socket to get a ping."""
 
 
 @contextmanager
@@ -47,11 +45,11 @@ def measure(deployment: Deployment) -> None:
     keys = [owner.new_player(f"idle-{number}").key for number in range(SOCKETS)]
     pair, alone, crowded, kilobytes = Crowd(deployment, 2), [], [], []
     for _ in range(ROUNDS):
-        alone.append(pair.median_latency_ms(SECONDS))
+        alone.append(pair.median_latency_ms())
         before = deployment.web.memory_info().rss
         with idle_sockets(deployment, keys):
             kilobytes.append((deployment.web.memory_info().rss - before) / SOCKETS / 1000)
-            crowded.append(pair.median_latency_ms(SECONDS))
+            crowded.append(pair.median_latency_ms())
     compare_rounds(f"A move's median latency with {SOCKETS:,} idle sockets", crowded, alone, "ms")
     print(f"  {kilobytes[0]:.0f} kB for each socket")  # Later rounds reuse freed memory.
 

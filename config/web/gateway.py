@@ -86,8 +86,8 @@ class Gateway:
     async def _serve_socket(self, scope: Message, receive: Receive, send: Send) -> None:
         """Django answers the handshake as a request, so that its host and TLS checks apply."""
         await receive()
-        request = {"method": "GET", "scheme": scope["scheme"].replace("ws", "http")}
-        answer = await self._answer(scope | request, BytesIO(), receive)
+        scope = scope | {"method": "GET", "scheme": scope["scheme"].replace("ws", "http")}
+        answer = await self._answer(scope, BytesIO(), receive)
         if answer.status == HTTPStatus.SWITCHING_PROTOCOLS:
             await send({"type": "websocket.accept"})
             with self._waiter_for(scope, receive) as waiter:
@@ -128,7 +128,7 @@ class Gateway:
     def _waiter_for(self, scope: Message, receive: Receive) -> Iterator[EventLoopWaiter]:
         waiter = EventLoopWaiter(
             self._threads,
-            self._threads.for_path(scope["path"]),
+            self._threads.for_request(scope["method"], scope["path"]),
             self._subscriptions,
             receive,
             self._is_at_capacity,
@@ -164,7 +164,7 @@ class Gateway:
             await send({"type": "http.response.body", "body": answer.piece})
         finally:
             if answer.has_more:
-                self._threads.general.submit(answer.close)
+                self._threads.reads.submit(answer.close)
 
     async def _send_all_but_the_last(
         self, answer: WsgiResponse, receive: Receive, send: Send
@@ -175,7 +175,7 @@ class Gateway:
                 await send({"type": "http.response.body", "body": answer.piece, "more_body": True})
                 if disconnect.done():
                     raise Disconnected
-                await self._threads.general.call(answer.read_next)
+                await self._threads.reads.call(answer.read_next)
         finally:
             disconnect.cancel()
 

@@ -6,7 +6,7 @@ import re
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -14,9 +14,16 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.core.signals import request_started
 from django.db import close_old_connections, connection
+from rest_framework.permissions import SAFE_METHODS
 
-PLAY_THREADS, GENERAL_THREADS = 3, 4
+PLAY_THREADS, READ_THREADS, WRITE_THREADS = 2, 3, 3
 PLAY_PATHS = re.compile(r"/(healthz|readyz|api/v1/(play|turns|(matches/[^/]+/)?moves)/?)", re.I)
+
+PAUSE_FACTOR = 4
+"""While moves are waiting, readers pause for this many times the CPU time that they have used."""
+LONGEST_PAUSE_SECONDS = 1
+LOOP_SECONDS = 0.001
+"""About what the event loop spends on one request."""
 
 MOST_SHARED = 200
 """A shared call takes no more items once their sizes reach this."""
@@ -38,19 +45,45 @@ class QueuedCall(NamedTuple):
 
 
 class ThreadPool(ThreadPoolExecutor):
-    def call(self, work: Callable[..., Outcome], *arguments: object) -> asyncio.Future[Outcome]:
+    def call(self, work: Callable[..., Outcome], *arguments: object) -> Awaitable[Outcome]:
         return asyncio.get_running_loop().run_in_executor(self, work, *arguments)
 
-    def query(self, work: Callable[[], Outcome]) -> asyncio.Future[Outcome]:
+    def query(self, work: Callable[[], Outcome]) -> Awaitable[Outcome]:
         """As `call`, for work outside a request. It first drops a connection that has failed."""
         return self.call(_with_usable_connection, work)
+
+
+class LowPriorityPool(ThreadPool):
+    """Pauses between its calls while more urgent work waits, as all threads share one GIL."""
+
+    def __init__(self, threads: int, name: str, is_other_work_waiting: Callable[[], bool]) -> None:
+        super().__init__(threads, name)
+        self._is_other_work_waiting = is_other_work_waiting
+        self._free_threads, self._next_to_start = asyncio.Semaphore(threads), asyncio.Lock()
+        self._seconds_used = 0.0
+
+    async def call(self, work: Callable[..., Outcome], *arguments: object) -> Outcome:
+        async with self._free_threads:
+            async with self._next_to_start:
+                used, self._seconds_used = self._seconds_used, 0.0
+                if self._is_other_work_waiting():
+                    await asyncio.sleep(min(PAUSE_FACTOR * used, LONGEST_PAUSE_SECONDS))
+            return await super().call(self._measure, partial(work, *arguments))
+
+    def _measure(self, work: Callable[[], Outcome]) -> Outcome:
+        began = time.thread_time()
+        try:
+            return work()
+        finally:
+            self._seconds_used += time.thread_time() - began + LOOP_SECONDS
 
 
 class ThreadPools:
     def __init__(self) -> None:
         self.play = ThreadPool(PLAY_THREADS, "play")
         """For moves, turns, health checks and the heartbeat, which no page may keep waiting."""
-        self.general = ThreadPool(GENERAL_THREADS, "general")
+        self.reads = LowPriorityPool(READ_THREADS, "read", lambda: bool(self._unanswered))
+        self.writes = ThreadPool(WRITE_THREADS, "write")
         # Shared calls use one thread, as several would contend for the GIL.
         self._sharing = ThreadPool(1, "shared")
         self._queues: dict[SharedWork, deque[QueuedCall]] = {}
@@ -58,8 +91,10 @@ class ThreadPools:
         self._unanswered: set[asyncio.Future[Any]] = set()
         request_started.connect(_skip_health_check_if_busy)
 
-    def for_path(self, path: str) -> ThreadPool:
-        return self.play if PLAY_PATHS.fullmatch(path) else self.general
+    def for_request(self, method: str, path: str) -> ThreadPool:
+        if PLAY_PATHS.fullmatch(path):
+            return self.play
+        return self.reads if method in SAFE_METHODS else self.writes
 
     def share(self, work: SharedWork, item: object, size: int) -> asyncio.Future[Any]:
         """Have `work` called on a list that has this item, and get the item's outcome.

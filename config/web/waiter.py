@@ -43,7 +43,7 @@ class EventLoopWaiter(RequestWaiter):
 
     async def run_blocking(self, work: Callable[[], Outcome], rows: Hashable) -> Outcome:
         async with _row_locks.setdefault(rows, asyncio.Lock()):
-            return await self._threads.general.query(work)
+            return await self._threads.writes.query(work)
 
     async def share(
         self, work: Callable[[list[Item]], Sequence[Outcome]], item: Item, size: int = 1

@@ -65,7 +65,7 @@ def test_stalled_downloads_hold_no_thread_and_abandoned_ones_are_closed():
     assert application.pieces <= 2 * 22
 
 
-def test_pages_that_take_every_general_thread_delay_no_move():
+def test_pages_that_take_all_their_threads_delay_no_move():
     def application(environ, start_response):
         if environ["PATH_INFO"] == "/slow":
             may_end.wait()
