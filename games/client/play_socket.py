@@ -31,10 +31,11 @@ class Turn(NamedTuple):
     match: Json
     arrived: float
 
-    @property
-    def deadline(self) -> float:
+    def urgency(self) -> tuple[bool, float]:
+        """A sort key. An overdue turn goes last, as the server has probably played it already."""
         left = self.match.get("seconds_left")
-        return math.inf if left is None else self.arrived + float(left)
+        deadline = math.inf if left is None else self.arrived + left
+        return deadline < time.monotonic(), deadline
 
 
 class Update(NamedTuple):
@@ -67,7 +68,7 @@ class PlaySocket:
             with suppress(Empty):
                 while True:
                     self._receive(0 if self._turns or self._ended else WAIT_SECONDS)
-        turns = sorted(self._turns.values(), key=lambda turn: turn.deadline)
+        turns = sorted(self._turns.values(), key=Turn.urgency)
         ended, self._ended = self._ended, []
         return Update(results, turns, ended, self._cursor)
 

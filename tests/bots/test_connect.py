@@ -17,6 +17,7 @@ from click.testing import CliRunner
 from games.cli import remote_player
 from games.cli.connect import connect
 from games.client import play_channel, transport
+from games.client.play_socket import Turn
 from games.client.retry import backoff, retry_after
 from tests.support.bots import write_files
 
@@ -278,6 +279,14 @@ def test_a_slow_bot_sends_what_it_has_and_asks_what_is_urgent(server, clock):
     next(filter(None, remote_player.RemotePlayer(http, slow, print).play()))
     http.close()
     assert server.requests[1::2] == [moves("ab", "draw"), moves("uc", "draw")]
+
+
+def test_a_turn_whose_time_has_run_out_does_not_delay_the_others():
+    now = time.monotonic()
+    left = {"overdue": 5, "untimed": None, "later": 900, "soon": 600}
+    turns = [Turn(match(name, seconds_left=left[name]), arrived=now - 10) for name in left]
+    ordered = [turn.match["id"] for turn in sorted(turns, key=Turn.urgency)]
+    assert ordered == ["soon", "later", "untimed", "overdue"]
 
 
 def test_an_error_in_the_bot_is_shown_and_the_run_goes_on(server, tmp_path):
