@@ -37,6 +37,7 @@ CUP = {"name": "x", "game": "lama", "format": "round_robin", "seats": 2, "rotati
 API = {
     "POST moves/": (ACCOUNTS | KEY, {"moves": []}),
     "GET turns/": ACCOUNTS | KEY,
+    "GET play/": EVERYONE,  # only the handshake, as the key comes in the first message
     "GET games/": READERS,
     "GET games/{game}/": READERS,
     "GET games/{game}/leaderboard/": READERS,
@@ -314,6 +315,8 @@ def request_as(role, world, method, path, body):
         return clients[role].upload("ada", QUITS)
     if path.endswith("baselines/"):
         return clients[role].send_file(f"/{path}", QUITS, player="reference")
+    if path == "api/v1/play/":
+        return Client().get(f"/{path}", **{"asgi.scope": {"type": "websocket"}})
     if path.startswith("api/v1/"):
         return clients[role].request(method, f"/{path}", body=None if method == "GET" else body)
     browser = Client()
@@ -339,7 +342,12 @@ def test_each_role_can_do_what_the_table_says_and_no_more(world, refusals, setti
             statuses = {response.status_code, *(each.status for each in refusals)}
             must_sign_in = re.search(r"/(sign-in|login)/\?", response.get("Location", ""))
             if not (statuses & {401, 403, 404} or must_sign_in):
-                assert statuses <= {200, 201, 204, 301, 302, 409}, (role, method, route, refusals)
+                assert statuses <= {101, 200, 201, 204, 301, 302, 409}, (
+                    role,
+                    method,
+                    route,
+                    refusals,
+                )
                 let_in.add(role)
         expected = allowed | ({"a visitor"} if allowed == READERS and not is_private else set())
         if difference := let_in ^ (expected & roles):

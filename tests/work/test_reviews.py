@@ -108,10 +108,10 @@ def test_a_deleted_match_leaves_no_review_and_no_job(finished, ask):
     assert {ask(stored).status_code, ask(waiting).status_code} == {404}
 
 
-def test_a_removed_game_leaves_no_job(finished, ask, monkeypatch):
+def test_a_game_whose_version_is_gone_leaves_no_job(finished, ask, monkeypatch):
     (match,) = finished(1)
     ask(match)
-    monkeypatch.delitem(GAMES, "lama")
+    monkeypatch.setitem(GAMES, "lama", replace(GAMES["lama"], version=2))
 
     work()
 
