@@ -7,7 +7,7 @@ from drf_spectacular.views import SpectacularAPIView
 from rest_framework.request import Request
 
 
-class Schema(SpectacularAPIView):
+class CachedSchemaView(SpectacularAPIView):
     """The OpenAPI schema. A process generates it once in each format, because that is slow."""
 
     @extend_schema(exclude=True)

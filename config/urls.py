@@ -5,7 +5,7 @@ from drf_spectacular.views import SpectacularSwaggerView
 
 from config import errors
 from config.monitoring import health, metrics
-from config.schema import Schema
+from config.schema import CachedSchemaView
 
 admin.autodiscover()
 
@@ -14,7 +14,7 @@ urlpatterns = [
     path("api/v1/", include("players.api.urls")),
     path("api/v1/", include("tournaments.api.urls")),
     path("api/v1/", include("tournaments.api.competitions.urls")),
-    path("api/schema/", Schema.as_view(), name="schema"),
+    path("api/schema/", CachedSchemaView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(), name="docs"),
     path("healthz", login_not_required(health.alive)),
     path("readyz", login_not_required(health.ready)),

@@ -21,7 +21,7 @@ from config.web.heartbeat import run_heartbeat
 from config.web.listener import listen
 from config.web.messages import Body, Disconnected, Message, Receive, Send
 from config.web.responses import WsgiResponse
-from config.web.sockets import PlaySockets
+from config.web.sockets import OpenSockets
 from config.web.subscriptions import Subscriptions
 from config.web.threads import ThreadPool, ThreadPools
 from config.web.waiter import EventLoopWaiter
@@ -38,7 +38,7 @@ class Gateway:
         self._threads = ThreadPools()
         self._subscriptions = Subscriptions()
         self._large_bodies = bodies.LargeBodies()
-        self._sockets = PlaySockets(self._threads.play, self._subscriptions)
+        self._sockets = OpenSockets(self._threads.play, self._subscriptions)
         self._stopping = Event()
         self._answering = 0
         self.room: Callable[[], float] = lambda: math.inf

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 as_json = JSONEncoder(separators=(",", ":")).encode
 
 
-class PlaySockets:
+class OpenSockets:
     """The open sockets of one web process."""
 
     def __init__(self, pool: ThreadPool, subscriptions: Subscriptions) -> None:

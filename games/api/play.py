@@ -42,7 +42,7 @@ class Handshake(APIView):
         return HttpResponse(status=HTTPStatus.SWITCHING_PROTOCOLS)
 
 
-class Greeting(Input):
+class FirstMessage(Input):
     key = Text(max_length=200)
     since = CursorField(allow_null=True)
     events = Flag(default=False)
@@ -64,7 +64,7 @@ class PlayConnection:
         """Check the client's first message, and subscribe to its news."""
         if "key" not in (message := _parse(text)):
             raise NotAuthenticated('The first message must have a key: {"key": KEY}.')
-        greeting = Greeting.read(message)
+        greeting = FirstMessage.read(message)
         key = await waiter.run(partial(keys.find_key, greeting["key"]))
         await waiter.run(account_rate(key.account).spend)
         connection = cls(waiter, key, greeting)

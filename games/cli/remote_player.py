@@ -11,7 +11,7 @@ from games.bots.bot import Bot, BotFailure, StatefulBot, ask, context_id, rng_se
 from games.cli.remote_context import RemoteSeatContext
 from games.client.errors import Refused
 from games.client.play_channel import PlayChannel
-from games.client.play_socket import Turn
+from games.client.play_socket import PendingTurn
 from games.client.transport import Json, Log, Transport
 from players.common.text import one_line
 
@@ -103,7 +103,7 @@ class RemotePlayer:
             self._ended.popitem(last=False)
         return True
 
-    def _think(self, turns: list[Turn]) -> list[Json]:
+    def _think(self, turns: list[PendingTurn]) -> list[Json]:
         moves, began = [], time.monotonic()
         for match, arrived in turns[:MOST_MOVES]:
             move = self._choose(match, time.monotonic() - arrived)

@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from games.client.errors import Refused, SocketFailed
-from games.client.play_socket import TIMEOUT_SECONDS, PlaySocket, Turn, Update
+from games.client.play_socket import TIMEOUT_SECONDS, PendingTurn, PlaySocket, ResultsAndNews
 from games.client.transport import Json, Log, Transport
 
 WAIT_SECONDS = 10
@@ -24,7 +24,7 @@ class PlayChannel:
         self._socket: PlaySocket | None = None
         self._next_socket_at = 0.0
 
-    def exchange(self, moves: list[Json]) -> Update:
+    def exchange(self, moves: list[Json]) -> ResultsAndNews:
         """Make the moves, and return the news. It may wait for some, except in the first call."""
         update = self._over_socket(moves) or self._over_http(moves)
         self._cursor = update.cursor
@@ -46,7 +46,7 @@ class PlayChannel:
         else:
             self._log("Playing over a WebSocket.")
 
-    def _over_socket(self, moves: list[Json]) -> Update | None:
+    def _over_socket(self, moves: list[Json]) -> ResultsAndNews | None:
         try:
             return self._socket.exchange(moves) if self._socket else None
         except SocketFailed as failure:
@@ -54,11 +54,11 @@ class PlayChannel:
             self._log(f"The WebSocket has ended: {failure}")
             return None
 
-    def _over_http(self, moves: list[Json]) -> Update:
+    def _over_http(self, moves: list[Json]) -> ResultsAndNews:
         answer = self._send(moves) if moves else {}
         news = answer if "cursor" in answer else self._poll()
-        turns = [Turn(match, time.monotonic()) for match in news["turns"]]
-        return Update(answer.get("results", []), turns, news["ended"], news["cursor"])
+        turns = [PendingTurn(match, time.monotonic()) for match in news["turns"]]
+        return ResultsAndNews(answer.get("results", []), turns, news["ended"], news["cursor"])
 
     def _query(self) -> dict[str, Any]:
         """The first poll does not wait, so a bad key shows at once and no ending is missed."""

@@ -25,7 +25,7 @@ WAIT_SECONDS = 1.0
 logging.getLogger("websockets").addHandler(logging.NullHandler())  # Its failures are also raised.
 
 
-class Turn(NamedTuple):
+class PendingTurn(NamedTuple):
     """A match in which the player is to move, and the monotonic time at which it arrived."""
 
     match: Json
@@ -38,11 +38,11 @@ class Turn(NamedTuple):
         return deadline < time.monotonic(), deadline
 
 
-class Update(NamedTuple):
+class ResultsAndNews(NamedTuple):
     """The results of the moves that were sent, and the player's news after them."""
 
     results: list[Json]
-    turns: list[Turn]
+    turns: list[PendingTurn]
     """All that are waiting, with the most urgent first."""
     ended: list[Json]
     cursor: str
@@ -51,7 +51,7 @@ class Update(NamedTuple):
 class PlaySocket:
     def __init__(self, url: str, key: str, cursor: str, events: bool) -> None:
         self._arrivals: SimpleQueue[tuple[str | bytes | None, float]] = SimpleQueue()
-        self._turns: dict[str, Turn] = {}
+        self._turns: dict[str, PendingTurn] = {}
         self._ended: list[Json] = []
         self._cursor = cursor
         with _raising_socket_failed():
@@ -61,16 +61,16 @@ class PlaySocket:
             self._socket.send(json.dumps({"key": key.strip(), "since": cursor, "events": events}))
             self._receive(CONNECT_SECONDS)
 
-    def exchange(self, moves: list[Json]) -> Update:
+    def exchange(self, moves: list[Json]) -> ResultsAndNews:
         """Make the moves, and then wait briefly for news unless there already is some."""
         with self._closing_on_failure():
             results = self._make(moves) if moves else []
             with suppress(Empty):
                 while True:
                     self._receive(0 if self._turns or self._ended else WAIT_SECONDS)
-        turns = sorted(self._turns.values(), key=Turn.urgency)
+        turns = sorted(self._turns.values(), key=PendingTurn.urgency)
         ended, self._ended = self._ended, []
-        return Update(results, turns, ended, self._cursor)
+        return ResultsAndNews(results, turns, ended, self._cursor)
 
     def close(self) -> None:
         self._socket.close()
@@ -93,7 +93,7 @@ class PlaySocket:
         if "error" in message:
             raise SocketFailed(message["error"]["detail"])
         if "cursor" in message:
-            self._turns |= {match["id"]: Turn(match, arrived) for match in message["turns"]}
+            self._turns |= {match["id"]: PendingTurn(match, arrived) for match in message["turns"]}
             for match in message["ended"]:
                 self._turns.pop(match["id"], None)
             self._ended += message["ended"]

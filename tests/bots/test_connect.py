@@ -17,7 +17,7 @@ from click.testing import CliRunner
 from games.cli import remote_player
 from games.cli.connect import connect
 from games.client import play_channel, transport
-from games.client.play_socket import Turn
+from games.client.play_socket import PendingTurn
 from games.client.retry import backoff, retry_after
 from tests.support.bots import write_files
 
@@ -284,8 +284,8 @@ def test_a_slow_bot_sends_what_it_has_and_asks_what_is_urgent(server, clock):
 def test_a_turn_whose_time_has_run_out_does_not_delay_the_others():
     now = time.monotonic()
     left = {"overdue": 5, "untimed": None, "later": 900, "soon": 600}
-    turns = [Turn(match(name, seconds_left=left[name]), arrived=now - 10) for name in left]
-    ordered = [turn.match["id"] for turn in sorted(turns, key=Turn.urgency)]
+    turns = [PendingTurn(match(name, seconds_left=left[name]), arrived=now - 10) for name in left]
+    ordered = [turn.match["id"] for turn in sorted(turns, key=PendingTurn.urgency)]
     assert ordered == ["soon", "later", "untimed", "overdue"]
 
 

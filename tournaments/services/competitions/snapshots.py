@@ -27,13 +27,13 @@ from tournaments.standings.shapes import Standing
 
 MOST_SNAPSHOTS = 32
 LIFETIME_SECONDS = 300
-"""A snapshot is then read again, for the few things that `State` misses, such as the clock."""
+"""A snapshot is then read again, for what `SnapshotKey` misses, such as the clock."""
 MOST_COMPETITIONS_OF_A_PLAYER = 5
 
 Value = TypeVar("Value")
 
 
-class State(NamedTuple):
+class SnapshotKey(NamedTuple):
     """Values that are quick to read, and of which one changes whenever a snapshot would."""
 
     last_log_entry: int | None
@@ -46,7 +46,7 @@ class State(NamedTuple):
 class Snapshot:
     """Each part is read when it is first used, so no part is older than `state`."""
 
-    def __init__(self, competition_id: UUID, state: State) -> None:
+    def __init__(self, competition_id: UUID, state: SnapshotKey) -> None:
         self.competition, self.state = get_competition(competition_id), state
         self.expires_at = time.monotonic() + LIFETIME_SECONDS
         self.refresh_count = 0
@@ -151,7 +151,7 @@ def _latest(competition_id: UUID) -> _Latest:
     return _Latest()
 
 
-def _state_of(competition: Competition, last_log_entry: int | None) -> State:
+def _state_of(competition: Competition, last_log_entry: int | None) -> SnapshotKey:
     is_all_played = competition.is_all_played()
     own = Q(tournament=competition.pk) | Q(tournament__in=competition.tournaments.values("pk"))
     tournaments = Scoreboard.objects.filter(own).order_by("pk")
@@ -163,7 +163,7 @@ def _state_of(competition: Competition, last_log_entry: int | None) -> State:
         submissions,
     ]
     waiting_for = delays.waiting_for(competition)
-    return State(last_log_entry, competition.status, is_all_played, waiting_for, progress)
+    return SnapshotKey(last_log_entry, competition.status, is_all_played, waiting_for, progress)
 
 
 @compiled_once
